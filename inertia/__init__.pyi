@@ -1,0 +1,14 @@
+from . import plot as plot
+from .analysis.compare import Comparison as Comparison
+from .analysis.compare import compare as compare
+from .analysis.pca import PCA as PCA
+from .analysis.pca import pca as pca
+from .bodies.body import mass_properties as mass_properties
+from .bodies.mesh import Mesh as Mesh
+from .bodies.points import PointMasses as PointMasses
+from .errors import InertiaError as InertiaError
+from .formats.load import load as load
+from .mass.properties import MassProperties as MassProperties
+from .motion.motion import Motion as Motion
+from .motion.spin import spin as spin
+from .motion.stability import stability as stability

@@ -1,0 +1,1 @@
+"""PCA, and what is built on it."""

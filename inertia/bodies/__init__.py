@@ -1,0 +1,1 @@
+"""Point masses, meshes, and what turns a surface into a solid."""

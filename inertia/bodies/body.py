@@ -1,0 +1,43 @@
+"""Accepting any kind of body."""
+
+from typing import Any
+
+from inertia.bodies.distribution import Distribution
+from inertia.errors import InertiaError
+from inertia.mass.properties import MassProperties
+
+# A PointMasses, a Mesh, a trimesh Trimesh or Scene or, where no geometry is needed, a MassProperties.
+Body = Any
+
+
+def is_body(value: Any) -> bool:
+    return isinstance(value, Distribution | MassProperties) or _is_from_trimesh(value)
+
+
+def _is_from_trimesh(value: Any) -> bool:
+    return any(kind.__module__.startswith("trimesh.") for kind in type(value).__mro__)
+
+
+def with_geometry(body: Body, purpose: str) -> Distribution:
+    """The body as a `PointMasses` or a `Mesh`."""
+    if isinstance(body, Distribution):
+        return body
+    if _is_from_trimesh(body):
+        from inertia.bodies.mesh import Mesh
+
+        return Mesh.from_trimesh(body)
+    if isinstance(body, MassProperties):
+        raise InertiaError(f"{purpose} needs the body's geometry; give the PointMasses or Mesh, not its MassProperties")
+    raise InertiaError(
+        f"{purpose} needs a body, not a {type(body).__name__}; make one with load(path), PointMasses(...) or Mesh(...)"
+    )
+
+
+def mass_properties(body: Body) -> MassProperties:
+    """The mass, centre, inertia tensor and principal axes of a body.
+
+    >>> from inertia import PointMasses
+    >>> mass_properties(PointMasses([[1, 0, 0], [-1, 0, 0]])).principal_moments
+    array([0., 2., 2.])
+    """
+    return body if isinstance(body, MassProperties) else with_geometry(body, "mass_properties").mass_properties

@@ -1,0 +1,24 @@
+"""Triangles as a file or a scene holds them, before anything is known of the solid."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Triangles with every scene transform applied, in the source's own unit. Vertices need not be welded.
+
+    Float32 vertices should stay float32: their type tells how finely they resolve the shape.
+    """
+
+    vertices: NDArray[np.floating[Any]]
+    faces: Ints
+    metres_per_unit: float | None = None
+    # Each part's names, the most specific first (its own, then its parents'), and each face's index among the parts.
+    part_names: tuple[tuple[str, ...], ...] = ()
+    part_of_face: Ints | None = None

@@ -1,0 +1,67 @@
+"""The `inertia` command: its subcommands, and how it fails."""
+
+import io
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from inertia.errors import InertiaError
+from inertia.results import printable
+
+# Each is a function in the module of the same name. Those modules import the library only when they run.
+COMMANDS = ("analyze", "spin", "demo")
+
+
+def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_root)
+    for name in commands:
+        app.command(name)(getattr(import_module(f"inertia.cli.{name}"), name))
+    return app
+
+
+def _root(context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    """Mass properties, PCA and exact torque-free spin of point masses and meshes."""
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"inertia {metadata.version('inertia')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def _as_flags(message: str) -> str:
+    """Turn `units="mm"` into `--units mm`."""
+
+    def flag(match: re.Match[str]) -> str:
+        value = re.sub(r"""["'\[\]() ]""", "", match[2])
+        return f"`--{match[1].replace('_', '-')}{'' if value in ('', 'True') else ' ' + value}`"
+
+    return re.sub(r"`(\w+)=([^`]*)`", flag, message)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status, which is 2 for bad input."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    app = build_app([name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS)
+    try:
+        return app(arguments, prog_name="inertia", standalone_mode=False) or 0
+    except InertiaError as error:
+        message = _as_flags(str(error))
+    except typer.TyperException as error:
+        message = f"{error.format_message()} See --help."
+    except MemoryError:
+        message = "there is not enough memory for this input"
+    typer.echo("inertia: " + printable(re.sub(r"\s*\n\s*", " ", message)), err=True)
+    return 2

@@ -1,0 +1,25 @@
+"""The one exception that bad input raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+
+class InertiaError(ValueError):
+    """Input that has no right answer. The message is one line: the cause, then the remedy.
+
+    A message names an option in backticks, as `units="mm"`; the command line shows that as `--units mm`.
+    """
+
+
+@contextmanager
+def naming(path: str | PathLike[str]) -> Iterator[None]:
+    """Put the file's name before any refusal, or failure to read or write, inside the block."""
+    try:
+        yield
+    except InertiaError as error:
+        if str(error).startswith(f"{path}: "):
+            raise
+        raise InertiaError(f"{path}: {error}") from error.__cause__
+    except OSError as error:
+        raise InertiaError(f"{path}: {error.strerror or error}; check the path and its permissions") from error

@@ -1,0 +1,1 @@
+"""Mass, centre and second moment, and their principal axes."""

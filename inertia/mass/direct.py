@@ -1,0 +1,54 @@
+"""The inertia tensor summed as ∫ (r·r 1 − r rᵀ) dm, which `compare` sets against the second moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import Floats
+from inertia.kernels.points import sum_point_inertia
+from inertia.kernels.threads import map_blocks
+from inertia.mass.moments import point_block
+from inertia.mass.properties import MassProperties, second_moment_of, tensor_of
+from inertia.units import Units
+
+
+@dataclass(frozen=True, eq=False)
+class DirectSums:
+    """The mass, its first moment and the inertia tensor, about an origin near the centre of mass."""
+
+    origin: Floats
+    mass: float
+    first: Floats
+    tensor: Floats
+    cancellation: float = 1.0  # how many times larger the terms were than their sum
+
+    @classmethod
+    def from_rows(cls, origin: Floats, rows: Sequence[Floats]) -> "DirectSums":
+        """Add up what the kernels write: mass, first moment and tensor in each row."""
+        total = np.sum(rows, axis=0)
+        return cls(origin, float(total[0]), total[1:4], total[4:].reshape(3, 3))
+
+    def as_row(self) -> Floats:
+        return np.concatenate([[self.mass], self.first, self.tensor.ravel()])
+
+    def scaled(self, *, weight: float = 1.0, length: float = 1.0) -> "DirectSums":
+        first, tensor = self.first * (weight * length), self.tensor * (weight * length**2)
+        return DirectSums(self.origin * length, self.mass * weight, first, tensor, self.cancellation)
+
+    def properties(self, units: Units) -> MassProperties:
+        offset = self.first / self.mass
+        tensor = self.tensor - tensor_of(self.mass * np.outer(offset, offset))
+        tensor = (tensor + tensor.T) / 2
+        return MassProperties(self.mass, self.origin + offset, second_moment_of(tensor), units, tensor)
+
+
+def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: Floats) -> DirectSums:
+    def sum_block(rows: slice) -> Floats:
+        sums = np.empty(13)
+        sum_point_inertia(*point_block(positions, masses, rows), origin, sums)
+        return sums
+
+    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions)))

@@ -1,0 +1,106 @@
+"""Weighted sums that keep their accuracy far from the origin, and merge without loss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import EPSILON, Floats, require_finite
+from inertia.errors import InertiaError
+from inertia.kernels.points import RUN, sum_points
+from inertia.kernels.threads import map_blocks
+
+POINT_BLOCK = 128 * RUN
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Σw, Σw·r and Σw·r rᵀ in any dimension, with r measured from an anchor near the data."""
+
+    weight: float
+    anchor: Floats
+    first: Floats
+    second: Floats
+
+    @property
+    def mean(self) -> Floats:
+        return self.anchor + self.first / self.weight
+
+    @property
+    def scatter(self) -> Floats:
+        """Σw·r rᵀ about the mean."""
+        with np.errstate(all="ignore"):
+            scatter = self.second - np.outer(self.first, self.first / self.weight)
+            # A coordinate that never varies leaves a residue far below its own last digit.
+            constant = np.diag(scatter) <= self.weight * (1e-5 * EPSILON * self.anchor) ** 2
+        scatter[constant] = scatter[:, constant] = 0
+        return (scatter + scatter.T) / 2
+
+    def scaled(self, *, weight: float = 1.0, length: float = 1.0) -> "Moments":
+        factor = weight * length
+        return Moments(self.weight * weight, self.anchor * length, self.first * factor, self.second * (factor * length))
+
+    def placed(self, axes: Floats, origin: Floats) -> "Moments":
+        """These sums, taken along the rows of `axes` from `origin`, in the outer coordinates."""
+        return Moments(self.weight, origin + self.anchor @ axes, self.first @ axes, axes.T @ self.second @ axes)
+
+    @classmethod
+    def merge(cls, parts: Sequence["Moments"]) -> "Moments":
+        """The sums of all the parts, about their joint mean. Weights may be negative."""
+        return _merge(*(np.array([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__))
+
+    @classmethod
+    def from_rows(cls, rows: Floats) -> "Moments":
+        """Merge what the three-dimensional kernels write: weight, anchor, first and second moment in each row."""
+        return _merge(rows[:, 0], rows[:, 1:4], rows[:, 4:7], rows[:, 7:16].reshape(-1, 3, 3))
+
+
+def _merge(weights: Floats, anchors: Floats, firsts: Floats, seconds: Floats) -> Moments:
+    with np.errstate(all="ignore"):  # callers look at the result, and name the value that was not finite
+        weight = float(weights.sum())
+        anchor = anchors[np.abs(weights).argmax()]
+        if weight:
+            anchor = anchor + (weights[:, None] * (anchors - anchor) + firsts).sum(axis=0) / weight
+        shifts = anchors - anchor
+        shifted = firsts + weights[:, None] * shifts
+        second = seconds.sum(axis=0) + np.einsum("bi,bj->ij", shifts, shifted) + np.einsum("bi,bj->ij", firsts, shifts)
+        return Moments(weight, anchor, shifted.sum(axis=0), second)
+
+
+def point_block(positions: NDArray[Any], weights: NDArray[Any] | None, rows: slice) -> tuple[Floats, Floats]:
+    """Some rows as the kernels take them: flat x, y, z and weights, in float64. Missing coordinates are 0."""
+    block = positions[rows]
+    if block.shape[1] < 3:
+        block = np.pad(block, ((0, 0), (0, 3 - block.shape[1])))
+    block_weights = np.ones(len(block)) if weights is None else np.require(weights[rows], float, "CA")
+    return np.require(block, float, "CA").reshape(-1), block_weights
+
+
+def point_moments(
+    positions: NDArray[Any],
+    weights: NDArray[Any] | None,
+    *,
+    names: tuple[str, str] = ("positions", "masses"),
+    signed: bool = False,
+) -> Moments:
+    """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused by `names`."""
+
+    def sum_block(rows: slice) -> Floats:
+        coordinates, block_weights = point_block(positions, weights, rows)
+        sums = np.empty((-(-len(block_weights) // RUN), 16))
+        negative = sum_points(coordinates, block_weights, sums)
+        if not np.isfinite(sums).all():
+            require_finite(positions[rows], names[0], rows.start)
+            require_finite(block_weights, names[1], rows.start)
+            raise InertiaError(f"the squares of the {names[0]} overflow; use a larger unit")
+        if negative and not signed:
+            row = int((block_weights < 0).argmax())
+            raise InertiaError(
+                f"{names[1]} has the negative value {block_weights[row]:g} at row {rows.start + row} "
+                "(counting from 0); none may be below 0"
+            )
+        return sums
+
+    return Moments.from_rows(np.concatenate(map_blocks(sum_block, len(positions), POINT_BLOCK)))

@@ -1,0 +1,1 @@
+"""Torque-free spin and its stability."""

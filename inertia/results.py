@@ -1,0 +1,133 @@
+"""How results show themselves: as text, as HTML in a notebook, and as JSON-ready values."""
+
+import html
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Table:
+    """One section of a report. A cell may hold several lines; the note is a sentence under the rows."""
+
+    title: str
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    note: str = ""
+
+
+class Result:
+    """Base of every result. Declare a subclass with `@dataclass(frozen=True, eq=False, repr=False)`."""
+
+    json_attributes: ClassVar[tuple[str, ...]] = ()
+
+    def tables(self) -> list[Table]:
+        """The sections of the printed report."""
+        raise NotImplementedError
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain lists and numbers under the attributes' own names. Infinity and NaN become None."""
+        return {name: plain(getattr(self, name)) for name in self.json_attributes}
+
+    def __repr__(self) -> str:
+        return as_text(self.tables())
+
+    def _repr_html_(self) -> str:
+        return as_html(self.tables())
+
+
+def plain(value: Any) -> Any:
+    """The value in the types that strict JSON has."""
+    if hasattr(value, "as_dict"):
+        return value.as_dict()
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def number(value: float, unit: str = "", digits: int = 6) -> str:
+    return f"{value + 0.0:.{digits}g} {unit}".rstrip()
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.{2 if share < 0.1 else 3}g}%"
+
+
+def vector(values: ArrayLike, unit: str = "", noise: float = 0.0, digits: int = 6) -> str:
+    """Numbers in brackets. Those under `noise` in size are rounding, and show as 0."""
+    shown = ", ".join(number(0 if abs(value) < noise else value, digits=digits) for value in np.ravel(values))
+    return f"({shown}) {unit}".rstrip()
+
+
+def direction(values: ArrayLike) -> str:
+    return "(" + ", ".join(f"{round(value, 5) + 0.0:8.5f}" for value in np.ravel(values)) + ")"
+
+
+def matrix(values: ArrayLike, digits: int = 6) -> str:
+    """Aligned rows. An off-diagonal entry that is only rounding beside its two diagonal ones shows as 0."""
+    array = np.array(values, dtype=float)
+    size = np.sqrt(np.abs(np.diag(array)))
+    array[np.abs(array) < 1e-13 * np.outer(size, size)] = 0
+    cells = [[number(value, digits=digits) for value in row] for row in array]
+    width = max(len(cell) for row in cells for cell in row)
+    return "\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells)
+
+
+def printable(text: str) -> str:
+    """Text from a file, with control characters spelled out so that they cannot drive a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def as_text(tables: Iterable[Table]) -> str:
+    import textwrap
+
+    import rich.console
+    import rich.table
+
+    sections = []
+    for table in tables:
+        grid = rich.table.Table(box=None, show_header=bool(table.header), padding=(0, 0, 0, 2))
+        for name in table.header:
+            grid.add_column(printable(name))
+        for row in table.rows:
+            grid.add_row(*map(printable, row))
+        text = io.StringIO()
+        if table.rows:
+            # A console this wide never cuts a number short.
+            rich.console.Console(
+                file=text, width=10_000, markup=False, emoji=False, color_system=None, force_jupyter=False
+            ).print(grid)
+        note = textwrap.wrap(printable(table.note), 100, initial_indent="  ", subsequent_indent="  ")
+        lines = [printable(table.title), *text.getvalue().splitlines(), *note]
+        sections.append("\n".join(line.rstrip() for line in lines).strip("\n"))
+    return "\n\n".join(sections)
+
+
+def as_html(tables: Iterable[Table]) -> str:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        style = "text-align:left;white-space:pre" + (";font-family:monospace" if tag == "td" else "")
+        return "<tr>" + "".join(f'<{tag} style="{style}">{html.escape(cell)}</{tag}>' for cell in cells) + "</tr>"
+
+    parts = []
+    for table in tables:
+        if table.title:
+            parts.append(f"<h4>{html.escape(table.title)}</h4>")
+        if table.rows:
+            head = f"<thead>{row('th', table.header)}</thead>" if table.header else ""
+            parts.append(f"<table>{head}<tbody>{''.join(row('td', cells) for cells in table.rows)}</tbody></table>")
+        if table.note:
+            parts.append(f"<p>{html.escape(table.note)}</p>")
+    return "\n".join(parts)
