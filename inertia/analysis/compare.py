@@ -1,0 +1,141 @@
+"""PCA and the inertia tensor side by side, each from its own sums."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from inertia.analysis.pca import PCA, pca
+from inertia.arrays import Floats
+from inertia.bodies.body import Body, with_geometry
+from inertia.bodies.distribution import Distribution
+from inertia.errors import InertiaError
+from inertia.mass.moments import point_moments
+from inertia.mass.principal import AXIS_NAMES, Ties, ties_of
+from inertia.mass.properties import MassProperties, tensor_of
+from inertia.results import Result, Table, direction, matrix, number, percent
+
+AGREEMENT = 1e-11  # the two matrices may differ by this share: what rounding can do to a sum of millions of terms
+RESOLVED = 100  # an axis is compared by itself where its gap to the next is this many times that difference
+SAME_DIRECTION = 1e-5  # radians. PCA of the positions owes nothing to rounding, and float32 turns axes by less.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
+    """Whether PCA and mechanics find the same axes. Index i means the same axis on both sides.
+
+    `angles` are in radians; for axes in one of the `ties`, the angle is that between their subspaces.
+    `residual` is ‖I − M(tr C·1 − C)‖ / ‖I‖.
+    """
+
+    body: Distribution
+    pca_of: str
+    pca: PCA
+    mass_properties: MassProperties
+    ties: Ties
+    angles: Floats
+    residual: float
+    coincide: bool
+
+    json_attributes = ("coincide", "angles", "residual", "ties", "pca_of", "pca")
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**self.mass_properties.as_dict(), **super().as_dict(), **self.body.as_dict()}
+
+    @property
+    def verdict(self) -> str:
+        angle = f"{np.degrees(self.angles.max()):.3g}°"
+        if self.coincide:
+            return f"The PCA axes and the axes of inertia coincide: the largest angle between them is {angle}."
+        if self.pca_of == "positions":
+            return f"The axes do not coincide: PCA of the positions ignores where the mass is, and is off by {angle}."
+        return f"The two sides do not coincide: the axes are up to {angle} apart, the residual is {self.residual:.2g}."
+
+    def tables(self) -> list[Table]:
+        properties, found = self.mass_properties, self.pca
+        area, moment = (
+            f" [{label}]" if label else ""
+            for label in (properties.units.label(length=2), properties.units.label(mass=1, length=2))
+        )
+        sides = ("", f"PCA of the {self.pca_of}{area}", f"inertia about the centre of mass{moment}")
+        rows = [("matrix C, I", matrix(found.covariance), matrix(properties.tensor)), ("", "", "")]
+        for axis, name in enumerate(AXIS_NAMES):
+            variance = f"variance {number(found.variances[axis])} ({percent(found.variance_ratio[axis])})"
+            left = f"{variance}\n{direction(found.axes[axis])}"
+            right = f"moment {number(properties.principal_moments[axis])}\n{direction(properties.principal_axes[axis])}"
+            rows.append((f"{name} moment", left, right))
+        checks = [
+            (f"angle at the {name} moment", f"{np.degrees(angle):.3g} degrees")
+            for name, angle in zip(AXIS_NAMES, self.angles, strict=True)
+        ]
+        checks.append(("residual of I = M(tr C·1 − C)", f"{self.residual:.2g}"))
+        return [
+            Table("Body", rows=self.body.summary_rows() + properties.summary_rows()),
+            Table("Side by side", sides, rows),
+            Table("Verdict", rows=checks, note=f"{self.verdict} {self._note_on_ties()}"),
+        ]
+
+    def _note_on_ties(self) -> str:
+        notes = {
+            2: "The {} and {} axes are tied: any direction in their plane is principal, so that subspace is compared.",
+            3: "All three axes are tied: every direction is principal, so one subspace, all of space, is compared.",
+        }
+        return " ".join(notes[len(tie)].format(*(AXIS_NAMES[i] for i in tie)) for tie in self.ties if len(tie) > 1)
+
+
+def compare(body: Body, pca_of: str = "mass") -> Comparison:
+    """Sum and diagonalise the covariance and the inertia tensor separately, and measure how well they agree.
+
+    With `pca_of="positions"`, PCA is the usual unweighted one of the points or vertices.
+
+    >>> from inertia import PointMasses
+    >>> body = PointMasses([[2, 0, 0], [-2, 0, 0], [1, 1, 0], [-1, -1, 0]], [1, 1, 50, 50])
+    >>> compare(body).coincide, compare(body, pca_of="positions").coincide
+    (True, False)
+    """
+    if pca_of not in ("mass", "positions"):
+        raise InertiaError(f'choose `pca_of="mass"` or `pca_of="positions"`, not {pca_of!r}')
+    body = with_geometry(body, "compare")
+    if pca_of == "mass":
+        found = pca(body)
+    else:
+        moments = point_moments(body.positions, None)
+        found = PCA.from_covariance(moments.mean, moments.scatter / moments.weight)
+    sums = body.direct_sums()
+    properties = sums.properties(body.units)
+
+    expected = properties.mass * tensor_of(found.covariance)
+    size = np.abs(properties.tensor).max() or np.abs(expected).max() or 1.0
+    residual = float(
+        np.linalg.norm((properties.tensor - expected) / size) / (np.linalg.norm(properties.tensor / size) or 1)
+    )
+    tolerance = AGREEMENT * max(1.0, sums.cancellation / 100)
+    spreads = properties.principal_second_moments
+    pca_ties, ties = ties_of(found.variances, RESOLVED * tolerance), ties_of(spreads, RESOLVED * tolerance)
+
+    angles, allowed = np.zeros((2, 3))
+    for axis in range(3):
+        ours, theirs = (next(list(tie) for tie in groups if axis in tie) for groups in (pca_ties, ties))
+        angles[axis] = _angle(found.axes[ours], properties.principal_axes[theirs], nested=_nested(ours, theirs))
+        gap = min((abs(spreads[i] - spreads[j]) for i in theirs for j in range(3) if j not in theirs), default=np.inf)
+        allowed[axis] = tolerance * spreads[0] / gap
+    if pca_of == "mass":
+        coincide = (angles <= allowed).all() and residual <= tolerance
+    else:
+        coincide = (angles <= np.maximum(allowed, SAME_DIRECTION)).all()
+    shown = min(ties, pca_ties, key=len)
+    return Comparison(body, pca_of, found, properties, shown, angles, residual, bool(coincide))
+
+
+def _nested(first: list[int], second: list[int]) -> bool:
+    return set(first) <= set(second) or set(second) <= set(first)
+
+
+def _angle(first: Floats, second: Floats, *, nested: bool) -> float:
+    """How far the span of one set of rows is from lying in the other's. Two planes always share a line."""
+    lesser, greater = sorted((first, second), key=len)
+    if not nested or len(greater) == 3:
+        return 0.0
+    within = lesser @ greater.T
+    sine, cosine = np.linalg.norm(lesser - within @ greater, 2), np.linalg.svd(within, compute_uv=False).min()
+    return float(np.arctan2(sine, cosine))

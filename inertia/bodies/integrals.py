@@ -1,0 +1,90 @@
+"""Exact integrals over triangles, at density 1. Vertices are float64 and faces int32, both contiguous."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inertia.arrays import Floats, Ints
+from inertia.kernels.threads import map_blocks
+from inertia.kernels.triangles import sum_simplices, sum_triangle_inertia
+from inertia.mass.direct import DirectSums
+from inertia.mass.moments import Moments
+from inertia.mass.principal import eigenpairs
+
+TRIANGLE_BLOCK = 1 << 15
+THIN = 0.02  # below this ratio of spreads, a body is summed along its own axes
+
+
+@dataclass(frozen=True, eq=False)
+class Extent:
+    """A surface's area, its centre, its principal axes and its standard deviation along each, descending."""
+
+    area: float
+    center: Floats
+    axes: Floats
+    spreads: Floats
+
+    @classmethod
+    def of(cls, surface: Moments) -> "Extent":
+        variances, axes = eigenpairs(surface.scatter / surface.weight, descending=True)
+        return cls(surface.weight, surface.mean, axes, np.sqrt(variances))
+
+    @property
+    def size(self) -> float:
+        """Close to the diagonal of the body's box, and the same in any pose."""
+        return float(3 * np.linalg.norm(self.spreads))
+
+    @property
+    def is_thin(self) -> bool:
+        """A tilted needle's or foil's volume is a small difference of large products, unless it is turned first."""
+        return bool(self.spreads[2] < THIN * self.spreads[0])
+
+    def local(self, vertices: Floats) -> Floats:
+        return (vertices - self.center) @ self.axes.T
+
+
+def _sum_simplices(vertices: Floats, faces: Ints, anchor: Floats | None, *, solid: bool) -> Floats:
+    def sum_block(rows: slice) -> Floats:
+        sums = np.empty(17)
+        near = vertices[faces[rows.start, 0]] if anchor is None else anchor
+        sum_simplices(vertices, faces[rows].view(np.uint32), near, int(solid), sums)
+        return sums
+
+    return np.array(map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
+
+
+def surface_moments(vertices: Floats, faces: Ints, anchor: Floats | None = None) -> Moments:
+    return Moments.from_rows(_sum_simplices(vertices, faces, anchor, solid=False))
+
+
+def integrate(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> tuple[Moments, float]:
+    """The moments of the surface or of the signed volume, and the measure with every term taken as positive."""
+    if not extent.is_thin:
+        rows = _sum_simplices(vertices, faces, extent.center, solid=solid)
+        return Moments.from_rows(rows), float(rows[:, 16].sum())
+    rows = _sum_simplices(extent.local(vertices), faces, np.zeros(3), solid=solid)
+    return Moments.from_rows(rows).placed(extent.axes, extent.center), float(rows[:, 16].sum())
+
+
+def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> DirectSums:
+    """The tensor about the extent's centre, by a route that shares no sum with `integrate`."""
+    points, anchor = (extent.local(vertices), np.zeros(3)) if extent.is_thin else (vertices, extent.center)
+
+    def sum_block(rows: slice) -> Floats:
+        sums = np.empty(13)
+        sum_triangle_inertia(points, faces[rows].view(np.uint32), anchor, int(solid), sums)
+        return sums
+
+    sums = DirectSums.from_rows(extent.center, map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
+    if not extent.is_thin:
+        return sums
+    return replace(sums, first=sums.first @ extent.axes, tensor=extent.axes.T @ sums.tensor @ extent.axes)
+
+
+def vector_areas(vertices: Floats, faces: Ints) -> Floats:
+    corner = vertices[faces[:, 0]]
+    return np.cross(vertices[faces[:, 1]] - corner, vertices[faces[:, 2]] - corner) / 2
+
+
+def face_areas(vertices: Floats, faces: Ints) -> Floats:
+    return np.linalg.norm(vector_areas(vertices, faces), axis=1)

@@ -1,0 +1,102 @@
+"""Where a mesh's mass is, once the surface has been mended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from inertia.arrays import Floats, Ints
+from inertia.bodies.integrals import Extent, integrate, integrate_inertia
+from inertia.bodies.rays import Hits
+from inertia.mass.direct import DirectSums, point_inertia
+from inertia.mass.moments import Moments, point_moments
+
+NEGLIGIBLE_OVERLAP = 1e-6  # of the mass; rounding makes parts that only touch overlap by less
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Triangles of one density: the closed, outward boundary of a solid, or a shell."""
+
+    vertices: Floats
+    faces: Ints
+    extent: Extent
+    moments: Moments  # at density 1
+    unsigned: float  # the sum for the measure, with every term taken as positive
+    density: float = 1.0
+
+    @classmethod
+    def integrated(cls, vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> "Layer":
+        return cls(vertices, faces, extent, *integrate(vertices, faces, extent, solid=solid))
+
+
+@dataclass(frozen=True, eq=False)
+class Matter:
+    """Any integral over the mass is that over the layers, plus that over signed point masses.
+
+    The points take back what the layers count more than once. A mesh with no overlap has none.
+    """
+
+    layers: tuple[Layer, ...]
+    solid: bool
+    points: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    point_masses: Floats = field(default_factory=lambda: np.empty(0))
+
+    def moments(self) -> Moments:
+        parts = [layer.moments.scaled(weight=layer.density) for layer in self.layers]
+        if len(self.points):
+            parts.append(point_moments(self.points, self.point_masses, signed=True))
+        return Moments.merge(parts)
+
+    def direct_sums(self) -> DirectSums:
+        origin = self.moments().mean
+        parts = [
+            integrate_inertia(layer.vertices, layer.faces, replace(layer.extent, center=origin), solid=self.solid)
+            .scaled(weight=layer.density)
+            for layer in self.layers
+        ]  # fmt: skip
+        if len(self.points):
+            parts.append(point_inertia(self.points, self.point_masses, origin))
+        total = DirectSums.from_rows(origin, [part.as_row() for part in parts])
+        return replace(total, cancellation=sum(layer.density * layer.unsigned for layer in self.layers) / total.mass)
+
+    def denser(self, factor: float) -> "Matter":
+        layers = tuple(replace(layer, density=layer.density * factor) for layer in self.layers)
+        return Matter(layers, self.solid, self.points, self.point_masses * factor)
+
+    def overlap(self) -> float:
+        """The mass that the points stand for, as a share of the body's."""
+        counted = sum(layer.density * layer.moments.weight for layer in self.layers)
+        return float(np.abs(self.point_masses).sum() / (counted + self.point_masses.sum()))
+
+
+def joined(layers: Sequence[Layer]) -> tuple[Floats, Ints, Ints]:
+    """The vertices and faces of all the layers, and the layer of each face."""
+    starts = np.cumsum([0] + [len(layer.vertices) for layer in layers])
+    faces = np.concatenate([layer.faces + start for layer, start in zip(layers, starts, strict=False)], dtype=np.int32)
+    layer_of_face = np.repeat(np.arange(len(layers)), [len(layer.faces) for layer in layers])
+    return np.concatenate([layer.vertices for layer in layers]), faces, layer_of_face
+
+
+def miscounted(hits: Hits, densities: Sequence[float], layer_of_face: Ints | None = None) -> Floats | None:
+    """For each gap, the mass to add to the signed integral, or None if that is negligible.
+
+    The true density is that of the densest layer whose winding number is not 0.
+    """
+    true, counted = np.zeros((2, len(hits.step)))
+    for index, density in enumerate(densities):
+        winding = hits.winding if layer_of_face is None else np.cumsum(hits.step * (layer_of_face[hits.face] == index))
+        np.maximum(true, density * (winding != 0), out=true)
+        counted += density * winding
+    masses = (true - counted) * hits.volumes
+    return masses if np.abs(masses).sum() > NEGLIGIBLE_OVERLAP * (true * hits.volumes).sum() else None
+
+
+def solid_matter(layers: Sequence[Layer], hits: Hits, layer_of_face: Ints | None = None) -> Matter:
+    """The union of the layers. Each miscounted gap becomes two Gauss points, which keep its moments up to the third."""
+    masses = miscounted(hits, [layer.density for layer in layers], layer_of_face)
+    if masses is None:
+        return Matter(tuple(layers), solid=True)
+    gaps = np.flatnonzero(masses)
+    depths = hits.depth[gaps, None] + hits.gaps[gaps, None] * (0.5 + np.array([-1, 1]) / np.sqrt(12))
+    return Matter(tuple(layers), True, hits.points(gaps.repeat(2), depths.ravel()), masses[gaps].repeat(2) / 2)

@@ -1,0 +1,123 @@
+"""Sampling a surface's inside with a grid of parallel rays."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from inertia.arrays import Floats, Ints
+from inertia.bodies.integrals import Extent, vector_areas
+from inertia.kernels.rays import ROW, cast, survey
+from inertia.kernels.threads import BLOCK, map_blocks
+
+# The grid is spaced to give this many hits, so a sparse scene gets its rays where its parts are.
+# Each ray hits a convex body twice.
+COARSE = 2 * 128**2
+FINE = 2 * 900**2
+
+MAX_STRETCH = 1e7
+MAX_ROW_VISITS = 400  # for each hit; slivers cross many rows and catch few rays
+MAX_REACH = 2**30  # rows and columns, so that a ray's number fits in 64 bits
+
+# No edge or face of a part that is square to its principal axes lines up with this frame.
+_TILT = np.linalg.qr([[0.8321, 0.3719, 0.4137], [-0.2903, 0.9151, -0.6173], [-0.4729, 0.1567, 0.6691]])[0]
+_TILT *= np.sign(np.linalg.det(_TILT))
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Where rays cross a surface, ray by ray and in order of depth. Gap k runs from hit k to the next."""
+
+    view: Floats  # three axes in which the rays are at whole numbers, and their origin
+    ray: Ints
+    depth: Floats
+    face: Ints
+    step: Ints  # the change in winding number
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """Their lengths in the view. The one after a ray's last hit is infinite."""
+        gaps = np.full(len(self.depth), np.inf)
+        np.subtract(self.depth[1:], self.depth[:-1], out=gaps[:-1], where=self.ray[1:] == self.ray[:-1])
+        return np.maximum(gaps, 0)
+
+    @cached_property
+    def winding(self) -> Ints:
+        """The winding number in each gap. A closed surface brings it back to 0 at the end of each ray."""
+        return np.cumsum(self.step, dtype=np.int32)
+
+    @cached_property
+    def volumes(self) -> Floats:
+        """The volume that each gap stands for, and 0 past a ray's end."""
+        return np.where(np.isinf(self.gaps), 0, self.gaps) / np.linalg.det(self.view[:3])
+
+    @cached_property
+    def stride(self) -> Floats:
+        """The movement in space for a depth of 1."""
+        return np.linalg.inv(self.view[:3])[:, 2]
+
+    @property
+    def distances(self) -> Floats:
+        """The gaps' lengths in space."""
+        return self.gaps * np.linalg.norm(self.stride)
+
+    def points(self, hits: Ints, depths: Floats) -> Floats:
+        """Positions in space at these depths on the rays of these hits."""
+        rows, columns = np.divmod(self.ray[hits] + ROW // 2, ROW)
+        return np.column_stack([columns - ROW // 2, rows, depths]) @ np.linalg.inv(self.view[:3]).T + self.view[3]
+
+    def areas(self, vertices: Floats, faces: Ints) -> Floats:
+        """The area that each hit stands for."""
+        normals = vector_areas(vertices, faces)
+        areas, shadows = np.linalg.norm(normals, axis=1), np.abs(normals @ np.cross(self.view[0], self.view[1]))
+        # Without the floor, one ray that grazes a face would stand for more than the whole face.
+        floor = np.minimum(shadows.sum() / areas.sum() * areas / 10, 1)
+        return areas[self.face] / np.maximum(shadows, floor + 1e-300)[self.face]
+
+    def turned(self, flips: Ints) -> "Hits":
+        """The hits after turning each face whose entry in `flips` is -1."""
+        return replace(self, step=self.step * flips[self.face])
+
+
+def cast_rays(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) -> Hits:
+    """About `hit_count` hits. The body is stretched to equal spreads first, which changes no winding number."""
+    spreads = np.maximum(extent.spreads, extent.spreads[0] / MAX_STRETCH)
+    view = np.vstack([_TILT @ (extent.axes / spreads[:, None]), extent.center])
+    indices = faces.view(np.uint32)
+
+    def survey_block(rows: slice) -> Floats:
+        found = np.empty(3)
+        survey(vertices, indices[rows], view, found)
+        return found
+
+    areas, heights, reaches = np.transpose(map_blocks(survey_block, len(faces)))
+    spacing = max(
+        np.sqrt(areas.sum() / hit_count),
+        heights.sum() / (MAX_ROW_VISITS * hit_count + 100 * len(faces)),
+        reaches.max() / MAX_REACH,
+    )
+    view[:2] /= spacing
+    view[3] += np.linalg.solve(view[:3], [0.3183, 0.5772, 0])  # a centre of symmetry is not to lie on a ray
+
+    def cast_block(rows: slice) -> list[np.ndarray]:
+        room, count = -1, int(1.2 * areas[rows.start // BLOCK] / spacing**2) + 1024
+        while count > room:
+            room = count
+            found = [np.empty(room, kind) for kind in (np.int64, float, np.int32, np.int8)]
+            count = cast(vertices, indices[rows], view, *found)
+        found[2][:count] += rows.start
+        return [column[:count] for column in found]
+
+    ray, depth, face, step = map(np.concatenate, zip(*map_blocks(cast_block, len(faces)), strict=True))
+    order = _by_ray_and_depth(ray, depth)
+    return Hits(view, ray[order], depth[order], face[order], step[order])
+
+
+def _by_ray_and_depth(ray: Ints, depth: Floats) -> Ints:
+    """As numpy.lexsort, several times faster: the ray's rank and 40 bits of the depth fit in one key."""
+    if not len(ray):
+        return np.empty(0, int)
+    by_ray = np.argsort(ray)
+    rank = np.cumsum(np.diff(ray[by_ray], prepend=ray[by_ray[0]]) != 0)
+    fraction = (depth[by_ray] - depth.min()) / (np.ptp(depth) or 1.0)
+    return by_ray[np.argsort(rank << 40 | (fraction * (2**40 - 1)).astype(np.int64), kind="stable")]

@@ -1,0 +1,38 @@
+"""The record of one thing done to a surface."""
+
+from dataclasses import dataclass
+
+from inertia.results import Result, Table, counted, percent
+
+_WORDING = {
+    "seams": ("joined seams at {}", "vertex", "vertices", ""),
+    "duplicates": ("dropped {}", "repeated triangle", "", "area"),
+    "winding": ("turned {}", "wrongly wound triangle", "", "area"),
+    "inside-out": ("turned {}", "inside-out shell", "", "area"),
+    "holes": ("closed {}", "hole", "", "area"),
+    "sheets": ("left out surfaces that bound no volume", "", "", "area"),
+    "overlap": ("counted overlapping material once", "", "", "mass"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Repair(Result):
+    """What was done, to how many things, and their share of the area (for "overlap", of the mass)."""
+
+    kind: str
+    count: int | None = None
+    share: float | None = None
+
+    json_attributes = ("kind", "count", "share", "description")
+
+    @property
+    def description(self) -> str:
+        action, noun, plural, whole = _WORDING[self.kind]
+        size = "" if self.share is None else f", {percent(self.share)} of the {whole}"
+        return action.format(counted(self.count or 0, noun, plural)) + size
+
+    def tables(self) -> list[Table]:
+        return [Table(self.description)]
+
+    def __repr__(self) -> str:
+        return self.description

@@ -1,0 +1,92 @@
+"""Flattening trimesh's meshes and scenes, and scenes in general."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import Floats, Ints
+from inertia.bodies.surface import Surface
+from inertia.errors import InertiaError
+from inertia.units import METRES_PER_UNIT, unit_size
+
+MAX_INSTANCED_TRIANGLES = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """One placing of some triangles in a scene."""
+
+    vertices: NDArray[Any]
+    faces: Ints
+    transform: Floats  # 4 × 4, which may scale and mirror
+    names: tuple[str, ...] = ()  # the most specific first
+
+
+def require_within_limit(triangles: int) -> None:
+    if triangles > MAX_INSTANCED_TRIANGLES:
+        raise InertiaError(
+            f"its instances come to {triangles:,} triangles, past the limit of {MAX_INSTANCED_TRIANGLES:,}; "
+            "analyse the parts one by one and add their mass properties"
+        )
+
+
+def flatten(instances: Sequence[Instance], metres_per_unit: float | None) -> Surface:
+    """All the instances as one surface, each a part. A mirrored one keeps its outside out."""
+    instances = [instance for instance in instances if len(instance.faces)]
+    if not instances:
+        raise InertiaError("the scene has no triangles; give a mesh")
+    require_within_limit(sum(max(len(instance.faces), len(instance.vertices) // 3) for instance in instances))
+    vertices, faces, start = [], [], 0
+    for instance in instances:
+        if instance.faces.min() < 0 or instance.faces.max() >= len(instance.vertices):
+            raise InertiaError(f"a face of the part {instance.names[:1]} refers to a vertex that it does not have")
+        linear, offset = instance.transform[:3, :3], instance.transform[:3, 3]
+        with np.errstate(all="ignore"):  # Mesh names what is not finite
+            # Unlike a matrix product, this gives equal vertices equal results wherever they are in the array.
+            vertices.append(sum(instance.vertices[:, [axis]] * linear[:, axis] for axis in range(3)) + offset)
+            mirrored = np.linalg.det(linear) < 0
+        faces.append((instance.faces[:, ::-1] if mirrored else instance.faces).astype(np.int32) + start)
+        start += len(instance.vertices)
+    part_of_face = np.repeat(np.arange(len(faces), dtype=np.int32), [len(part) for part in faces])
+    names = tuple(instance.names for instance in instances)
+    return Surface(np.concatenate(vertices), np.concatenate(faces), metres_per_unit, names, part_of_face)
+
+
+def trimesh_surface(source: Any) -> Surface:
+    """The triangles of a `Trimesh` or a `Scene`, with the unit that it is labelled with."""
+    if hasattr(source, "faces"):
+        return Surface(np.asarray(source.vertices), np.asarray(source.faces), _metres([source]))
+    if not hasattr(source, "graph"):
+        raise InertiaError(f"a trimesh {type(source).__name__} has no triangles; for points, use PointMasses")
+    parents = source.graph.transforms.parents
+    instances, meshes = [], []
+    for node in source.graph.nodes_geometry:
+        transform, name = source.graph[node]
+        mesh = source.geometry[name]
+        if not hasattr(mesh, "faces"):
+            raise InertiaError(f"the scene's part {name!r} is a {type(mesh).__name__}, which has no volume; remove it")
+        names = [str(node), str(name)]
+        while (node := parents.get(node)) is not None and node != source.graph.base_frame:
+            names.append(str(node))
+        meshes.append(mesh)
+        instances.append(Instance(np.asarray(mesh.vertices), np.asarray(mesh.faces), transform, tuple(names)))
+    return flatten(instances, _metres(meshes))
+
+
+def _metres(meshes: Sequence[Any]) -> float | None:
+    sizes = {_labelled_size(mesh.units) for mesh in meshes if mesh.units}
+    if len(sizes) > 1:
+        raise InertiaError("the scene's parts are labelled with different units; call its convert_units first")
+    return sizes.pop() if sizes else None
+
+
+def _labelled_size(label: str) -> float:
+    from trimesh.units import unit_conversion
+
+    try:
+        return unit_size(label, METRES_PER_UNIT) or unit_conversion(label, "meters")
+    except (KeyError, ValueError) as error:
+        raise InertiaError(f"the mesh is labelled with the unknown unit {label!r}; set its units attribute") from error

@@ -1,0 +1,53 @@
+"""A surface as a thin wall, in which a place that is covered twice counts once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from inertia.arrays import Floats, Ints
+from inertia.bodies.integrals import Extent, face_areas
+from inertia.bodies.matter import Layer, Matter, joined
+from inertia.bodies.rays import COARSE, FINE, cast_rays
+from inertia.bodies.repair import Repair
+from inertia.bodies.solid import extent_of
+from inertia.bodies.topology import label_rows, weld
+
+NEGLIGIBLE_COVER = 1e-4  # of the hits; a few rays graze an edge, and meet both of its faces at once
+
+
+def shell_of(
+    vertices: Floats, pieces: Sequence[tuple[Ints, float]], *, resolution: float
+) -> tuple[Matter, list[Repair]]:
+    """The shell of these faces, each piece with its density per area. Pieces come densest first."""
+    vertices, faces = weld(vertices, np.concatenate([faces for faces, _ in pieces]))
+    extent = extent_of(vertices, faces)
+    piece_of_face = np.repeat(np.arange(len(pieces)), [len(faces) for faces, _ in pieces])
+    kept = np.zeros(len(faces), bool)
+    kept[label_rows(np.sort(faces))[1]] = True
+    repeated = face_areas(vertices, faces[~kept]).sum() / extent.area
+    repairs = [Repair("duplicates", int((~kept).sum()), repeated)] if repeated else []
+    layers = tuple(
+        replace(Layer.integrated(vertices, faces[chosen], extent, solid=False), density=density)
+        for index, (_, density) in enumerate(pieces)
+        if (chosen := kept & (piece_of_face == index)).any()
+    )
+    touching = 4 * resolution * float(np.abs(extent.center).max() + extent.size)
+    return Matter(layers, False, *_covered_twice(layers, extent, touching)), repairs
+
+
+def _covered_twice(layers: Sequence[Layer], extent: Extent, touching: float) -> tuple[Floats, Floats]:
+    """Negative point masses where differently cut faces lie on each other."""
+    vertices, faces, layer_of_face = joined(layers)
+    # Stretching a flat sheet would make its rounding look like thickness.
+    extent = replace(extent, spreads=np.maximum(extent.spreads, 1e-3 * extent.spreads[0]))
+    for hit_count in (COARSE, FINE):
+        hits = cast_rays(vertices, faces, extent, hit_count)
+        together = hits.distances <= 4 * touching
+        if together.sum() <= NEGLIGIBLE_COVER * len(together):
+            return np.empty((0, 3)), np.empty(0)
+    masses = hits.areas(vertices, faces) * np.array([layer.density for layer in layers])[layer_of_face[hits.face]]
+    starts = np.flatnonzero(~np.roll(together, 1))
+    spare = np.add.reduceat(masses, starts) - np.maximum.reduceat(masses, starts)
+    starts, spare = starts[spare > 0], spare[spare > 0]
+    return hits.points(starts, hits.depth[starts]), -spare

@@ -1,0 +1,81 @@
+"""From a surface to a solid: the quick proof that a mesh is clean, and the union of parts of several densities."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from inertia.arrays import Floats, Ints
+from inertia.bodies.integrals import Extent, surface_moments
+from inertia.bodies.matter import Layer, Matter, joined, miscounted, solid_matter
+from inertia.bodies.rays import COARSE, FINE, Hits, cast_rays
+from inertia.bodies.repair import Repair
+from inertia.bodies.topology import is_closed
+from inertia.errors import InertiaError
+
+RAY_AGREEMENT = 0.02  # the rays must find the exact signed volume this nearly, or they have missed something
+
+
+def extent_of(vertices: Floats, faces: Ints) -> Extent:
+    surface = surface_moments(vertices, faces)
+    if surface.weight == 0:
+        raise InertiaError("the triangles have no area; check the vertices and their scale")
+    if not np.isfinite(surface.second).all():
+        raise InertiaError("the coordinates are so large that their moments overflow; use a larger unit")
+    return Extent.of(surface)
+
+
+def solid_of(
+    vertices: Floats, pieces: Sequence[tuple[Ints, float]], *, resolution: float, any_holes: bool
+) -> tuple[Matter, list[Repair]]:
+    """The solid that these faces bound, each piece with its density.
+
+    `resolution` is the relative precision of the coordinates. With `any_holes`, no hole is too large to cap.
+    """
+    layers, repairs = [], []
+    for faces, density in pieces:
+        extent = extent_of(vertices, faces)
+        # A solid that is no thicker than its coordinates' last digit is a flat sheet.
+        grain = resolution * float(np.abs(extent.center).max() + extent.spreads[0])
+        found = _clean(vertices, faces, extent, grain)
+        if found is None:
+            from inertia.bodies.mending import mend
+
+            layer, hits, done = mend(vertices, faces, extent, grain, any_holes=any_holes)
+        else:
+            (layer, hits), done = found, []
+        repairs.append((extent.area, done))
+        layers.append(replace(layer, density=density))
+    if len(layers) == 1:
+        return solid_matter(layers, hits), repairs[0][1]
+    all_vertices, all_faces, layer_of_face = joined(layers)
+    hits = cast_rays(all_vertices, all_faces, extent_of(all_vertices, all_faces), FINE)
+    return solid_matter(layers, hits, layer_of_face), _pooled(repairs)
+
+
+def _clean(vertices: Floats, faces: Ints, extent: Extent, grain: float) -> tuple[Layer, Hits] | None:
+    """The mesh as it is, if it is closed and winds once around everything inside it."""
+    if not is_closed(vertices, faces):
+        return None
+    layer = Layer.integrated(vertices, faces, extent, solid=True)
+    volume = layer.moments.weight
+    if volume <= grain * extent.area:
+        return None
+    hits = cast_rays(vertices, faces, extent, COARSE)
+    agrees = abs((hits.winding * hits.volumes).sum() - volume) <= RAY_AGREEMENT * volume
+    return (layer, hits) if agrees and miscounted(hits, [1.0]) is None else None
+
+
+def _pooled(pieces: Sequence[tuple[float, list[Repair]]]) -> list[Repair]:
+    """One record of each kind, from those of pieces with these areas."""
+    total = sum(area for area, _ in pieces)
+    pooled: dict[str, Repair] = {}
+    for area, repairs in pieces:
+        for repair in repairs:
+            earlier = pooled.get(repair.kind, Repair(repair.kind))
+            pooled[repair.kind] = Repair(
+                repair.kind,
+                None if repair.count is None else (earlier.count or 0) + repair.count,
+                None if repair.share is None else (earlier.share or 0) + repair.share * area / total,
+            )
+    return list(pooled.values())

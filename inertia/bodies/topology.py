@@ -1,0 +1,99 @@
+"""How triangles join: equal positions, shared edges and connected pieces."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import Floats, Ints
+from inertia.kernels.hashing import edge_checksum, number_rows
+from inertia.kernels.threads import map_blocks
+
+
+def is_closed(vertices: Floats, faces: Ints) -> bool:
+    """Whether the directed edges cancel, taking vertices at one position as one. No coordinate may be -0.0."""
+
+    def sum_block(rows: slice) -> int:
+        checksum = np.empty(1, np.uint64)
+        edge_checksum(vertices.view(np.uint64), faces[rows].view(np.uint32), checksum)
+        return int(checksum[0])
+
+    return sum(map_blocks(sum_block, len(faces))) % 2**64 == 0
+
+
+def label_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
+    """A label for each row, the same for equal rows, and the first row that has each label."""
+    keys = np.ascontiguousarray(rows, float if rows.dtype.kind == "f" else np.int64).view(np.uint64)
+    table = np.full(2 ** (len(keys) * 3 // 2).bit_length(), -1, np.int32)
+    labels, first_rows = np.empty((2, len(keys)), np.int32)
+    return labels, first_rows[: number_rows(keys, table, labels, first_rows)]
+
+
+def without_collapsed(faces: Ints) -> Ints:
+    return faces[(faces[:, 0] != faces[:, 1]) & (faces[:, 1] != faces[:, 2]) & (faces[:, 2] != faces[:, 0])]
+
+
+def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """The same faces over distinct positions."""
+    labels, first_rows = label_rows(vertices)
+    return vertices[first_rows], labels[faces]
+
+
+def used_vertices(vertices: Floats, faces: Ints) -> Floats:
+    """The distinct positions that belong to a face."""
+    used = np.zeros(len(vertices), bool)
+    used[faces] = True
+    points = vertices[used]
+    return points[label_rows(points)[1]]
+
+
+def components(count: int, first: Ints, second: Ints) -> Ints:
+    """The connected piece that each of `count` nodes is in, where first[i] is linked to second[i]."""
+    from scipy.sparse import coo_array, csgraph
+
+    links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
+    return csgraph.connected_components(links, directed=False)[1]
+
+
+def flipped(faces: Ints, flip: NDArray[np.bool_]) -> Ints:
+    return np.where(flip[:, None], faces[:, ::-1], faces)
+
+
+def starting_at(faces: Ints, corner: Ints) -> Ints:
+    """The same faces, each listed from the given one of its corners."""
+    return np.take_along_axis(faces, (corner[:, None] + np.arange(3)) % 3, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """The sides of welded faces. Side 3f + k runs from corner k of face f to the next corner."""
+
+    tail: Ints
+    head: Ints
+    edge: Ints  # the undirected edge that each side lies on
+    first_side: Ints  # of each edge
+    sides: Ints  # how many lie on each edge
+
+    @classmethod
+    def of(cls, faces: Ints) -> "Edges":
+        tail, head = faces.ravel(), faces[:, [1, 2, 0]].ravel()
+        edge, first_side = label_rows((np.minimum(tail, head).astype(np.int64) << 32 | np.maximum(tail, head))[:, None])
+        return cls(tail, head, edge, first_side, np.bincount(edge))
+
+    def directions(self) -> Ints:
+        """1 for each side that runs as its edge's first side does, and otherwise -1."""
+        return np.where(self.tail == self.tail[self.first_side][self.edge], 1, -1)
+
+    def pairs(self) -> tuple[Ints, Ints]:
+        """The two sides of each edge that has exactly two."""
+        first = self.first_side[self.edge]
+        second = np.flatnonzero((self.sides[self.edge] == 2) & (first != np.arange(len(first))))
+        return first[second], second
+
+    def boundary(self) -> Ints:
+        """Rows of tail and head for what is left after opposite sides cancel."""
+        net = np.bincount(self.edge, self.directions()).astype(int)
+        left = np.flatnonzero(net)
+        ends = np.column_stack([self.tail[self.first_side[left]], self.head[self.first_side[left]]])
+        return np.repeat(flipped(ends, net[left] < 0), np.abs(net[left]), axis=0)

@@ -1,0 +1,59 @@
+"""Repeated faces, and winding that agrees from face to face."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import Floats, Ints
+from inertia.bodies.topology import Edges, components, label_rows, starting_at
+
+Mask = NDArray[np.bool_]
+
+
+def spare_copies(faces: Ints, edges: Edges, *, either_side: bool) -> tuple[Mask, Mask]:
+    """Which faces repeat another and can go, and which they repeat. Reversed copies count with `either_side`.
+
+    Solids that touch or overlap may share faces, and each needs its own. So a patch of repeats is dropped only
+    where that opens no edge, or where the patch is a whole surface by itself.
+    """
+    labels, first_rows = label_rows(np.sort(faces) if either_side else starting_at(faces, faces.argmin(axis=1)))
+    if len(first_rows) == len(faces):
+        return np.zeros(len(faces), bool), np.zeros(len(faces), bool)
+    repeated = np.bincount(labels)[labels] > 1
+    spare = first_rows[labels] != np.arange(len(faces))
+    face_edges, edge_count = edges.edge.reshape(-1, 3), len(edges.sides)
+
+    def sides_from(chosen: Mask) -> Ints:
+        return np.bincount(face_edges[chosen].ravel(), minlength=edge_count)
+
+    patch = components(edge_count, face_edges[repeated, :2].ravel(), face_edges[repeated, 1:].ravel())
+    opened = np.bincount(patch, (edges.sides - sides_from(spare)) % 2 - edges.sides % 2)
+    attached = np.bincount(patch, sides_from(~repeated)) > 0
+    droppable = repeated & ((opened <= 0) | ~attached)[patch[face_edges[:, 0]]]
+    return droppable & spare, droppable & ~spare
+
+
+def wrongly_wound(edges: Edges, areas: Floats) -> Mask:
+    """The faces to turn so that each patch is wound as most of its area is."""
+    first, second = edges.pairs()
+    clash = edges.tail[first] == edges.tail[second]
+    if not clash.any():
+        return np.zeros(len(areas), bool)
+    # Node f is face f as it is, and node count + f is that face turned. Nodes that agree are linked.
+    count, first, second = len(areas), first // 3, second // 3
+    agreeing = np.concatenate([second + count * clash, second + count * ~clash])
+    kept, turned = components(2 * count, np.concatenate([first, first + count]), agreeing).reshape(2, count)
+    support = np.bincount(kept, areas, minlength=2 * count)
+    return (support[turned] > support[kept]) | ((support[turned] == support[kept]) & (turned < kept))
+
+
+def shells_of(edges: Edges) -> Ints:
+    """For each face of a closed surface, its shell: a piece that is closed by itself. Shells may touch."""
+    first, second = edges.pairs()
+    patch = components(len(edges.edge) // 3, first // 3, second // 3)
+    crowded = np.flatnonzero(edges.sides[edges.edge] > 2)
+    if not len(crowded):
+        return patch
+    meeting, first_rows = label_rows(np.column_stack([edges.edge[crowded], patch[crowded // 3]]))
+    unmatched = crowded[first_rows[np.bincount(meeting, edges.directions()[crowded]) != 0]]
+    edge, first_rows = label_rows(edges.edge[unmatched][:, None])
+    return components(patch.max() + 1, patch[unmatched // 3], patch[unmatched[first_rows[edge]] // 3])[patch]
