@@ -1,0 +1,79 @@
+"""A molecule: point masses, reported in a spectroscopist's units as well."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inertia.arrays import Floats
+from inertia.bodies.points import PointMasses
+from inertia.results import counted, number, plain, vector
+from inertia.units import DALTON, Units
+
+ANGSTROM = 1e-10  # m
+PLANCK = 6.62607015e-34  # J·s
+LIGHT_SPEED = 299_792_458.0  # m/s
+
+
+class Molecule(PointMasses):
+    """Atoms with masses in u, at positions in ångströms unless `metres_per_unit` says otherwise. Results are SI.
+
+    >>> hydrogen = Molecule(["H", "H"], [[0, 0, 0], [0, 0, 0.74]], [1.008, 1.008])
+    >>> hydrogen.formula, hydrogen.moments_u_angstrom2.round(3)
+    ('H2', array([0.   , 0.276, 0.276]))
+    """
+
+    def __init__(
+        self,
+        atoms: Sequence[str],
+        positions: ArrayLike,
+        masses: ArrayLike | None,
+        metres_per_unit: float | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.atoms = tuple(atoms)
+        self._build(positions, masses, metres_per_unit or ANGSTROM, DALTON, Units("m", "kg"), None, tuple(notes))
+
+    @property
+    def formula(self) -> str:
+        """In Hill order: carbon, hydrogen and then the alphabet, or without carbon the alphabet alone."""
+        counts = Counter(self.atoms)
+        first = ("C", "H") if "C" in counts else ()
+        order = sorted(counts, key=lambda atom: (atom not in first, atom))
+        return "".join(atom + (str(counts[atom]) if counts[atom] > 1 else "") for atom in order)
+
+    @property
+    def description(self) -> str:
+        return f"{self.formula}, {counted(len(self), 'atom')}"
+
+    @property
+    def moments_u_angstrom2(self) -> Floats:
+        """The principal moments in u·Å², ascending."""
+        moments = self.mass_properties.principal_moments / (DALTON * ANGSTROM**2)
+        if self.mass_properties.symmetry == "linear":
+            moments[0] = 0
+        return moments
+
+    @property
+    def rotational_constants(self) -> Floats:
+        """A, B and C = h / (8π² I), in Hz. About the axis of a linear molecule it is infinite."""
+        with np.errstate(divide="ignore", over="ignore"):
+            return PLANCK / (8 * math.pi**2 * DALTON * ANGSTROM**2) / self.moments_u_angstrom2
+
+    def summary_rows(self) -> list[tuple[str, str]]:
+        constants = self.rotational_constants
+        rows = [
+            ("molecular mass", number(self.mass_properties.mass / DALTON, "u")),
+            ("principal moments", vector(self.moments_u_angstrom2, "u·Å²")),
+        ]
+        for name, hertz in zip("ABC", constants, strict=True):
+            both = f"{number(hertz / 1e9, 'GHz')} = {number(hertz / (100 * LIGHT_SPEED), 'cm⁻¹')}"
+            rows.append((f"rotational constant {name}", both if np.isfinite(hertz) else "none: the moment is 0"))
+        return super().summary_rows() + rows
+
+    def as_dict(self) -> dict[str, Any]:
+        added = ("formula", "moments_u_angstrom2", "rotational_constants")
+        return super().as_dict() | {name: plain(getattr(self, name)) for name in added}

@@ -1,0 +1,155 @@
+"""From a file to a body."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from inertia.arrays import require_finite
+from inertia.bodies.surface import Surface
+from inertia.errors import InertiaError, naming
+from inertia.files import StrPath
+from inertia.formats.cloud import Cloud
+from inertia.formats.source import refuse_impostors
+from inertia.units import parse_units
+
+if TYPE_CHECKING:
+    from inertia.bodies.mesh import Mesh
+    from inertia.bodies.points import PointMasses
+
+# Each reader is "module.function" in this package, and is imported only when it is needed.
+# A mesh's reader takes the path and returns a Surface, or a Cloud if the file says that it has no faces.
+MESH_READERS = {
+    ".stl": "stl.read_stl",
+    ".obj": "obj.read_obj",
+    ".ply": "ply.read_ply",
+    ".off": "off.read_off",
+}
+# A table's reader takes the path, `columns` and `units`, and returns a Cloud.
+TABLE_READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".npy"), "point_table.read_points"),
+    ".xyz": "xyz.read_xyz",
+}
+
+
+def load(
+    path: StrPath,
+    *,
+    units: str | None = None,
+    density: Any = None,
+    mass: float | None = None,
+    model: str = "solid",
+    columns: Sequence[str] | str | None = None,
+) -> "PointMasses | Mesh":
+    """The body in a mesh file or a table of point masses. The file's suffix gives its format.
+
+    `units` is the length unit, such as "mm", or "cm,g" for a table's masses too; it wins over the file's own.
+    `density` (a number, a material, or a dict of them by part) and `model` ("solid", "shell", "hull" or "capped")
+    are for meshes. `mass` is the total mass. `columns` names a table's columns, such as ["x", "y", "z", "mass"].
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "dumbbell.csv")
+    ...     _ = path.write_text("x (cm),y (cm),mass (g)\\n0,0,300\\n40,0,100\\n")
+    ...     load(path).mass_properties.center_of_mass
+    array([0.1, 0. , 0. ])
+    """
+    with naming(path):
+        parse_units(units)  # a misspelt unit is refused before a long read
+        content = _read(Path(path), columns, units)
+        if isinstance(content, Cloud):
+            if model != "hull":
+                return _point_masses(content, units, density, mass, model)
+            if content.masses is not None:
+                raise InertiaError(
+                    '`model="hull"` is a uniform solid, and would ignore the masses in this file; leave it out, '
+                    'or read a table\'s positions alone with `columns="x,y,z"`'
+                )
+            content = _without_faces(content)
+        elif not len(content.faces) and (model != "hull" or not len(content.vertices)):
+            remedy = ', or give `model="hull"` for the hull of its vertices' if len(content.vertices) else ""
+            raise InertiaError(f"the file has no faces, so it is empty or truncated; export it again{remedy}")
+        from inertia.bodies.mesh import Mesh
+
+        return Mesh.from_surface(content, units=units, density=density, mass=mass, model=model, from_file=True)
+
+
+def read_surface(path: StrPath) -> Surface:
+    """A file's triangles as it holds them, with finite vertices of shape (n, 3). A set of points has no faces.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "square.obj")
+    ...     _ = path.write_text("v 0 0 0\\nv 1 0 0\\nv 1 1 0\\nv 0 1 0\\nf 1 2 3 4\\n")
+    ...     read_surface(path).faces.tolist()
+    [[0, 1, 2], [0, 2, 3]]
+    """
+    with naming(path):
+        content = _read(Path(path), None, None)
+        surface = _without_faces(content) if isinstance(content, Cloud) else content
+        vertices = np.require(surface.vertices, requirements="CAW").reshape(-1, 3)
+        if not len(vertices):
+            raise InertiaError("the file has no vertices, so it is empty or truncated; export it again")
+        require_finite(vertices, "the list of vertices")
+        return replace(surface, vertices=vertices)
+
+
+def _read(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Surface | Cloud:
+    refuse_impostors(path)
+    suffix = path.suffix.lower()
+    if suffix in TABLE_READERS:
+        return _reader(TABLE_READERS[suffix])(path, columns, units)
+    if suffix not in MESH_READERS:
+        raise InertiaError(
+            f"{f'{suffix} files are not supported' if suffix else 'the name has no suffix to give its format'}; "
+            f"save it as a mesh ({', '.join(MESH_READERS)}) or a table ({', '.join(TABLE_READERS)})"
+        )
+    if columns is not None:
+        raise InertiaError("`columns=` is for tables, and this is a mesh file; leave it out")
+    return _reader(MESH_READERS[suffix])(path)
+
+
+def _reader(name: str) -> Callable[..., Surface | Cloud]:
+    module, function = name.rsplit(".", 1)
+    return getattr(importlib.import_module(f"inertia.formats.{module}"), function)
+
+
+def _without_faces(cloud: Cloud) -> Surface:
+    positions = np.pad(cloud.positions, ((0, 0), (0, 3 - cloud.positions.shape[1])))
+    vertices = positions if positions.dtype == np.float32 else positions.astype(float)
+    return Surface(vertices, np.zeros((0, 3), np.int32), cloud.metres_per_unit)
+
+
+def _point_masses(cloud: Cloud, units: str | None, density: Any, mass: float | None, model: str) -> "PointMasses":
+    from inertia.bodies.molecule import Molecule
+    from inertia.bodies.points import PointMasses
+
+    if model != "solid":
+        raise InertiaError(f"this file holds points, and {model!r} is no model of those; leave `model=` out")
+    if density is not None:
+        raise InertiaError(
+            'this file holds points, which have no volume for `density=`; give `mass=`, or `model="hull"` to fill them'
+        )
+    metres, kilograms = parse_units(units)
+    if cloud.atoms:
+        if mass is not None or kilograms:
+            raise InertiaError("a molecule's masses are those of its atoms; leave out `mass=` and any unit of mass")
+        return Molecule(cloud.atoms, cloud.positions, cloud.masses, metres or cloud.metres_per_unit, cloud.notes)
+    notes = cloud.notes
+    if cloud.masses is None:
+        if kilograms:
+            raise InertiaError("`units=` names a unit of mass, but the file has no masses; give the total as `mass=`")
+        notes += ("the file gives no masses, so " + ("each is 1" if mass is None else "they are equal"),)
+    elif mass is not None:
+        notes += ("the file's masses were scaled to the total that was given",)
+    return PointMasses.from_table(
+        cloud.positions,
+        cloud.masses,
+        metres_per_unit=metres or cloud.metres_per_unit,
+        kilograms_per_unit=kilograms or cloud.kilograms_per_unit or (1.0 if metres else None),
+        total_mass=mass,
+        notes=notes,
+    )

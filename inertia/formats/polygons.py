@@ -1,0 +1,92 @@
+"""Polygons into triangles."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import Floats, Ints
+from inertia.kernels.threads import map_blocks
+
+
+def triangulate(vertices: NDArray[Any], corners: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Triangles wound as their polygons are, and the polygon of each. `corners` holds one polygon after another.
+
+    >>> dart = np.array([[0, 0, 0], [2, 1, 0], [4, 0, 0], [2, 3, 0]])
+    >>> triangulate(dart, np.arange(4), np.array([4]))[0].tolist()
+    [[1, 2, 3], [1, 3, 0]]
+    """
+    if len(corners) == 3 * len(sizes):
+        return corners.reshape(-1, 3), np.arange(len(sizes))
+    starts = np.cumsum(sizes) - sizes
+    faces, polygons = [], []
+    order = np.argsort(sizes, kind="stable")
+    for group in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):
+        size = int(sizes[group[0]])
+        rings = corners[starts[group, None] + np.arange(size)]
+        blocks = map_blocks(lambda rows, rings=rings: _split(vertices, rings[rows]), len(rings), 1 << 13)  # type: ignore[misc]
+        faces += [block.reshape(-1, 3) for block in blocks]
+        polygons.append(np.repeat(group, size - 2))
+    polygon_of_face = np.concatenate(polygons)
+    in_file_order = np.argsort(polygon_of_face, kind="stable")
+    return np.concatenate(faces)[in_file_order], polygon_of_face[in_file_order]
+
+
+def _split(vertices: NDArray[Any], rings: Ints) -> Ints:
+    """The size − 2 triangles of each of some polygons of one size."""
+    size = rings.shape[1]
+    fan = np.column_stack([np.zeros(size - 2, int), np.arange(1, size - 1), np.arange(2, size)])
+    triangles = rings[:, fan]
+    if size == 3:
+        return triangles
+    with np.errstate(all="ignore"):  # a polygon with no extent becomes NaN, and keeps its fan
+        spokes = vertices[rings].astype(float, copy=False) - vertices[rings[:, :1]]
+        spokes /= np.abs(spokes).max(axis=(1, 2), keepdims=True)
+        areas = np.cross(spokes[:, 1:-1], spokes[:, 2:])
+        normals = areas.sum(axis=1)
+        shares = np.einsum("ptk,pk->pt", areas, normals)
+        folded = np.flatnonzero(shares.min(axis=1) < -1e-13 * shares.sum(axis=1))
+    if size == 4:
+        triangles[folded] = rings[folded][:, (fan + 1) % 4]
+    else:
+        for polygon in folded:
+            triangles[polygon] = rings[polygon][_clip_ears(spokes[polygon], normals[polygon])]
+    return triangles
+
+
+def _clip_ears(points: Floats, normal: Floats) -> Ints:
+    import mapbox_earcut
+
+    size = len(points)
+    outline = np.ascontiguousarray(np.delete(points, np.abs(normal).argmax(), axis=1))
+    ears = mapbox_earcut.triangulate_float64(outline, np.array([size], np.uint32)).reshape(-1, 3)
+    # An ear whose corners are in the outline's order is wound as the outline is.
+    ears = np.sort(ears.astype(np.int64), axis=1)
+    return ears if len(ears) == size - 2 else np.array(ears.tolist() + _slivers(ears, size))
+
+
+def _slivers(ears: Ints, size: int) -> list[list[int]]:
+    """Triangles for the corners on straight lines that ear clipping drops, without which the mesh would have cracks."""
+    unmatched = Counter((corner, (corner + 1) % size) for corner in range(size))
+    for a, b, c in ears.tolist():
+        unmatched.update([(b, a), (c, b), (a, c)])
+    following = defaultdict(list)
+    for (a, b), count in unmatched.items():
+        following[a] += [b] * (count - unmatched[b, a])
+    slivers = []
+    for first in list(following):
+        path, seen = [first], {first: 0}
+        while following[path[-1]]:
+            corner = following[path[-1]].pop()
+            if corner in seen:
+                loop = path[seen[corner] + 1 :]
+                slivers += [[corner, b, c] for b, c in pairwise(loop)]
+                del path[seen[corner] + 1 :]
+                for passed in loop:
+                    del seen[passed]
+            else:
+                seen[corner] = len(path)
+                path.append(corner)
+    return slivers + [[0, 0, 0]] * (size - 2 - len(ears) - len(slivers))
