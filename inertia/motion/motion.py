@@ -1,0 +1,203 @@
+"""A body's rotation over time, and what follows from it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from inertia.arrays import Floats
+from inertia.errors import InertiaError
+from inertia.mass.properties import MassProperties
+from inertia.results import Result, Table, counted, number, plain, vector
+
+if TYPE_CHECKING:
+    from scipy.spatial.transform import Rotation
+
+MOST_FLIPS = 1_000_000  # that are listed one by one
+_FLIPS_SHOWN = 6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Motion(Result):
+    """Angular velocity and attitude at each time. Series have shape (times, ...), or (n, times, ...) for n motions.
+
+    `period` is that of `omega` in the body. `precession_period` is the mean time in which the axis that `omega`
+    circles goes once around the angular momentum. They and the flips are None where a motion has no closed form.
+
+    >>> from inertia import spin
+    >>> plate = MassProperties.from_tensor(np.diag([1, 1, 2]))
+    >>> motion = spin(plate, [3, 0, 2], [0, 10])
+    >>> motion.energy.round(12), round(motion.period, 5)
+    (array([8.5, 8.5]), 3.14159)
+    """
+
+    mass_properties: MassProperties
+    times: Floats
+    omega: Floats
+    quaternions: Floats  # of `attitude`: x, y, z, w, with no jumps in sign
+    period: float | Floats | None = None
+    precession_period: float | Floats | None = None
+    _nearest_flip: float | Floats | None = None  # to time 0; infinite where the body does not flip
+
+    json_attributes = (
+        "period", "precession_period", "first_flip", "flip_interval", "flip_count", "times", "omega", "energy",
+        "angular_momentum", "world_angular_momentum", "omega_momentum_angle", "mass_properties",
+    )  # fmt: skip
+
+    @cached_property
+    def attitude(self) -> "Rotation":
+        """From body to world, at each time."""
+        from scipy.spatial.transform import Rotation
+
+        return Rotation(self.quaternions, normalize=False, copy=False)
+
+    @cached_property
+    def principal_omega(self) -> Floats:
+        """ω along the principal axes, smallest moment first."""
+        return self.omega @ self.mass_properties.principal_axes.T
+
+    @cached_property
+    def energy(self) -> Floats:
+        """The kinetic energy of rotation."""
+        return 0.5 * np.einsum("...i,...i", self.omega, self.angular_momentum)
+
+    @cached_property
+    def angular_momentum(self) -> Floats:
+        """L about the centre of mass, in the body's coordinates."""
+        return self.omega @ self.mass_properties.tensor
+
+    @cached_property
+    def world_angular_momentum(self) -> Floats:
+        """L in the world's coordinates, where only a torque changes it."""
+        return self.attitude.apply(self.angular_momentum)
+
+    @cached_property
+    def omega_momentum_angle(self) -> Floats:
+        """The angle between ω and L in radians, which is zero on a principal axis and at rest."""
+        omega, momentum = _scaled(self.omega), _scaled(self.angular_momentum)
+        return np.arctan2(np.hypot.reduce(np.cross(omega, momentum), axis=-1), np.einsum("...i,...i", omega, momentum))
+
+    @property
+    def flip_interval(self) -> float | Floats | None:
+        """The time between flips, which is half the period; infinite where there is no second flip."""
+        if self._nearest_flip is None or self.period is None:
+            return None
+        return _unwrapped(np.where(np.isfinite(self._nearest_flip), self.period / 2, np.inf))
+
+    @property
+    def first_flip(self) -> float | Floats | None:
+        """The first flip from time 0 on, whatever times were sampled; infinite where none comes."""
+        if self._nearest_flip is None:
+            return None
+        nearest = np.asarray(self._nearest_flip)
+        return _unwrapped(nearest + np.where(nearest < 0, np.asarray(self.flip_interval), 0))
+
+    @cached_property
+    def _flips(self) -> tuple[Floats, Floats, Floats]:
+        """The earliest time, the step and the count of the flips in the range of 0 and the times."""
+        low, high = self.times.min(initial=0), self.times.max(initial=0)
+        nearest, interval = np.asarray(self._nearest_flip), np.asarray(self.flip_interval)
+        repeats = np.isfinite(interval)
+        origin, step = np.where(repeats, nearest, 0), np.where(repeats, interval, 1)
+        first, last = np.ceil((low - origin) / step), np.floor((high - origin) / step)
+        count = np.where(repeats, last - first + 1, (low <= nearest) & (nearest <= high))
+        return np.where(repeats, origin + first * step, nearest), step, count
+
+    @property
+    def flip_count(self) -> int | Floats | None:
+        """The length of `flip_times`, at no cost however long that is."""
+        if self._nearest_flip is None:
+            return None
+        count = self._flips[2]
+        return count.copy() if count.ndim else int(count)
+
+    @cached_property
+    def flip_times(self) -> Floats | list[Floats] | None:
+        """When the middle axis, swinging from one end of L to the other, is square to L. For n motions, n arrays.
+
+        They cover the range of 0 and the times. A swing is a flip if it brings that axis within 45° of L.
+        """
+        if self._nearest_flip is None:
+            return None
+        earliest, step, count = self._flips
+        if count.max(initial=0) > MOST_FLIPS:
+            raise InertiaError(
+                f"{count.max():.3g} flips are too many to list; flip j is at first_flip + j × flip_interval"
+            )
+        runs = [t + dt * np.arange(n) for t, dt, n in zip(earliest.flat, step.flat, count.flat, strict=True)]
+        return runs if count.ndim else runs[0]
+
+    def as_dict(self) -> dict[str, Any]:
+        """As for any result. `attitude` is quaternions (x, y, z, w); `flip_times` is None past a million flips."""
+        listed = self._nearest_flip is not None and self._flips[2].sum() <= MOST_FLIPS
+        flips = self.flip_times if listed else None
+        return super().as_dict() | {"attitude": plain(self.quaternions), "flip_times": plain(flips)}
+
+    def tables(self) -> list[Table]:
+        rows = [("samples", f"{self.times.size:,}")]
+        if self.times.size:
+            rows = [("times", f"{number(self.times.min())} to {number(self.times.max(), 's')}, "
+                     + counted(self.times.size, "sample"))]  # fmt: skip
+        if self.omega.ndim > self.times.ndim + 1:
+            return [Table(counted(len(self.omega), "motion"), rows=rows + self._ranges())]
+        return [Table("Motion", rows=rows + (self._state_rows() if self.times.size else []) + self._period_rows())]
+
+    def _ranges(self) -> list[tuple[str, str]]:
+        series = {"period": self.period, "precession period": self.precession_period, "first flip": self.first_flip}
+        return [
+            (name, f"{number(np.min(values), 's')} to {_duration(np.max(values), 'never')}")
+            for name, values in series.items()
+            if values is not None and np.isfinite(values).any()
+        ]
+
+    def _state_rows(self) -> list[tuple[str, str]]:
+        label = self.mass_properties.units.label
+        omega, principal = self.omega.reshape(-1, 3)[0], self.principal_omega.reshape(-1, 3)[0]
+        momentum = np.hypot.reduce(self.angular_momentum, axis=-1)
+        noise = 1e-14 * np.abs(omega).max()
+        angles = np.degrees(np.where(self.omega_momentum_angle < 1e-14, 0, self.omega_momentum_angle))
+        return [
+            (f"ω at {number(self.times.flat[0], 's')}", vector(omega, "rad/s", noise)),
+            ("  along the principal axes", vector(principal, "rad/s", noise)),
+            ("energy", _range(self.energy, label(mass=1, length=2, time=-2))),
+            ("angular momentum", _range(momentum, label(mass=1, length=2, time=-1))),
+            ("angle between ω and L", _range(angles, "degrees")),
+        ]
+
+    def _period_rows(self) -> list[tuple[str, str]]:
+        if self.period is None or self.precession_period is None:
+            return []
+        rows = [
+            ("period of ω in the body", _duration(float(self.period), "infinite")),
+            ("precession period", _duration(float(self.precession_period), "infinite")),
+        ]
+        if self._nearest_flip is None:
+            return rows
+        earliest, step, count = map(float, self._flips)
+        if count:
+            shown = ", ".join(number(earliest + step * flip) for flip in range(int(min(count, _FLIPS_SHOWN))))
+            flips = f"{count:,.15g}, at {shown}{', …' if count > _FLIPS_SHOWN else ''} s"
+        else:
+            first = float(np.asarray(self.first_flip))
+            flips = f"none in these times; the first is at {number(first, 's')}" if math.isfinite(first) else "none"
+        return [*rows, ("flips", flips)]
+
+
+def _scaled(vectors: Floats) -> Floats:
+    size = np.abs(vectors).max(axis=-1, keepdims=True)
+    return vectors / np.where(size > 0, size, 1)
+
+
+def _unwrapped(values: Floats) -> float | Floats:
+    return values if values.ndim else float(values)
+
+
+def _duration(seconds: float, endless: str) -> str:
+    return number(seconds, "s") if math.isfinite(seconds) else endless
+
+
+def _range(values: Floats, unit: str) -> str:
+    low, high = values.min(), values.max()
+    return number(high, unit) if high - low <= 1e-7 * abs(high) else f"{number(low)} to {number(high, unit)}"

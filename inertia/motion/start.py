@@ -1,0 +1,74 @@
+"""A starting spin and a span of time that show how a body behaves."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inertia.arrays import Floats, finite_array, positive_number
+from inertia.bodies.body import Body, mass_properties
+from inertia.errors import InertiaError
+from inertia.kernels.spin import TINY
+from inertia.mass.principal import AXIS_NAMES
+from inertia.motion.spin import spin
+from inertia.motion.top import top_of
+
+DEFAULT_NUDGE = 1e-3
+MOST_SAMPLES = 10_000_000
+
+
+def nudged_omega(body: Body, axis: str | int = "middle", rate: float = 1.0, nudge: float = DEFAULT_NUDGE) -> Floats:
+    """Spin at `rate` rad/s about a principal axis, plus `nudge` times that about the axis whose moment differs most.
+
+    >>> from inertia import MassProperties
+    >>> nudged_omega(MassProperties.from_tensor(np.diag([1, 2, 2.5])), "middle", rate=10, nudge=0.01)
+    array([ 0.1, 10. ,  0. ])
+    """
+    properties = mass_properties(body)
+    top = top_of(properties)
+    name = str(axis).strip().lower()
+    if name not in (*AXIS_NAMES, "0", "1", "2"):
+        raise InertiaError(f"unknown axis {axis!r}; name it by its moment: smallest, middle or largest")
+    index = AXIS_NAMES.index(name) if name in AXIS_NAMES else int(name)
+    rate, nudge = float(finite_array(rate, "rate", ())), float(finite_array(nudge, "nudge", ()))
+    least = 2 * max(top.noise, TINY)
+    if 0 < abs(nudge) < least:
+        raise InertiaError(
+            f"a nudge of {nudge:g} is lost in the rounding of this body's principal axes; "
+            f"give `nudge=` at least {least:.0e}, or 0"
+        )
+    if not math.isfinite(2 * rate * max(abs(nudge), 1)):
+        raise InertiaError("rate × nudge is out of floating point's range; give smaller numbers")
+    towards = (2, 0 if top.lower_gap > top.upper_gap else 2, 0)[index]
+    axes = properties.principal_axes
+    return rate * (axes[index] + nudge * axes[towards]) + 0.0
+
+
+def default_times(body: Body, omega: ArrayLike, duration: float | None = None, samples: int | None = None) -> Floats:
+    """Even times from 0 that cover two periods of ω, which is four flips; or five turns, where ω does not change.
+
+    >>> from inertia import MassProperties
+    >>> times = default_times(MassProperties.from_tensor(np.diag([1, 1, 2])), [1, 0, 2 * np.pi])
+    >>> len(times), float(times[-1].round(9))
+    (1001, 2.0)
+    """
+    omega = finite_array(omega, "omega", (3,))
+    speed = math.hypot(*omega)
+    duration = _telling_duration(body, omega, speed) if duration is None else positive_number(duration, "duration")
+    if samples is None:
+        samples = 1 + 1000 * math.ceil(min(max(speed * duration / 250, 1), 20))  # four to a radian, within limits
+    if not 2 <= samples <= MOST_SAMPLES:
+        raise InertiaError(f"`samples=` must be from 2 to {MOST_SAMPLES:,}, not {samples:,}")
+    return np.linspace(0, duration, samples)
+
+
+def _telling_duration(body: Body, omega: Floats, speed: float) -> float:
+    properties = mass_properties(body)
+    motion = spin(properties, omega, [])
+    period, flip = float(np.asarray(motion.period)), float(np.asarray(motion.first_flip))
+    turns = 10 * math.pi / speed if speed > TINY else 1.0
+    if properties.symmetry in ("spherical", "linear"):
+        return turns
+    if math.isfinite(2 * period):
+        return 2 * period
+    return 2 * flip + turns if math.isfinite(flip) else turns
