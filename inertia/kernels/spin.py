@@ -9,14 +9,21 @@ hyperbolic, so the nome never exceeds e^−π and four terms reach rounding.
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from inertia.arrays import Floats
 from inertia.kernels.compile import helper, kernel
 
 Triple = tuple[float, float, float]
 Quadruple = tuple[float, float, float, float]
+Frame = tuple[Triple, Triple, Triple]  # the axes a, b and c in the body's coordinates
 
 TINY = 1e-300  # a component under this share of ω counts as zero
 TURN = 2 * math.pi
+
+# A call to libm would keep the loop over samples from being vectorised, so it sums these series itself.
+_RECIPROCAL_FACTORIALS = np.array([1 / math.factorial(n) for n in range(24)])
+_POWERS = np.array([[2.0**bit, math.exp(-(2.0**bit))] for bit in range(9, -2, -1)])
 
 
 class Top(NamedTuple):
@@ -57,6 +64,47 @@ def _nearest(value: float) -> float:
     """The nearest whole number, as a float, so that no size overflows."""
     size = abs(value)
     return math.copysign((size + 2.0**52) - 2.0**52 if size < 2.0**52 else size, value)
+
+
+@helper
+def _parity(whole: float) -> float:
+    return 1.0 if _nearest(whole / 2) == whole / 2 else -1.0
+
+
+@helper
+def _sine_cosine(x: float) -> tuple[float, float]:
+    """For |x| up to π/2."""
+    sine = cosine = 0.0
+    for n in range(11):
+        sine = _RECIPROCAL_FACTORIALS[21 - 2 * n] - x * x * sine
+        cosine = _RECIPROCAL_FACTORIALS[20 - 2 * n] - x * x * cosine
+    return x * sine, cosine
+
+
+@helper
+def _half_angle(turns: float, extra: float) -> tuple[float, float]:
+    """The sine and cosine of half the angle of `turns` and `extra` turns, of which only the first may be large."""
+    whole = _nearest(turns)
+    rest = turns - whole + extra
+    carry = _nearest(rest)
+    sine, cosine = _sine_cosine(math.pi * (rest - carry))
+    sign = _parity(whole) * _parity(carry)
+    return sign * sine, sign * cosine
+
+
+@helper
+def _decay(x: float) -> float:
+    """exp(−x) for x ≥ 0, stopping short of underflow."""
+    x, factor = min(x, 705.0), 1.0
+    for bit in range(11):
+        large = x >= _POWERS[bit, 0]
+        x -= _POWERS[bit, 0] if large else 0.0
+        factor *= _POWERS[bit, 1] if large else 1.0
+    even = odd = 0.0
+    for n in range(8):
+        even = _RECIPROCAL_FACTORIALS[14 - 2 * n] + x * x * even
+        odd = _RECIPROCAL_FACTORIALS[15 - 2 * n] + x * x * odd
+    return factor * (even - x * odd)
 
 
 @helper
@@ -170,15 +218,15 @@ def _state(orbit: Orbit, time: float) -> tuple[Triple, Quadruple]:
     whole = _nearest(spans)
     if whole != 0:
         x = (spans - whole) * orbit.span
-    sign = 1.0 if _nearest(whole / 2) == whole / 2 else -1.0
+    sign = _parity(whole)
 
     # tj is 2·q^j·cos 2jx; uj and vj are q^j·sin (2j+1)x / sin x and q^j·cos (2j+1)x / cos x.
     if orbit.hyperbolic:
-        decay = max(math.exp(-abs(x)), 1e-307)
+        decay = _decay(abs(x))
         sine, cosine, unit = math.copysign(1 - decay * decay, x), 1 + decay * decay, 2 * decay
         t1 = (orbit.root_nome / decay) ** 2 + q * decay * decay
     else:
-        sine, cosine, unit = math.sin(x), math.cos(x), 1.0
+        (sine, cosine), unit = _sine_cosine(x), 1.0
         t1 = 2 * q * (cosine - sine) * (cosine + sine)
     q2, q4, q6, q9 = q**2, q**4, q**6, q**9
     t2, t3 = t1 * t1 - 2 * q2, t1 * (t1 * t1 - 3 * q2)
@@ -200,9 +248,7 @@ def _state(orbit: Orbit, time: float) -> tuple[Triple, Quadruple]:
     real, imaginary = sn * real + flat * imaginary, flat * real - sn * imaginary
     real += math.sqrt(real * real + imaginary * imaginary)  # halves the argument
 
-    turns = orbit.turning * (0.5 / TURN) * time
-    half = TURN * (turns - _nearest(turns)) + 0.5 * orbit.twist * (spans - whole)
-    cosine, sine = math.cos(half), math.sin(half)
+    sine, cosine = _half_angle(orbit.turning / TURN * time, orbit.twist / TURN * (spans - whole))
     cosine, sine = cosine * real - sine * imaginary, sine * real + cosine * imaginary
 
     # First the shortest turn from L to c, which is never singular as L stays on c's side; then the turn about L.
@@ -237,16 +283,47 @@ def _component(axes: Floats, index: int, vector: Triple, noise: float) -> float:
 
 
 @helper
-def _combine(frame: tuple[Triple, Triple, Triple], x: float, y: float, z: float) -> Triple:
+def _combine(frame: Frame, x: float, y: float, z: float) -> Triple:
     a, b, c = frame
     return x * a[0] + y * b[0] + z * c[0], x * a[1] + y * b[1] + z * c[1], x * a[2] + y * b[2] + z * c[2]
+
+
+@helper
+def _store(omega: Floats, quaternions: Floats, sample: int, rates: Triple, attitude: Quadruple) -> None:
+    omega[3 * sample], omega[3 * sample + 1], omega[3 * sample + 2] = rates
+    quaternions[4 * sample], quaternions[4 * sample + 1] = attitude[0], attitude[1]
+    quaternions[4 * sample + 2], quaternions[4 * sample + 3] = attitude[2], attitude[3]
+
+
+@helper
+def _tumble(
+    orbit: Orbit, frame: Frame, start: Quadruple, scale: float, times: Floats, omega: Floats, quaternions: Floats
+) -> None:
+    turn = _state(orbit, 0.0)[1]
+    x, y, z = _combine(frame, turn[0], turn[1], turn[2])
+    fixed = _compose(start, (-x, -y, -z, turn[3]))
+    for sample in range(len(times)):
+        rates, turn = _state(orbit, scale * times[sample])
+        x, y, z = _combine(frame, turn[0], turn[1], turn[2])
+        rates = _combine(frame, scale * rates[0], scale * rates[1], scale * rates[2])
+        _store(omega, quaternions, sample, rates, _compose(fixed, (x, y, z, turn[3])))
+
+
+@helper
+def _turn_steadily(
+    rates: Triple, speed: float, start: Quadruple, times: Floats, omega: Floats, quaternions: Floats
+) -> None:
+    x, y, z = (rates[0] / speed, rates[1] / speed, rates[2] / speed) if speed > 0 else (0.0, 0.0, 0.0)
+    for sample in range(len(times)):
+        sine, cosine = _half_angle(speed / TURN * times[sample], 0.0)
+        _store(omega, quaternions, sample, rates, _compose(start, (sine * x, sine * y, sine * z, cosine)))
 
 
 @kernel
 def evolve(
     constants: Floats, axes: Floats, states: Floats, times: Floats, omega: Floats, quaternions: Floats, periods: Floats
 ) -> None:
-    """Fill `omega` and `quaternions` for each state and time, and a row of `periods` for each state.
+    """For each state, fill a row of `omega` and of `quaternions` with the samples in turn, and a row of `periods`.
 
     `constants` holds a `Top`. A state is ω and a quaternion at time 0. A row of `periods` is the period, the
     precession period, and the time of the flip nearest to 0, which is infinite where the body does not flip.
@@ -285,27 +362,6 @@ def evolve(
                     _row(axes, 1, sign_a * sign_c if about_largest else -sign_a * sign_c),
                     _row(axes, 2 if about_largest else 0, sign_c),
                 )
-                for sample in range(-1, len(times)):  # the first pass finds the fixed frame, from time 0
-                    rates, turn = _state(orbit, scale * times[sample] if sample >= 0 else 0.0)
-                    x, y, z = _combine(frame, turn[0], turn[1], turn[2])
-                    if sample < 0:
-                        start = _compose(start, (-x, -y, -z, turn[3]))
-                        continue
-                    attitude = _compose(start, (x, y, z, turn[3]))
-                    rates = _combine(frame, rates[0], rates[1], rates[2])
-                    for i in range(3):
-                        omega[state, sample, i] = scale * rates[i]
-                    for i in range(4):
-                        quaternions[state, sample, i] = attitude[i]
+                _tumble(orbit, frame, start, scale, times, omega[state], quaternions[state])
                 continue
-
-        # ω lies along a principal axis, and stays there.
-        for sample in range(len(times)):
-            turns = speed * scale * (0.5 / TURN) * times[sample]
-            half = TURN * (turns - _nearest(turns))
-            sine = math.sin(half) / speed if speed > 0 else 0.0
-            attitude = _compose(start, (sine * given[0], sine * given[1], sine * given[2], math.cos(half)))
-            for i in range(3):
-                omega[state, sample, i] = states[state, i]
-            for i in range(4):
-                quaternions[state, sample, i] = attitude[i]
+        _turn_steadily(_row(states, state, 1.0), speed * scale, start, times, omega[state], quaternions[state])

@@ -48,9 +48,8 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
 
     def fill_states(rows: slice) -> None:
         def fill_times(run: slice) -> None:
-            evolve(
-                constants, axes, states[rows], instants[run], rates[rows, run], quaternions[rows, run], periods[rows]
-            )
+            outputs = [series[rows, run].reshape(rows.stop - rows.start, -1) for series in (rates, quaternions)]
+            evolve(constants, axes, states[rows], instants[run], *outputs, periods[rows])
 
         # Only a lone state has more than one run, so each block is contiguous. With no times, periods are still due.
         map_blocks(fill_times, max(samples, 1), _BLOCK)

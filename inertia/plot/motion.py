@@ -2,18 +2,21 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from inertia.errors import InertiaError
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.motion import Motion
 from inertia.plot.style import AXIS_COLORS
+from inertia.results import counted
+
+_MOST_MARKS = 40
 
 
 def plot_omega(motion: Motion, ax: Axes | None = None, *, legend: bool = True) -> list[Line2D]:
     """Draw ω along each principal axis against time, and return the three lines.
 
-    >>> from matplotlib.figure import Figure
     >>> from inertia import MassProperties, spin
     >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [0, 1, 0.01], np.linspace(0, 100, 500))
     >>> [line.get_label() for line in plot_omega(motion, Figure().subplots())]
@@ -36,3 +39,15 @@ def plot_omega(motion: Motion, ax: Axes | None = None, *, legend: bool = True) -
     if legend:
         ax.legend(handles=lines, title="moment", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     return lines
+
+
+def motion_figure(motion: Motion) -> Figure:
+    """A figure of ω against time, with the flips marked."""
+    figure = Figure(figsize=(9, 4.2), layout="constrained")
+    ax = figure.subplots()
+    plot_omega(motion, ax)
+    flips = int(np.asarray(motion.flip_count or 0))
+    if 0 < flips <= _MOST_MARKS:
+        ax.plot(np.asarray(motion.flip_times), np.zeros(flips), "o", color=AXIS_COLORS[1], markerfacecolor="white")
+    ax.set_title("Angular velocity in the body" + (f": {counted(flips, 'flip')}" if flips else ""))
+    return figure

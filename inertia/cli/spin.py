@@ -1,0 +1,128 @@
+"""`inertia spin`."""
+
+import math
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+import typer
+
+from inertia.arrays import finite_array
+from inertia.cli.options import Columns, Density, Json, Mass, Model, Plot, UnitsOption, load_options, show
+from inertia.errors import InertiaError, naming
+from inertia.files import refuse_overwriting
+from inertia.results import Result, Table, plain
+
+if TYPE_CHECKING:
+    from inertia.mass.properties import MassProperties
+    from inertia.motion.motion import Motion
+    from inertia.motion.stability import Stability
+
+Triple = tuple[float, float, float]
+
+OptionalFile = Annotated[Path | None, typer.Argument(help="A mesh, or a table of point masses.", show_default=False)]
+MomentsOption = Annotated[
+    Triple | None, typer.Option(metavar="A B C", help="In place of a file: the principal moments about x, y and z.")
+]
+Axis = Annotated[
+    str | None,
+    typer.Option(metavar="smallest|middle|largest", help="The axis to spin about, by its moment.  [default: middle]"),
+]
+Rate = Annotated[float | None, typer.Option(help="The rate about that axis, in rad/s.  [default: 1]")]
+Nudge = Annotated[float | None, typer.Option(help="Spin off that axis, as a share of the rate.  [default: 0.001]")]
+Omega = Annotated[
+    Triple | None, typer.Option(metavar="X Y Z", help="In place of --axis: ω in rad/s, in the body's coordinates.")
+]
+Duration = Annotated[float | None, typer.Option(help="In seconds.  [default: two periods of ω, which is four flips]")]
+Samples = Annotated[int | None, typer.Option(help="The number of times.  [default: 1001 or more, by the duration]")]
+Csv = Annotated[Path | None, typer.Option("--csv", "--output", "-o", metavar="FILE", help="Save the motion as CSV.")]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SpinReport(Result):
+    motion: "Motion"
+    stability: "Stability | None"  # None for a body at rest
+
+    def tables(self) -> list[Table]:
+        principal_axes = self.motion.mass_properties.tables()[-1]
+        return [principal_axes, *(self.stability.tables() if self.stability else []), *self.motion.tables()]
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.motion.as_dict() | {"stability": plain(self.stability)}
+
+
+def spin(
+    file: OptionalFile = None,
+    moments: MomentsOption = None,
+    axis: Axis = None,
+    rate: Rate = None,
+    nudge: Nudge = None,
+    omega: Omega = None,
+    duration: Duration = None,
+    samples: Samples = None,
+    units: UnitsOption = None,
+    density: Density = None,
+    mass: Mass = None,
+    model: Model = "solid",
+    columns: Columns = None,
+    csv: Csv = None,
+    json: Json = False,
+    plot: Plot = None,
+) -> None:
+    """Spin a body freely and exactly, and say which axes are stable."""
+    import inertia
+    from inertia.motion.start import default_times, nudged_omega
+    from inertia.motion.table import write_csv
+
+    choices = {"axis": axis, "rate": rate, "nudge": nudge}
+    about_axis: dict[str, Any] = {name: value for name, value in choices.items() if value is not None}
+    if omega is not None and about_axis:
+        raise InertiaError(f"--omega is the whole spin, so --{next(iter(about_axis))} has no part; leave one out")
+    inputs = [] if file is None else [file]
+    _check_outputs(csv, plot, inputs)
+
+    body = _body(file, moments, load_options(units, density, mass, model, columns))
+    start = nudged_omega(body, **about_axis) if omega is None else np.array(omega)
+    motion = inertia.spin(body, start, default_times(body, start, duration, samples))
+    speed = math.hypot(*start) if omega is not None else about_axis.get("rate", 1.0)
+    if csv is not None:
+        write_csv(motion, csv, inputs=inputs)
+    if plot is not None:
+        from inertia.plot.motion import motion_figure
+        from inertia.plot.style import save_figure
+
+        save_figure(motion_figure(motion), plot, inputs=inputs)
+    show(SpinReport(motion, inertia.stability(body, speed) if speed else None), json)
+
+
+def _body(file: Path | None, moments: Triple | None, options: dict[str, Any]) -> "MassProperties":
+    import inertia
+    from inertia.motion.top import top_of
+
+    if file is not None and moments is None:
+        body = inertia.mass_properties(inertia.load(file, **options))
+        with naming(file):
+            top_of(body)  # refuses a body that cannot spin
+        return body
+    if file is not None or moments is None:
+        raise InertiaError("give one body: either a FILE, or --moments A B C")
+    unset = load_options(None, None, None, "solid", None)
+    if given := [name for name, value in options.items() if value != unset[name]]:
+        raise InertiaError(f"--{given[0]} describes a file, and --moments are taken as they are; leave it out")
+    return inertia.MassProperties.from_tensor(np.diag(finite_array(moments, "--moments")))
+
+
+def _check_outputs(csv: Path | None, plot: Path | None, inputs: list[Path]) -> None:
+    """Refuse before the work, so that one bad name leaves no other file written."""
+    if plot is not None and plot.suffix.lower() not in (".png", ".pdf", ".svg", ".jpg", ".jpeg"):
+        raise InertiaError(f"{plot}: end the figure's name in .png, .pdf, .svg or .jpg")
+    if csv is not None and plot is not None and csv.resolve() == plot.resolve():
+        raise InertiaError(f"{csv}: --csv and --plot name the same file; give each its own")
+    for path in filter(None, (csv, plot)):
+        with naming(path):
+            refuse_overwriting(path, inputs)
+            if path.exists() and not path.is_file():
+                raise InertiaError("this is a folder or a device; give a file's name")
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
