@@ -90,7 +90,7 @@ def read_surface(path: StrPath) -> Surface:
     with naming(path):
         content = _read(Path(path), None, None)
         surface = _without_faces(content) if isinstance(content, Cloud) else content
-        vertices = np.require(surface.vertices, requirements="CAW").reshape(-1, 3)
+        vertices = np.require(surface.vertices, requirements=["C", "A", "W"]).reshape(-1, 3)
         if not len(vertices):
             raise InertiaError("the file has no vertices, so it is empty or truncated; export it again")
         require_finite(vertices, "the list of vertices")

@@ -71,7 +71,7 @@ def _parts(words: Words, keywords: Floats, face_lines: Ints) -> tuple[tuple[tupl
     name_lines = np.flatnonzero((keywords == packed("o")) | (keywords == packed("g")))
     stretches: list[tuple[str, ...]] = [()]
     owner = ""
-    for line in name_lines:
+    for line in name_lines.tolist():
         name = words.line(line)[1:].strip().decode(errors="replace")
         if keywords[line] == packed("o"):
             owner, names = name, [name]

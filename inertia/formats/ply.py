@@ -50,5 +50,5 @@ def _with_faces(ply: PlyFile, vertices: NDArray[Any], element: Element) -> Surfa
             f"face {np.searchsorted(np.cumsum(item.sizes), first, side='right')} uses vertex {corners[first]}, which "
             f"is not there: the file has {len(vertices):,}, counted from 0; export it again"
         )
-    corners = np.require(corners, np.int32 if len(vertices) < 2**31 else np.int64, "CAW")
+    corners = np.require(corners, np.int32 if len(vertices) < 2**31 else np.int64, ["C", "A", "W"])
     return Surface(vertices, triangulate(vertices, corners, item.sizes)[0])

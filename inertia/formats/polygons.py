@@ -72,7 +72,7 @@ def _slivers(ears: Ints, size: int) -> list[list[int]]:
     unmatched = Counter((corner, (corner + 1) % size) for corner in range(size))
     for a, b, c in ears.tolist():
         unmatched.update([(b, a), (c, b), (a, c)])
-    following = defaultdict(list)
+    following: dict[int, list[int]] = defaultdict(list)
     for (a, b), count in unmatched.items():
         following[a] += [b] * (count - unmatched[b, a])
     slivers = []

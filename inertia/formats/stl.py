@@ -54,7 +54,8 @@ def _read_binary(path: Path, size: int, count: int) -> Surface:
 
 
 def _own_corners(count: int) -> Ints:
-    return np.arange(3 * count, dtype=np.int32 if 3 * count < 2**31 else np.int64).reshape(count, 3)
+    index: type[np.integer] = np.int32 if 3 * count < 2**31 else np.int64
+    return np.arange(3 * count, dtype=index).reshape(count, 3)
 
 
 def _read_text(text: bytes) -> Surface:

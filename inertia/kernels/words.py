@@ -51,7 +51,7 @@ def scan_words(
         kind = INTEGER
         mantissa = digits = exponent = 0
         while True:
-            digit = np.int64(text[at]) - 48
+            digit = text[at] - 48
             if 0 <= digit <= 9:
                 if mantissa < 1 << 53:
                     mantissa = mantissa * 10 + digit
@@ -70,7 +70,7 @@ def scan_words(
                 at += 1
             power = digits = 0
             while 48 <= text[at] <= 57:
-                power = min(power * 10 + np.int64(text[at]) - 48, 1 << 40)
+                power = min(power * 10 + text[at] - 48, 1 << 40)
                 digits += 1
                 at += 1
             exponent += sign * power

@@ -1,0 +1,119 @@
+"""What one cell of a table says: a number as people write it, or a column's name and unit."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from inertia.errors import InertiaError
+from inertia.formats.source import quoted
+from inertia.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, unit_size
+
+_SPACE = "[ '’\u00a0\u2009\u202f]"  # noqa: RUF001
+_ONE_SPELLING = str.maketrans("−–dD", "--ee")
+
+
+def _written_with(decimal: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:(?:[{group}]\d{{3}})+|(?:{_SPACE}\d{{3}})+)(?![\d{decimal}]*[eEdD])|\d++)"
+    return re.compile(rf"[-+−–]?(?:{whole}(?:[{decimal}]\d*+)?|[{decimal}]\d++)(?:[eEdD][-+−]?\d++)?", re.ASCII)
+
+
+_WITH_POINT, _WITH_COMMA = _written_with(".", ","), _written_with(",", ".")
+_NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.I)
+_BRACKETED = re.compile(r"([^(\[{]*)[(\[{]\s*+(?:in |/)?([^)\]}]*)[)\]}]")
+_SUFFIXED = re.compile(r"(.*?[^\s_/,-])[\s_/,-]++(?:in[ _])?(\w+)")
+_POSITION_WORDS = {"pos", "position", "coord", "coords", "coordinate", "koordinate", "location", "point", "axis"}
+_MASS_NAMES = {"m", "mass", "masses", "masse", "masa", "massa"}
+
+
+class Exact(str):
+    """A number from a workbook, which no convention of writing applies to."""
+
+
+def is_number(cell: str) -> bool:
+    return bool(_WITH_POINT.fullmatch(cell) or _WITH_COMMA.fullmatch(cell) or _NOT_FINITE.fullmatch(cell))
+
+
+def is_unit(text: str) -> bool:
+    return bool(unit_size(text, METRES_PER_UNIT) or unit_size(text, KILOGRAMS_PER_UNIT))
+
+
+def is_quantity(cell: str) -> bool:
+    """Whether it is a number, perhaps with a unit after it."""
+    number, unit = re.fullmatch(r"(.*[\d.]|)(.*)", cell, re.S).groups()  # type: ignore[union-attr]
+    return is_number(cell) or (is_unit(unit) and is_number(number))
+
+
+def split_unit(title: str) -> tuple[str, str]:
+    """A column's name and its unit, which is "" if it has none.
+
+    >>> [split_unit(title) for title in ("x (cm)", "mass_kg", "y / mm", "x_pos")]
+    [('x', 'cm'), ('mass', 'kg'), ('y', 'mm'), ('x_pos', '')]
+    """
+    if (match := _BRACKETED.fullmatch(title)) and match[1].strip():
+        return match[1].strip(" _"), match[2].strip()
+    if (match := _SUFFIXED.fullmatch(title)) and is_unit(match[2]):
+        return match[1], match[2]
+    return title, ""
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def role_of(name: str) -> str:
+    """Which of "x", "y", "z" and "mass" a column's name means, or ""."""
+    words = [word for word in words_of(name) if word not in _POSITION_WORDS]
+    if len(words) == 1 and (axis := re.fullmatch(r"(?:pos)?([xyz])(?:pos|coord)?", words[0])):
+        return axis[1]
+    return "mass" if words and _MASS_NAMES.issuperset(words) else ""
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a table writes numbers: its decimal mark, or "" where its cells do not show one."""
+
+    decimal: str
+    doubts_points: bool = False  # whether 1.234 may be a thousand and more
+
+    @classmethod
+    def of(cls, columns: Iterable[Iterable[str]], delimiter: str) -> "Notation":
+        points = commas = 0
+        doubts_points = False
+        for cells in columns:
+            whole = grouped = False
+            for cell in cells:
+                if not isinstance(cell, Exact):
+                    point, comma = bool(_WITH_POINT.fullmatch(cell)), bool(_WITH_COMMA.fullmatch(cell))
+                    points, commas = points + (point > comma), commas + (comma > point)
+                    whole, grouped = whole or cell.lstrip("-").isdigit(), grouped or (point and comma and "." in cell)
+            # Semicolons come from places that write 950 and 1.250; three fixed decimals would be in every cell.
+            doubts_points |= delimiter == ";" and whole and grouped
+        return cls("," if commas > points else ".") if points or commas else cls("", doubts_points)
+
+    def read(self, cell: str) -> float:
+        """The cell's value. The refusal's text follows the name of the cell's column."""
+        point, comma = _WITH_POINT.fullmatch(cell), _WITH_COMMA.fullmatch(cell)
+        if not (point or comma):
+            if not cell:
+                raise InertiaError("is empty; fill it in, or delete the row")
+            remedy = (
+                "put units in the header, as in 'mass (g)'" if is_quantity(cell) else "correct it or delete the row"
+            )
+            remedy = "correct it or delete the row" if is_number(cell) else remedy
+            raise InertiaError(f"has {quoted(cell)}, which is not a finite number; {remedy}")
+        decimal = "." if isinstance(cell, Exact) else self.decimal
+        if not decimal:
+            if point and comma and ("," in cell or ("." in cell and self.doubts_points)):
+                raise InertiaError(
+                    f"has {quoted(cell)}, which is ambiguous: it may have decimals or thousands; remove the thousands "
+                    f"separators, or show the decimal mark by writing {quoted(cell + '0')}"
+                )
+            decimal = "." if point else ","
+        elif not (point if decimal == "." else comma):
+            raise InertiaError(f"has {quoted(cell)}, but other cells' decimal mark is {decimal!r}; use one throughout")
+        plain = re.sub(rf"[^-+\deE{decimal}]", "", cell.translate(_ONE_SPELLING))
+        value = float(plain.replace(",", "."))
+        if not math.isfinite(value):
+            raise InertiaError(f"has {quoted(cell)}, which is too large; use a larger unit")
+        return value

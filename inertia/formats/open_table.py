@@ -1,0 +1,33 @@
+"""From a file to a table."""
+
+from pathlib import Path
+
+from inertia.files import StrPath
+from inertia.formats.source import refuse_impostors
+from inertia.formats.table import DataTable
+
+
+def open_table(path: StrPath) -> DataTable:
+    """The table in a workbook, a .npy file or text. Call it, and read its rows, inside `errors.naming(path)`.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "people.csv")
+    ...     _ = path.write_text("name;height (m);age\\nAda;1,65;36\\nMax;1,8;41\\n")
+    ...     table = open_table(path)
+    ...     [column.name for column in table.numeric_columns], table.read(table.numeric_columns).values.tolist()
+    (['height', 'age'], [[1.65, 36.0], [1.8, 41.0]])
+    """
+    path = Path(path)
+    refuse_impostors(path)
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        from inertia.formats.workbook import WorkbookTable
+
+        return WorkbookTable(path)
+    if path.suffix.lower() == ".npy":
+        from inertia.formats.array_table import ArrayTable
+
+        return ArrayTable(path)
+    from inertia.formats.text_table import TextTable
+
+    return TextTable(path)
