@@ -9,6 +9,7 @@ import numpy as np
 
 from inertia.arrays import Floats
 from inertia.errors import InertiaError
+from inertia.mass.principal import ROUNDING
 from inertia.mass.properties import MassProperties
 from inertia.results import Result, Table, counted, number, plain, vector
 
@@ -156,7 +157,8 @@ class Motion(Result):
         label = self.mass_properties.units.label
         omega, principal = self.omega.reshape(-1, 3)[0], self.principal_omega.reshape(-1, 3)[0]
         momentum = np.hypot.reduce(self.angular_momentum, axis=-1)
-        noise = 1e-14 * np.abs(omega).max()
+        turned = np.count_nonzero(self.mass_properties.principal_axes) > 3
+        noise = ROUNDING * math.hypot(*omega) if turned else 0.0
         angles = np.degrees(np.where(self.omega_momentum_angle < 1e-14, 0, self.omega_momentum_angle))
         return [
             (f"ω at {number(self.times.flat[0], 's')}", vector(omega, "rad/s", noise)),
@@ -200,4 +202,4 @@ def _duration(seconds: float, endless: str) -> str:
 
 def _range(values: Floats, unit: str) -> str:
     low, high = values.min(), values.max()
-    return number(high, unit) if high - low <= 1e-7 * abs(high) else f"{number(low)} to {number(high, unit)}"
+    return number(high, unit) if math.isclose(low, high, rel_tol=1e-7) else f"{number(low)} to {number(high, unit)}"

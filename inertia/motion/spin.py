@@ -11,7 +11,7 @@ from inertia.errors import InertiaError
 from inertia.kernels.spin import evolve
 from inertia.kernels.threads import map_blocks
 from inertia.motion.motion import Motion
-from inertia.motion.top import top_of
+from inertia.motion.top import axes_of, top_of
 
 _BLOCK = 1 << 14  # samples in one call of the kernel
 _SET_UP = 8  # a state's set-up costs about as much as this many samples
@@ -32,7 +32,7 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
     ((501, 3), array([ 33.3,  99.9, 166.4]))
     """
     properties = mass_properties(body)
-    constants, axes = np.array(top_of(properties)), np.ascontiguousarray(properties.principal_axes)
+    constants, axes = np.array(top_of(properties)), axes_of(properties)
     omega, times = finite_array(omega, "omega"), finite_array(times, "times")
     if omega.ndim not in (1, 2) or omega.shape[-1] != 3:
         raise InertiaError(f"omega must have shape (3,), or (n, 3) for n motions, not {omega.shape}")

@@ -42,5 +42,14 @@ def top_of(body: MassProperties) -> Top:
     return Top(moments[0], moments[1], moments[2], float(gaps[0]), float(gaps[1]), float(slope), float(rest), noise)
 
 
+@functools.lru_cache(maxsize=32)
+def axes_of(body: MassProperties) -> Floats:
+    """The axes of `top_of`'s moments. `principal_axes` may swap two that are an ulp apart, which a needle feels."""
+    if _has_products(body.tensor):
+        return np.ascontiguousarray(body.principal_axes)
+    first, second, _ = np.eye(3)[np.lexsort((-np.diag(body.second_moment), np.diag(body.tensor)))]
+    return np.array([first, second, np.cross(first, second)])
+
+
 def _has_products(tensor: Floats) -> bool:
     return bool(tensor[0, 1] or tensor[0, 2] or tensor[1, 2])

@@ -55,6 +55,7 @@ REGIMES = {
     "plate": ([1, 2, 3], [0.9, 0.3, 0.1]),
     "needle": ([1e-12, 1, 1 + 4e-13], [0.8, 0.3, 0.4]),
     "needle, tumbling": ([1e-12, 1, 1 + 4e-13], [0.8, 0.3, 1e-7]),
+    "needle, an ulp from round": ([1 + 2**-52, 1e-6, 1], [0.8, 0.6, 0.4]),
     "separatrix": ([3, 4, 6], [2, 0.25, 1]),
     "an ulp off the separatrix": ([3, 4, 6], [2, 0.25, 1 + 2**-52]),
     "on the middle axis": (BOOK, [0, 1, 0]),
@@ -68,8 +69,7 @@ REGIMES = {
 def test_degenerate_regimes(name):
     rng = np.random.default_rng(len(name))
     moments, omega = map(np.array, REGIMES[name])
-    for _ in range(2):
-        order = rng.permutation(3)
+    for order in ([0, 1, 2], rng.permutation(3)):
         assert_matches_oracle(moments[order], omega[order] * rng.choice([-1, 1], 3), [0, 3, 11, 25])
 
 
