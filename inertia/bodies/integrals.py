@@ -66,16 +66,16 @@ def integrate(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> 
     return Moments.from_rows(rows).placed(extent.axes, extent.center), float(rows[:, 16].sum())
 
 
-def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> DirectSums:
-    """The tensor about the extent's centre, by a route that shares no sum with `integrate`."""
-    points, anchor = (extent.local(vertices), np.zeros(3)) if extent.is_thin else (vertices, extent.center)
+def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, origin: Floats, *, solid: bool) -> DirectSums:
+    """The tensor about `origin`, by a route that shares no sum with `integrate`."""
+    points, anchor = (extent.local(vertices), extent.local(origin)) if extent.is_thin else (vertices, origin)
 
     def sum_block(rows: slice) -> Floats:
         sums = np.empty(13)
         sum_triangle_inertia(points, faces[rows].view(np.uint32), anchor, int(solid), sums)
         return sums
 
-    sums = DirectSums.from_rows(extent.center, map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
+    sums = DirectSums.from_rows(origin, map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
     if not extent.is_thin:
         return sums
     return replace(sums, first=sums.first @ extent.axes, tensor=extent.axes.T @ sums.tensor @ extent.axes)

@@ -51,7 +51,7 @@ class Matter:
     def direct_sums(self) -> DirectSums:
         origin = self.moments().mean
         parts = [
-            integrate_inertia(layer.vertices, layer.faces, replace(layer.extent, center=origin), solid=self.solid)
+            integrate_inertia(layer.vertices, layer.faces, layer.extent, origin, solid=self.solid)
             .scaled(weight=layer.density)
             for layer in self.layers
         ]  # fmt: skip

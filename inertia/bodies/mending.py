@@ -20,7 +20,8 @@ from inertia.results import percent
 SEAM = 1e-6  # of the body's size: things this near each other touch
 CRACK = 1e-3  # of the body's size: a cap that faces material across less than this is not exposed
 MAX_CAP_AREA = 0.2  # that exposed caps may add
-MAX_SHEET_AREA = 0.5  # of the surface, that may bound nothing
+MAX_SHEET_AREA = 0.5  # of an open surface, that may bound nothing
+MAX_TWO_SIDED_AREA = 0.9  # the same for a closed surface, whose sheets were given two sides on purpose
 MAX_DISAGREEMENT = 0.05  # in volume, between the caps and the generalized winding number
 SMALL_CAPS = 1e-3  # of the area: no way of closing so little changes the volume by that much
 
@@ -44,7 +45,7 @@ def mend(
     hits = cast_rays(vertices, faces, extent, FINE)
     shell = shells_of(edges)
     sidedness = np.bincount(shell[:own], areas[:own] * np.where(two_sided, 1, -1), minlength=shell.max() + 1)
-    volumes = np.bincount(
+    volumes: np.ndarray = np.bincount(
         shell, np.einsum("ij,ij->i", vertices[faces[:, 0]] - extent.center, vector_areas(vertices, faces))
     )
     flips = _shell_flips(hits, shell, volumes, sidedness > 0)
@@ -62,7 +63,7 @@ def mend(
     exposed, bare = _exposure(hits, hits.areas(vertices, faces), own, touching, CRACK * extent.size)
     cap_share = exposed * areas[own:].sum() / area
     if not any_holes:
-        if bare > MAX_SHEET_AREA:
+        if bare > (MAX_SHEET_AREA if holes else MAX_TWO_SIDED_AREA):
             _refuse(f"{percent(bare)} of it is sheets that bound no volume")
         if cap_share > MAX_CAP_AREA * (1 + 1e-6):
             _refuse(f"closing its holes would add {percent(cap_share)} to its area")
@@ -90,7 +91,7 @@ def _tidy(vertices: Floats, faces: Ints, touching: float) -> tuple[Ints, Edges, 
     area = face_areas(vertices, faces).sum()
     dropped, two_sided_corner = [faces[:0]], np.zeros(len(vertices), bool)
     for either_side in (False, True):
-        spare, kept = spare_copies(faces, edges, either_side=either_side)
+        spare, kept = spare_copies(vertices, faces, edges, either_side=either_side)
         if spare.any():
             two_sided_corner[faces[kept]] = either_side
             dropped.append(faces[spare])
@@ -105,7 +106,7 @@ def _tidy(vertices: Floats, faces: Ints, touching: float) -> tuple[Ints, Edges, 
     if not len(faces):
         _refuse("its triangles are all smaller than the last digit of their coordinates")
 
-    areas, two_sided = face_areas(vertices, faces), two_sided_corner[faces].all(axis=1)
+    areas, two_sided = face_areas(vertices, faces), np.all(two_sided_corner[faces], axis=1)
     wrong = wrongly_wound(edges, areas)
     if wrong.any():
         faces = flipped(faces, wrong)
@@ -137,7 +138,7 @@ def _exposure(hits: Hits, areas: Floats, own: int, touching: float, crack: float
     apart = distances > touching
     after = np.flatnonzero(apart)  # hits that touch are taken together, between the gaps around them all
     before = np.roll(after, 1)
-    cluster = np.cumsum(apart) - apart
+    cluster: Ints = np.cumsum(apart) - apart
     solid = hits.winding != 0
     open_space = ~solid & (distances > crack)
     exposed = ((solid[before] & open_space[after]) | (open_space[before] & solid[after]))[cluster]

@@ -13,7 +13,7 @@ from inertia.kernels.threads import BLOCK, map_blocks
 # The grid is spaced to give this many hits, so a sparse scene gets its rays where its parts are.
 # Each ray hits a convex body twice.
 COARSE = 2 * 128**2
-FINE = 2 * 900**2
+FINE = 2 * 700**2
 
 MAX_STRETCH = 1e7
 MAX_ROW_VISITS = 400  # for each hit; slivers cross many rows and catch few rays
@@ -54,7 +54,7 @@ class Hits:
     @cached_property
     def stride(self) -> Floats:
         """The movement in space for a depth of 1."""
-        return np.linalg.inv(self.view[:3])[:, 2]
+        return np.linalg.inv(self.view[:3])[:, 2].astype(float)
 
     @property
     def distances(self) -> Floats:

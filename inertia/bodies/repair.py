@@ -29,6 +29,8 @@ class Repair(Result):
     def description(self) -> str:
         action, noun, plural, whole = _WORDING[self.kind]
         size = "" if self.share is None else f", {percent(self.share)} of the {whole}"
+        if self.kind == "holes" and self.share == 0:
+            size = ", none of them exposed"
         return action.format(counted(self.count or 0, noun, plural)) + size
 
     def tables(self) -> list[Table]:

@@ -40,7 +40,7 @@ def _covered_twice(layers: Sequence[Layer], extent: Extent, touching: float) -> 
     """Negative point masses where differently cut faces lie on each other."""
     vertices, faces, layer_of_face = joined(layers)
     # Stretching a flat sheet would make its rounding look like thickness.
-    extent = replace(extent, spreads=np.maximum(extent.spreads, 1e-3 * extent.spreads[0]))
+    extent = replace(extent, spreads=np.full(3, extent.spreads[0]))
     for hit_count in (COARSE, FINE):
         hits = cast_rays(vertices, faces, extent, hit_count)
         together = hits.distances <= 4 * touching

@@ -4,16 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.arrays import Floats, Ints
+from inertia.bodies.integrals import face_areas
 from inertia.bodies.topology import Edges, components, label_rows, starting_at
 
 Mask = NDArray[np.bool_]
 
+NEARLY_CLOSED = 0.19  # the holes' share of a surface's area
 
-def spare_copies(faces: Ints, edges: Edges, *, either_side: bool) -> tuple[Mask, Mask]:
+
+def spare_copies(vertices: Floats, faces: Ints, edges: Edges, *, either_side: bool) -> tuple[Mask, Mask]:
     """Which faces repeat another and can go, and which they repeat. Reversed copies count with `either_side`.
 
     Solids that touch or overlap may share faces, and each needs its own. So a patch of repeats is dropped only
-    where that opens no edge, or where the patch is a whole surface by itself.
+    where that opens no edge, or where the patch is a whole surface by itself. A two-sided surface that would be
+    left wide open, such as a flag, is a sheet: both sides stay, and cancel.
     """
     labels, first_rows = label_rows(np.sort(faces) if either_side else starting_at(faces, faces.argmin(axis=1)))
     if len(first_rows) == len(faces):
@@ -26,10 +30,21 @@ def spare_copies(faces: Ints, edges: Edges, *, either_side: bool) -> tuple[Mask,
         return np.bincount(face_edges[chosen].ravel(), minlength=edge_count)
 
     patch = components(edge_count, face_edges[repeated, :2].ravel(), face_edges[repeated, 1:].ravel())
-    opened = np.bincount(patch, (edges.sides - sides_from(spare)) % 2 - edges.sides % 2)
-    attached = np.bincount(patch, sides_from(~repeated)) > 0
-    droppable = repeated & ((opened <= 0) | ~attached)[patch[face_edges[:, 0]]]
+    patch_of_face, open_after = patch[face_edges[:, 0]], (edges.sides - sides_from(spare)) % 2
+    whole = np.bincount(patch, sides_from(~repeated)) == 0
+    if either_side:
+        areas = np.bincount(patch_of_face, face_areas(vertices, faces) * ~spare, len(whole))
+        whole &= _hole_areas(vertices, edges, np.flatnonzero(open_after & whole[patch]), patch) <= NEARLY_CLOSED * areas
+    droppable = repeated & (whole | (np.bincount(patch, open_after - edges.sides % 2) <= 0))[patch_of_face]
     return droppable & spare, droppable & ~spare
+
+
+def _hole_areas(vertices: Floats, edges: Edges, rim_edges: Ints, patch_of_edge: Ints) -> np.ndarray:
+    """For each patch, roughly the area of its holes: that of squares with the same perimeters."""
+    tails, heads = edges.tail[edges.first_side[rim_edges]], edges.head[edges.first_side[rim_edges]]
+    rim = components(len(vertices), tails, heads)[tails]
+    lengths = np.linalg.norm(vertices[heads] - vertices[tails], axis=1)
+    return np.bincount(patch_of_edge[rim_edges], lengths * np.bincount(rim, lengths)[rim] / 16, patch_of_edge.max() + 1)
 
 
 def wrongly_wound(edges: Edges, areas: Floats) -> Mask:

@@ -74,8 +74,8 @@ def point_block(positions: NDArray[Any], weights: NDArray[Any] | None, rows: sli
     block = positions[rows]
     if block.shape[1] < 3:
         block = np.pad(block, ((0, 0), (0, 3 - block.shape[1])))
-    block_weights = np.ones(len(block)) if weights is None else np.require(weights[rows], float, "CA")
-    return np.require(block, float, "CA").reshape(-1), block_weights
+    block_weights = np.ones(len(block)) if weights is None else np.require(weights[rows], float, ["C", "A"])
+    return np.require(block, float, ["C", "A"]).reshape(-1), block_weights
 
 
 def point_moments(

@@ -1,0 +1,1 @@
+"""inertia beside its peers, in one run. Start with `python -m benchmarks`."""

@@ -1,0 +1,101 @@
+"""Timing two sides of one job, and printing the table."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Side:
+    seconds: float
+    peak_bytes: int | None
+    error: float
+
+
+@dataclass(frozen=True)
+class Race:
+    work: str
+    peer: str
+    ours: Side
+    theirs: Side
+    tolerance: float  # both sides must be this near the reference, or the race is void
+    read_seconds: float | None = None  # to read the input's bytes once, on all cores
+
+
+def best_time(job: Callable[[], Any], budget: float = 3.0) -> tuple[float, Any]:
+    """The least time among the runs that fit the budget in seconds, after one to warm up, and the result."""
+    times: list[float] = []
+    result = job()
+    while len(times) < 2 or (sum(times) < budget and len(times) < 200):
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def peak_bytes(job: Callable[[], Any]) -> int:
+    """The most that Python and NumPy hold at once, beyond the input."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def relative_error(found: Any, reference: Any) -> float:
+    return float(np.abs(np.asarray(found) - reference).max() / np.abs(reference).max())
+
+
+def side(job: Callable[[], Any], reference: Any, *, memory: bool = True) -> Side:
+    seconds, result = best_time(job)
+    return Side(seconds, peak_bytes(job) if memory else None, relative_error(result, reference))
+
+
+def read_time(*arrays: np.ndarray) -> float:
+    from inertia.kernels.threads import map_blocks
+
+    words = [array.reshape(-1).view(np.uint32) for array in arrays]
+    return sum(best_time(lambda w=w: map_blocks(lambda rows: w[rows].max(), len(w), 1 << 20), 0.5)[0] for w in words)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1e3:.3g} ms"
+
+
+def megabytes(count: float | None) -> str:
+    return "–" if count is None else f"{count / 1e6:,.0f}" if count >= 1e7 else f"{count / 1e6:.2g}"
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*names: str) -> None:
+    print()
+    print_row(*names)
+    print("|" + "---|" * len(names))
+
+
+def print_races(races: Iterable[Race]) -> None:
+    print_header(
+        "Work", "Peer", "Ours", "Peer's", "Speed-up", "Peak MB, ours / peer's", "Error, ours / peer's", "Reads"
+    )
+    for race in races:
+        ours, theirs = race.ours, race.theirs
+        if not max(ours.error, theirs.error) <= race.tolerance:
+            raise SystemExit(f"{race.work}: the answers disagree, with errors of {ours.error:g} and {theirs.error:g}")
+        ratio = theirs.seconds / ours.seconds
+        print_row(
+            race.work,
+            race.peer,
+            duration(ours.seconds),
+            duration(theirs.seconds),
+            f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2f}×",
+            f"{megabytes(ours.peak_bytes)} / {megabytes(theirs.peak_bytes)}",
+            f"{ours.error:.0e} / {theirs.error:.0e}",
+            f"{ours.seconds / race.read_seconds:.1f}" if race.read_seconds else "–",
+        )

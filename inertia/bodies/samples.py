@@ -1,0 +1,24 @@
+"""A body to try things on."""
+
+import numpy as np
+
+from inertia.bodies.mesh import Mesh
+
+
+def t_handle(*, tilted: bool = False) -> Mesh:
+    """A steel T of 12 mm square bar, 100 mm wide and 60 mm tall. It flips when spun about its stem.
+
+    The bar lies along x and the stem along y, unless it is `tilted` off the coordinate axes.
+
+    >>> t_handle().mass_properties.symmetry
+    'asymmetric'
+    """
+    outline = np.array([[-6, -48], [6, -48], [6, 0], [50, 0], [50, 12], [-50, 12], [-50, 0], [-6, 0]])
+    top = np.array([[0, 1, 2], [0, 2, 7], [2, 3, 4], [2, 4, 5], [2, 5, 7], [5, 6, 7]])
+    here = np.arange(8)
+    after = (here + 1) % 8
+    walls = [np.column_stack([here, after, after + 8]), np.column_stack([here, after + 8, here + 8])]
+    vertices = np.vstack([np.column_stack([outline, np.full(8, z)]) for z in (-6.0, 6.0)])
+    if tilted:
+        vertices = vertices @ np.array([[14, -5, 2], [5, 10, -10], [2, 10, 11]]).T / 15
+    return Mesh(vertices, np.vstack([top[:, ::-1], top + 8, *walls]), units="mm", density="steel")

@@ -1,0 +1,39 @@
+"""`inertia demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from inertia.results import Table, as_text, counted
+
+RATE = 10.0  # rad/s
+NUDGE = 0.03
+
+
+def demo(
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to save the picture.")] = Path(
+        "inertia-demo.png"
+    ),
+) -> None:
+    """Analyse a built-in T-handle, spin it about each principal axis, and save a picture."""
+    from inertia import compare, spin, stability
+    from inertia.bodies.samples import t_handle
+    from inertia.motion.start import default_times, nudged_omega
+    from inertia.plot.overview import overview_figure
+    from inertia.plot.style import save_figure
+
+    body = t_handle(tilted=True)
+    comparison, verdicts = compare(body), stability(body, RATE)
+    omegas = [nudged_omega(body, axis, RATE, NUDGE) for axis in range(3)]
+    times = default_times(body, omegas[1])
+    motions = [spin(body, omega, times) for omega in omegas]
+    save_figure(overview_figure(comparison, verdicts, motions), output)
+    flips = [
+        (axis.axis, counted(np.size(np.asarray(motion.flip_times)), "flip"))
+        for axis, motion in zip(verdicts, motions, strict=True)
+    ]
+    spins = Table(f"Spun for {times[-1]:.1f} s about each axis, with a nudge of {NUDGE:.0%}", rows=flips)
+    typer.echo(as_text([Table("A steel T-handle"), *comparison.tables(), *verdicts.tables(), spins]))
+    typer.echo(f"\nSaved {output}")
