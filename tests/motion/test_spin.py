@@ -61,7 +61,8 @@ REGIMES = {
     "on the middle axis": (BOOK, [0, 1, 0]),
     "on the smallest axis": (BOOK, [1, 0, 0]),
     "beside the largest axis": (BOOK, [1e-200, 1e-200, 1]),
-    "where the two series meet": ([3, 4, 6], [2**0.5, 0, 1]),
+    "at the limit of the circular series": ([3, 4, 6], [1.414, 0, 1]),
+    "at the limit of the hyperbolic series": ([3, 4, 6], [1.415, 0, 1]),
 }
 
 
@@ -70,7 +71,7 @@ def test_degenerate_regimes(name):
     rng = np.random.default_rng(len(name))
     moments, omega = map(np.array, REGIMES[name])
     for order in ([0, 1, 2], rng.permutation(3)):
-        assert_matches_oracle(moments[order], omega[order] * rng.choice([-1, 1], 3), [0, 3, 11, 25])
+        assert_matches_oracle(moments[order], omega[order] * rng.choice([-1, 1], 3), [0, 0.4, 3, 7, 12])
 
 
 @pytest.mark.parametrize("omega", [[1e-3, 1, 0], [1e-12, 1, 0], [3e-13, 1, -1e-12], [0, -1, 1e-30], [1e-170, 1, 0]])
