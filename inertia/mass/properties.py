@@ -27,7 +27,7 @@ def second_moment_of(tensor: Floats) -> Floats:
     """tr(I)/2·1 − I, taking the two nearest entries from each other first."""
     second_moment = 0.0 - tensor
     for axis in range(3):
-        lesser, greater = np.sort(np.delete(np.diag(tensor), axis))
+        lesser, greater = sorted(float(tensor[other, other]) for other in range(3) if other != axis)
         second_moment[axis, axis] = ((greater - tensor[axis, axis]) + lesser) / 2
     return second_moment
 
