@@ -75,6 +75,9 @@ def _bare_roles(table: DataTable) -> Roles:
         raise InertiaError("only one column holds numbers; give each point its x and y, and if need be z and mass")
     if len(numeric) > 3:
         raise InertiaError(f"there are {len(numeric):,} columns of numbers and no header to say which is which; {_ASK}")
+    words = set(words_of(table.preamble))
+    if len(numeric) == 3 and {"x", "y"} <= words and "z" not in words:
+        raise InertiaError(f"the text above the table mentions x and y but no z, so a column may be the mass; {_ASK}")
     _refuse_atoms(table)
     return dict(zip(ROLES, numeric, strict=False))
 
@@ -148,6 +151,10 @@ def _given_roles(table: DataTable, columns: Sequence[str] | str) -> Roles:
             raise InertiaError(f"`columns=` has {len(names)} names for the table's {len(filled):,} columns; {_ASK}")
     pairs = [(meaning, column) for meaning, column in zip(meanings, chosen, strict=True) if meaning]
     roles = dict(pairs)
+    for role, column in pairs:
+        own = role_of(column.name)
+        if own and own != role and own in roles:
+            raise InertiaError(f"{column} would be read as {role}; give `columns=` in the file's order, or its titles")
     if len({column.index for column in roles.values()}) < len(pairs) or not {"x", "y"} <= set(roles):
         raise InertiaError(f"`columns=` must name x and y, and nothing twice; {_ASK}")
     return roles

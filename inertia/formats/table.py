@@ -16,10 +16,28 @@ from inertia.formats.table_layout import Column, Layout, Row
 
 CHUNK_CELLS = 1 << 18
 
-SUMMARY_WORDS = ("total", "sum", "mean", "average", "avg", "gesamt", "somme", "centre of", "center of", "centroid", "σ")
-_SUMMARY = re.compile(
-    r"(grand |sub-?)?(totals?|sum(s|me|a)?|mean|average|avg|gesamt|somme|cent(re|er) of \w+|centroid|σ)\b"
+_SUMMARY_WORDS = (
+    "total",
+    "sum",
+    "mean",
+    "average",
+    "avg",
+    "gesamt",
+    "somme",
+    "centre of",
+    "center of",
+    "centroid",
+    "σ",
 )
+_SUMMARY = re.compile(
+    r"\b(grand |sub-?)?(totals?|sum(s|me|a)?|mean|average|avg|gesamt|somme|cent(re|er) of \w+|centroid|σ)\b"
+)
+
+
+def mentions_summary(text: str) -> bool:
+    """Whether the text may hold a totals row. The plain search comes first, as it is much faster."""
+    lower = text.lower()
+    return any(word in lower for word in _SUMMARY_WORDS) and bool(_SUMMARY.search(lower))
 
 
 class Chunk(NamedTuple):
@@ -35,6 +53,7 @@ class DataTable(ABC):
 
     columns: tuple[Column, ...]
     notes: list[str]  # how the file was read; complete once its rows have been
+    preamble = ""  # the titles and comments above the table
     row_word = "line"
 
     @property
@@ -65,6 +84,7 @@ class CellTable(DataTable):
         self.layout = layout
         self.columns = layout.columns
         self.notes = list(layout.notes)
+        self.preamble = layout.preamble
         self._least_cells = max((column.index + 1 for column in self.numeric_columns), default=0)
         self._unnamed_blanks = [column.index for column in self.columns if column.kind == "blank" and not column.title]
         self._remark: Row | None = None  # text under the last row so far
@@ -78,10 +98,12 @@ class CellTable(DataTable):
         count, sums, largest, last = 0, np.zeros(len(numbers)), np.zeros(len(numbers)), None
         for chunk in self._chunks(numbers, labels):
             if len(chunk.values):
+                by_column = np.ascontiguousarray(chunk.values.T)
                 with np.errstate(all="ignore"):
-                    sums += chunk.values.sum(axis=0)
-                for earlier in (chunk.values[:-1], *(() if last is None else (last.values[-1:],))):
-                    largest = np.maximum(largest, np.abs(earlier).max(axis=0, initial=0))
+                    sums += by_column.sum(axis=1)
+                largest = np.maximum(largest, np.abs(by_column[:, :-1]).max(axis=1, initial=0))
+                if last is not None:
+                    largest = np.maximum(largest, np.abs(last.values[-1]))
                 count, last = count + len(chunk.values), chunk
                 yield chunk
         if last is None:

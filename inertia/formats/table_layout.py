@@ -47,6 +47,7 @@ class Layout:
     first_line: int
     notation: Notation
     notes: tuple[str, ...]
+    preamble: str
 
 
 def find_layout(head: list[Row], delimiter: str) -> Layout:
@@ -86,7 +87,8 @@ def find_layout(head: list[Row], delimiter: str) -> Layout:
     notes = [f"line {row.line} was read as a title: {quoted(' '.join(filter(None, row.cells)))}" for row in skipped[:3]]
     notes += [f"so were the other lines up to line {skipped[-1].line}"] if skipped[3:] else []
     notes += ["commas were read as decimal marks"] if notation.decimal == "," else []
-    return Layout(columns, body[0].line, notation, tuple(notes))
+    preamble = " ".join(cell for row in head[:header] for cell in row.cells)
+    return Layout(columns, body[0].line, notation, tuple(notes), preamble)
 
 
 def _find_header(head: list[Row], model: Row, start: int, delimiter: str) -> tuple[int, list[str], int]:
@@ -112,9 +114,10 @@ def _find_header(head: list[Row], model: Row, start: int, delimiter: str) -> tup
         numbers, filled = sum(map(is_quantity, over_numbers)), sum(map(bool, over_numbers))
         fits = len(titles) >= len(model.cells) - (numeric[0] > 0) and not any(titles[len(model.cells) + 1 :])
         # "Run,3" and "Lab 4" are titles; "1,,2" and "?,5,2" are damaged data, which is refused when it is read.
-        is_data = numbers > 1 or (len(row.cells) > 1 and numbers == filled) or is_number(row.cells[0])
-        is_data = is_data and len(row.cells) > 1 and (fits or numbers == filled)
-        if numbers and not row.is_comment and (is_data or len(row.cells) == len(model.cells) == numbers + 1):
+        only_numbers = len(row.cells) > 1 and numbers == filled
+        one_wrong = len(row.cells) == len(model.cells) and numbers >= len(numeric) - 1
+        several = fits and (numbers > 1 or is_number(row.cells[0]))
+        if numbers and not row.is_comment and (only_numbers or one_wrong or several):
             start = index
         elif not numbers and fits and filled >= max(len(numeric) - 1, min(len(numeric), 2)):
             if delimiter == " " and len(titles) > len(model.cells):
@@ -142,7 +145,7 @@ def _titles(row: Row, delimiter: str) -> list[str]:
 def _is_units_row(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell.strip("-")]
     known = sum(is_unit(cell.strip("()[] ")) or bool(re.fullmatch(r"[(\[]\D*[)\]]", cell)) for cell in filled)
-    return 2 * known > len(filled) and not any(map(is_number, filled))
+    return (2 * known > len(filled) or not filled) and not any(map(is_number, filled))
 
 
 def _is_numeric_header(row: Row, below: list[Row]) -> bool:

@@ -5,14 +5,15 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inertia.errors import InertiaError
 from inertia.formats.cells import is_number
 from inertia.formats.source import SAMPLE_BYTES, encoding_of
-from inertia.formats.table import SUMMARY_WORDS, CellTable, Chunk
+from inertia.formats.table import CellTable, Chunk, mentions_summary
 from inertia.formats.table_layout import HEAD_ROWS, Column, Row, find_layout
 
 HEAD_CHARACTERS = 1 << 19
@@ -22,7 +23,7 @@ LINE_LIMIT = 1 << 26
 # A spreadsheet's errors, such as #N/A and #REF!, are cells.
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0!|[A-Z]+[!?]|[,;\t|])|%|//)+")
 _NUMBERED = re.compile(r"\s*#\d")
-_RULE = re.compile(r"[\s|+:,;]*[-=_]{3}[-=_\s|+:,;]*")
+_RULE = re.compile(r"[\s|+:,;]*[-=_]{3}[-=_\s|+:,;]*|```\w*")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _RUN_TOGETHER = re.compile(r"[-+\d.eE]*\d[\s,;|][-+\d.eE\s,;|]*")
 
@@ -86,56 +87,66 @@ class TextTable(CellTable):
             while text := file.read(CHUNK_CHARACTERS):
                 text = _cleaned(text + _rest_of_row(file, text.count('"')))
                 lines = text.removesuffix("\n").split("\n")
-                chunk = self._read_clean(text, lines, first, numbers, labels)
+                chunk = self._read_plain(text, lines, first, numbers, labels)
                 yield self._interpret(self._rows(lines, first), numbers, labels) if chunk is None else chunk
                 first += len(lines)
 
-    def _read_clean(
+    def _is_plain(self, text: str, lines: list[str], *, all_numbers: bool) -> bool:
+        """Whether NumPy's parser will either read the text as `_interpret` would, or fail."""
+        notation = self.layout.notation
+        if self._aligned or self._remark or notation.doubts_points or text.isspace() or not text:
+            return False
+        if notation.decimal == "," and (self.delimiter == "," or "." in text):
+            return False
+        if '"' in text and self.delimiter != " " and (' "' in text or text.count('"') % 2):
+            return False
+        if all_numbers:
+            return True
+        if any(mark in text for mark in ("#", "%", "//")) and (" #" in text or any(map(self._comment, lines))):
+            return False
+        return not mentions_summary(text)
+
+    def _read_plain(
         self, text: str, lines: list[str], first: int, numbers: Sequence[Column], labels: Sequence[Column]
     ) -> Chunk | None:
         """The rows through NumPy's parser, or None if any of them needs a closer look."""
-        notation, used = self.layout.notation, {column.index for column in numbers}
-        if self._aligned or self._remark or notation.doubts_points or used & {column.index for column in labels}:
+        kinds = ["U1"] * len(self.columns)
+        for columns, kind in ((labels, "O"), (numbers, "f8")):
+            for column in columns:
+                kinds[column.index] = kind
+        if any(kinds[column.index] != "O" for column in labels):
             return None
-        if len(used) < len(self.columns):  # otherwise anything but numbers fails below
-            lower = text.lower()
-            if any(word in lower for word in SUMMARY_WORDS) or (self.delimiter == " " and " #" in text):
-                return None
-            if any(mark in text for mark in ("#", "%", "//")) and any(map(self._comment, lines)):
-                return None
-        if notation.decimal == ",":
-            if self.delimiter == "," or "." in text or (labels and any("," in "".join(c.sample) for c in labels)):
-                return None
-            lines = text.replace(",", ".").removesuffix("\n").split("\n")
-        if not text.strip() or (self.delimiter != " " and (' "' in text or text.count('"') % 2)):
+        if not self._is_plain(text, lines, all_numbers=set(kinds) == {"f8"}):
             return None
-        fields = [(str(column.index), float if column.index in used else object) for column in self.columns]
+        decimal = self.layout.notation.decimal or "."
+        # One field for each run of columns, since a table may have thousands.
+        runs = [(kind, len(list(run))) for kind, run in itertools.groupby(kinds)]
         try:
             records = np.loadtxt(
-                lines,
-                float if len(used) == len(fields) else fields,
+                lines if decimal == "." else [line.replace(",", ".") for line in lines],
+                [(str(index), kind, (size,)) for index, (kind, size) in enumerate(runs)],
                 comments=None,
                 delimiter=self.delimiter.strip(" ") or None,
                 quotechar='"',
-                ndmin=2 if len(used) == len(fields) else 1,
+                ndmin=1,
             )
         except ValueError:
             return None
+
+        def pick(kind: str, indices: list[int]) -> NDArray[Any]:
+            blocks = [records[str(index)] for index, run in enumerate(runs) if run[0] == kind]
+            places = np.cumsum(np.array(kinds) == kind)[indices] - 1
+            return np.hstack(blocks).take(places, axis=1) if indices else np.empty((len(records), 0), kind)
+
         places = np.arange(first, first + len(lines))
         if len(records) != len(lines):
             places = places[[bool(line.strip()) for line in lines]]
-        if len(records) != len(places) or records.shape[1:] not in ((), (len(fields),)):
+        values = pick("f8", [column.index for column in numbers])
+        blanks = pick("U1", [index for index in self._unnamed_blanks if kinds[index] == "U1"])
+        if len(records) != len(places) or not np.isfinite(values).all() or (blanks != "").any():
             return None
-        texts = np.empty((len(records), len(labels)), object)
-        if records.ndim == 2:
-            values = records.take([column.index for column in numbers], axis=1)
-        else:
-            values = np.stack([records[str(column.index)] for column in numbers], axis=1)
-            if any(any(records[str(index)]) for index in self._unnamed_blanks if index not in used):
-                return None
-            for index, column in enumerate(labels):
-                texts[:, index] = [label.strip() for label in records[str(column.index)]]
-        return Chunk(values, places, texts) if np.isfinite(values).all() else None
+        as_written = np.frompyfunc(lambda label: label.strip().replace(".", decimal), 1, 1)
+        return Chunk(values, places, as_written(pick("O", [column.index for column in labels])))
 
 
 def _cleaned(text: str) -> str:

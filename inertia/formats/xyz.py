@@ -10,7 +10,7 @@ import numpy as np
 
 from inertia.bodies.molecule import ANGSTROM
 from inertia.errors import InertiaError
-from inertia.formats.cells import Notation, is_number
+from inertia.formats.cells import Notation, is_number, role_of
 from inertia.formats.cloud import Cloud
 from inertia.formats.point_table import read_points
 from inertia.formats.source import SAMPLE_BYTES, as_utf8, quoted
@@ -63,15 +63,14 @@ def _holds_atoms(head: list[str], has_columns: bool) -> bool:
     if counted and not has_columns and len(rows) > 1 and all(first.isdecimal() for first in firsts):
         # Atomic numbers, unless the count is followed at once by data, as in a scanner's file.
         return bool(firsts) and not (len(head[1].split()) > 3 and all(map(is_number, head[1].split())))
-    symbols = [_ATOM.fullmatch(first) for first in firsts]
-    if counted:
-        return any(symbols)
-    # Without the count, P1, P2 and P3 are likelier to be points than phosphorus.
-    return (
-        bool(firsts)
-        and all(first.isalpha() and first.capitalize() in _elements() for first in firsts)
-        and not any(row[1:3] in (["x", "y"], ["X", "Y"]) and len(row) > 4 for row in rows)
-    )
+    symbols = [match[2].capitalize() for first in firsts if (match := _ATOM.fullmatch(first))]
+    if counted or not symbols:
+        return bool(symbols)
+    # Without the count, a header or P1, P2, P3 is likelier to mean points.
+    has_header = any({"x", "y"} <= set(map(role_of, row)) and "mass" in map(role_of, row) for row in rows)
+    numbered = len(set(symbols)) == 1 and not firsts[0].isalpha()
+    mostly_elements = 2 * sum(symbol in _elements() for symbol in symbols) > len(firsts)
+    return mostly_elements and not (has_columns or has_header or numbered)
 
 
 def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
@@ -79,7 +78,7 @@ def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
     filled = [number for number, line in enumerate(lines, 1) if line.strip()]
     count = _COUNT.fullmatch(lines[filled[0] - 1])
     if not count:
-        first = next(index for index, number in enumerate(filled) if _is_atom_line(lines[number - 1]))
+        first = next(index for index, number in enumerate(filled) if _is_atom_line(lines[number - 1], whole=False))
         return " ".join(lines[: filled[first] - 1]), filled[first:]
     promised, rest = int(count[1]), filled[1:]
     comment = ""
@@ -96,11 +95,10 @@ def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
     return comment, rest
 
 
-def _is_atom_line(line: str) -> bool:
-    words = line.split()
-    return (
-        len(words) > 3 and all(map(is_number, words[1:4])) and bool(words[0].isdecimal() or _ATOM.fullmatch(words[0]))
-    )
+def _is_atom_line(line: str, *, whole: bool = True) -> bool:
+    """Whether it has an atom's name and three numbers, or for a damaged line at least one."""
+    name, *words = line.split() or [""]
+    return sum(map(is_number, words[:3])) >= (3 if whole else 1) and bool(name.isdecimal() or _ATOM.fullmatch(name))
 
 
 def _extended_columns(comment: str) -> tuple[int, int]:
