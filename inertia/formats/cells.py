@@ -66,7 +66,7 @@ def role_of(name: str) -> str:
     words = [word for word in words_of(name) if word not in _POSITION_WORDS]
     if len(words) == 1 and (axis := re.fullmatch(r"(?:pos)?([xyz])(?:pos|coord)?", words[0])):
         return axis[1]
-    return "mass" if words and _MASS_NAMES.issuperset(words) else ""
+    return "mass" if (words and _MASS_NAMES.issuperset(words)) or words[:2] == ["mass", "of"] else ""
 
 
 @dataclass(frozen=True)

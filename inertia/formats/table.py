@@ -16,19 +16,7 @@ from inertia.formats.table_layout import Column, Layout, Row
 
 CHUNK_CELLS = 1 << 18
 
-_SUMMARY_WORDS = (
-    "total",
-    "sum",
-    "mean",
-    "average",
-    "avg",
-    "gesamt",
-    "somme",
-    "centre of",
-    "center of",
-    "centroid",
-    "σ",
-)
+_SUMMARY_WORDS = ("total", "sum", "mean", "average", "avg", "gesamt", "somme", "cent", "σ")
 _SUMMARY = re.compile(
     r"\b(grand |sub-?)?(totals?|sum(s|me|a)?|mean|average|avg|gesamt|somme|cent(re|er) of \w+|centroid|σ)\b"
 )

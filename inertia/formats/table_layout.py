@@ -71,7 +71,8 @@ def find_layout(head: list[Row], delimiter: str) -> Layout:
 
     widths = Counter(len(row.cells) for row, count in zip(head[start:], counts[start:], strict=True) if count)
     width = max(len(titles), max(widths, key=widths.__getitem__, default=0))
-    if titles and len(titles) == width - 1 and model.cells[-1] and not is_number(model.cells[0]):
+    starts_with_label = _names_axes(titles) and not role_of(split_unit(titles[0])[0])
+    if len(titles) == width - 1 > 0 and model.cells[-1] and not (is_number(model.cells[0]) or starts_with_label):
         titles, units = ["", *titles], ["", *units]  # R leaves out the title of the row names
     if titles and any(map(is_number, body[0].cells[len(titles) :])):
         raise InertiaError(
@@ -99,8 +100,7 @@ def _find_header(head: list[Row], model: Row, start: int, delimiter: str) -> tup
         for index, row in enumerate(head)
         if (index < start or not row.is_comment) and not any(map(is_number, row.cells))
         for titles in [_titles(row, delimiter)]
-        if {"x", "y"} <= {role_of(split_unit(title)[0]) for title in titles}
-        and (not row.is_comment or len(titles) == len(model.cells))
+        if _names_axes(titles) and (not row.is_comment or len(titles) == len(model.cells))
     ]
     if named:
         above = [entry for entry in named if entry[0] < start]
@@ -132,14 +132,21 @@ def _find_header(head: list[Row], model: Row, start: int, delimiter: str) -> tup
 
 def _titles(row: Row, delimiter: str) -> list[str]:
     """The row's cells as a header means them."""
-    if delimiter != " " and not (row.is_comment and len(row.cells) == 1):
+    if delimiter != " " and len(row.cells) > 1:
         return row.cells
     text = " ".join(row.cells)
-    if row.is_comment:  # its separator need not be that of the data
+    if row.is_comment:
         text = re.sub(r"^(columns?|fields?)\s*:", "", text, flags=re.I)
-    elif any(" " in cell for cell in row.cells):
+    elif delimiter == " " and any(" " in cell for cell in row.cells):
         return row.cells
-    return re.findall(r"[^\s,;]+(?: / \w+| [(\[][^)\]]{0,40}[)\]])?", text) or [""]
+    # A typed header's separator need not be that of the data.
+    titles = re.findall(r"[^\s,;]+(?: / \w+| [(\[][^)\]]{0,40}[)\]])?", text) or [""]
+    only_roles = all(role_of(split_unit(title)[0]) for title in titles)
+    return titles if row.is_comment or delimiter == " " or only_roles else row.cells
+
+
+def _names_axes(titles: list[str]) -> bool:
+    return {"x", "y"} <= {role_of(split_unit(title)[0]) for title in titles}
 
 
 def _is_units_row(cells: list[str]) -> bool:

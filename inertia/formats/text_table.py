@@ -38,6 +38,8 @@ class TextTable(CellTable):
         self.encoding = "utf_8" if start.isascii() else encoding_of(start)
         with self._open() as file:
             lines = _head(file)
+        if "\0" in lines[0]:
+            raise InertiaError("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
         data = [line[:1000] for line in lines if not _COMMENT.match(line)]
         # "#1" is a label, unless other rows show that the first column holds numbers.
         self._numbered_labels = not any(re.match(r'\s*"?[-+.]?\d', line) for line in data)
