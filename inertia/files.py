@@ -10,21 +10,41 @@ from inertia.errors import InertiaError, naming
 StrPath = str | os.PathLike[str]
 
 
-def refuse_overwriting(path: StrPath, inputs: Iterable[StrPath]) -> None:
-    target = Path(path)
-    if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
-        raise InertiaError(f"{path}: this is an input file; choose another name for the output")
+FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
+
+
+def check_outputs(*paths: StrPath | None, inputs: Iterable[StrPath] = ()) -> None:
+    """Refuse outputs that cannot be written, or that would replace an input or each other. None is passed over.
+
+    Call it before long work, so that one bad name wastes no time and leaves no other file written.
+    """
+    sources, seen = [Path(source) for source in inputs], set()
+    for path in filter(None, paths):
+        with naming(path):
+            target = Path(path).resolve()
+            if target in seen:
+                raise InertiaError("two outputs name the same file; give each its own")
+            seen.add(target)
+            if target.exists() and not target.is_file():
+                raise InertiaError("this is a folder or a device; give a file's name")
+            if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
+                raise InertiaError("this is an input file; choose another name for the output")
+            if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+                raise InertiaError("its folder does not exist or cannot be written to; choose another")
+
+
+def check_figure_name(path: StrPath | None) -> None:
+    if path is not None and Path(path).suffix.lower() not in FIGURE_SUFFIXES:
+        raise InertiaError(f"{path}: end the figure's name in .png, .pdf, .svg or .jpg")
 
 
 @contextmanager
 def atomic_path(path: StrPath, *, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, and move it to `path` if the block succeeds."""
-    refuse_overwriting(path, inputs)
+    check_outputs(path, inputs=inputs)
     target = Path(path).resolve()
     scratch = target.with_name(f".partial-{os.urandom(6).hex()}{Path(path).suffix}")
     with naming(path):
-        if target.exists() and not target.is_file():
-            raise InertiaError("this is a folder or a device; give a file's name")
         scratch.touch(exist_ok=False)
         try:
             yield scratch

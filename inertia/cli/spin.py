@@ -1,7 +1,6 @@
 """`inertia spin`."""
 
 import math
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,7 +11,7 @@ import typer
 from inertia.arrays import finite_array
 from inertia.cli.options import Columns, Density, Json, Mass, Model, Plot, UnitsOption, load_options, show
 from inertia.errors import InertiaError, naming
-from inertia.files import refuse_overwriting
+from inertia.files import check_figure_name, check_outputs
 from inertia.results import Result, Table, plain
 
 if TYPE_CHECKING:
@@ -81,7 +80,8 @@ def spin(
     if omega is not None and about_axis:
         raise InertiaError(f"--omega is the whole spin, so --{next(iter(about_axis))} has no part; leave one out")
     inputs = [] if file is None else [file]
-    _check_outputs(csv, plot, inputs)
+    check_figure_name(plot)
+    check_outputs(csv, plot, inputs=inputs)
 
     body = _body(file, moments, load_options(units, density, mass, model, columns))
     start = nudged_omega(body, **about_axis) if omega is None else np.array(omega)
@@ -112,17 +112,3 @@ def _body(file: Path | None, moments: Triple | None, options: dict[str, Any]) ->
     if given := [name for name, value in options.items() if value != unset[name]]:
         raise InertiaError(f"--{given[0]} describes a file, and --moments are taken as they are; leave it out")
     return inertia.MassProperties.from_tensor(np.diag(finite_array(moments, "--moments")))
-
-
-def _check_outputs(csv: Path | None, plot: Path | None, inputs: list[Path]) -> None:
-    """Refuse before the work, so that one bad name leaves no other file written."""
-    if plot is not None and plot.suffix.lower() not in (".png", ".pdf", ".svg", ".jpg", ".jpeg"):
-        raise InertiaError(f"{plot}: end the figure's name in .png, .pdf, .svg or .jpg")
-    if csv is not None and plot is not None and csv.resolve() == plot.resolve():
-        raise InertiaError(f"{csv}: --csv and --plot name the same file; give each its own")
-    for path in filter(None, (csv, plot)):
-        with naming(path):
-            refuse_overwriting(path, inputs)
-            if path.exists() and not path.is_file():
-                raise InertiaError("this is a folder or a device; give a file's name")
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
