@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from os import PathLike
 
 
@@ -23,3 +24,9 @@ def naming(path: str | PathLike[str]) -> Iterator[None]:
         raise InertiaError(f"{path}: {error}") from error.__cause__
     except OSError as error:
         raise InertiaError(f"{path}: {error.strerror or error}; check the path and its permissions") from error
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    """Refuse, with the command that installs it, unless the optional module is there. It is not imported."""
+    if find_spec(module) is None:
+        raise InertiaError(f'{purpose} needs {module}; run `pip install ".[{extra}]"` in your clone of inertia')
