@@ -1,0 +1,88 @@
+"""One write: what is asked, and the side files and notes that gather as it is done."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path, PureWindowsPath
+
+from inertia.files import atomic_path, check_outputs
+from inertia.formats.source import quoted
+from inertia.formats.writers.move import Move
+
+# A model from a stranger may name any file, so only these kinds are ever copied. Others are pointed at.
+ASSET_SUFFIXES = {
+    ".mtl", ".bin", ".glbin", ".glbuf", ".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".tif", ".tiff", ".webp",
+    ".avif", ".dds", ".ktx", ".ktx2", ".exr", ".hdr", ".ppm", ".pgm", ".psd", ".rgb",
+}  # fmt: skip
+
+
+def find_file(name: str, folder: Path) -> Path | None:
+    """The file that a model names. As viewers do, look beside the model for one whose folder is gone."""
+    for candidate in (name, name.replace("\\", "/"), PureWindowsPath(name).name):
+        if os.path.isfile(folder / candidate):  # noqa: PTH113, as Path.is_file raises on a name that is too long
+            return folder / candidate
+    return None
+
+
+@dataclass
+class Job:
+    source: Path
+    target: Path
+    move: Move
+    units: str | None = None
+    columns: Sequence[str] | str | None = None
+    notes: list[str] = field(default_factory=list)
+    inputs: list[Path] = field(default_factory=list)  # the source's side files
+    side_files: dict[Path, bytes] = field(default_factory=dict)
+
+    @property
+    def changes_folder(self) -> bool:
+        return self.source.parent.resolve() != self.target.parent.resolve()
+
+    def locate(self, name: str, folder: Path | None = None) -> Path | None:
+        """A side file of the source, named from `folder`."""
+        path = find_file(name, folder or self.source.parent)
+        if path:
+            self.inputs.append(path)
+        elif self.changes_folder:
+            self.notes.append(f"{quoted(name)}, which the source names, was not found, so it was not copied")
+        return path
+
+    def carry(self, name: str, folder: Path | None = None) -> str:
+        """Bring a side file along, and return the name by which the target finds it."""
+        path = self.locate(name, folder)
+        if not path or not self.changes_folder or path == Path(name).absolute() == Path(name):
+            return name
+        if path.suffix.lower() not in ASSET_SUFFIXES or path.resolve().suffix.lower() not in ASSET_SUFFIXES:
+            return Path(os.path.relpath(path, self.target.parent.resolve())).as_posix()
+        return self.add_side_file(Path(path.name), path.read_bytes())
+
+    def add_side_file(self, name: Path, data: bytes) -> str:
+        """The name that this gets beside the target: numbered, if another file has its own."""
+        names = (name.with_stem(f"{name.stem}-{number}") if number > 1 else name for number in count(1))
+        return next(free.name for free in names if self._claim(self.target.parent / free, data))
+
+    def _claim(self, path: Path, data: bytes) -> bool:
+        if path.name == self.target.name:
+            return False
+        if os.path.lexists(path):
+            return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+        for other, held in self.side_files.items():
+            if other.name.casefold() == path.name.casefold():  # one file, on some systems
+                return other.name == path.name and held == data
+        self.side_files[path] = data
+        return True
+
+    def commit(self, data: bytes, *, overwrite: bool) -> tuple[str, ...]:
+        """Write everything under scratch names, then put it in place, the target last."""
+        check_outputs(self.target, inputs=() if overwrite else [self.source, *self.inputs])
+        with ExitStack() as stack:
+            for path, content in {self.target: data, **self.side_files}.items():
+                stack.enter_context(atomic_path(path)).write_bytes(content)
+        if self.side_files:
+            names = [quoted(path.name) for path in self.side_files]
+            more = f" and {len(names) - 5:,} more" if names[5:] else ""
+            self.notes.append(f"written beside it: {', '.join(names[:5])}{more}")
+        return tuple(dict.fromkeys(self.notes))

@@ -1,0 +1,71 @@
+"""A rigid motion, applied to a file's numbers."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from inertia.arrays import Floats
+from inertia.errors import InertiaError
+
+RIGID_TOLERANCE = 1e-6  # a rotation that was kept as float32 passes
+
+_DIRECTIONS = {"n", "norm", "normal", "normals", "tangent", "v", "vel", "velocity", "f", "force"}
+
+
+class Move:
+    def __init__(self, matrix: ArrayLike) -> None:
+        try:
+            self.matrix = np.array(matrix, float)
+        except (TypeError, ValueError):
+            self.matrix = np.zeros(0)
+        if self.matrix.shape != (4, 4) or not np.isfinite(self.matrix).all():
+            raise InertiaError("the motion must be a 4 × 4 matrix of finite numbers, as from transform.as_matrix()")
+        self.rotation, self.shift = self.matrix[:3, :3], self.matrix[:3, 3]
+        errors = [*(self.rotation @ self.rotation.T - np.eye(3)).flat, *(self.matrix[3] - (0, 0, 0, 1))]
+        if np.abs(errors).max() > RIGID_TOLERANCE or np.linalg.det(self.rotation) < 0:
+            raise InertiaError(
+                "the matrix scales, shears or mirrors; give a rotation, with the translation in the last column"
+            )
+
+    def directions(self, vectors: NDArray[Any]) -> Floats:
+        # Unlike a matrix product, this gives equal vertices equal results, so no seam opens.
+        with np.errstate(all="ignore"):  # files have NaN for the normals of faces without area
+            return sum((vectors[..., [axis]] * self.rotation[:, axis] for axis in range(3)), np.zeros(3))
+
+    def points(self, points: NDArray[Any]) -> Floats:
+        return self.directions(points) + self.shift
+
+
+def vector_columns(names: Iterable[str]) -> tuple[list[list[str]], list[str]]:
+    """The triples of names that are directions, and notes on triples such as sx, sy, sz, which may not be.
+
+    >>> vector_columns(["x", "y", "z", "NX", "NY", "NZ", "red"])
+    ([['NX', 'NY', 'NZ']], [])
+    """
+    groups: dict[str, dict[str, str]] = {}
+    for name in names:
+        if match := re.fullmatch(r"(.+?)[ _.]?([xyz])", name.lower()):
+            groups.setdefault(match[1], {})[match[2]] = name
+    triples = {stem: [group[axis] for axis in "xyz"] for stem, group in groups.items() if len(group) == 3}
+    return [triple for stem, triple in triples.items() if stem in _DIRECTIONS], [
+        f"{', '.join(map(repr, triple))} were left as they are; if they are directions, they are in the old pose"
+        for stem, triple in triples.items()
+        if stem not in _DIRECTIONS
+    ]
+
+
+def narrowed(points: Floats, dtype: Any, notes: list[str]) -> NDArray[Any]:
+    """Points in a file's own type, with a note where that rounds them visibly."""
+    with np.errstate(over="ignore"):
+        rounded = points.astype(dtype)
+    if not np.isfinite(rounded).all():
+        raise InertiaError(f"the moved coordinates are too large for {rounded.dtype.name}; write OBJ instead")
+    error, size = np.abs(rounded - points).max(), np.ptp(points.reshape(-1, 3).T.copy(), axis=1).max()
+    if size and error > 1e-5 * size:
+        notes.append(
+            f"{rounded.dtype.name} coordinates round the shape here by {error / size:.1e} of its size; OBJ would not"
+        )
+    return rounded
