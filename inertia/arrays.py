@@ -28,6 +28,19 @@ def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
     return array
 
 
+def is_dask_array(values: Any) -> bool:
+    return type(values).__module__.startswith("dask.array")
+
+
+def real_rows(values: Any, name: str) -> Any:
+    """As `real_array`, but a Dask array stays lazy, with its chunks' sizes known."""
+    if not is_dask_array(values):
+        return real_array(values, name)
+    if values.dtype.kind not in "biuf":
+        raise InertiaError(f"{name} must be real numbers, not {values.dtype}")
+    return values.copy().compute_chunk_sizes() if np.isnan(values.shape).any() else values
+
+
 def require_finite(array: NDArray[Any], name: str, first_row: int = 0) -> None:
     """Refuse NaN and infinity, giving the index of the first."""
     finite = np.isfinite(array)

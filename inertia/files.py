@@ -1,6 +1,7 @@
 """Writing files so that no reader sees half of one, and no input is lost."""
 
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,7 +44,7 @@ def atomic_path(path: StrPath, *, inputs: Iterable[StrPath] = ()) -> Iterator[Pa
     """Yield a scratch path with the same suffix, and move it to `path` if the block succeeds."""
     check_outputs(path, inputs=inputs)
     target = Path(path).resolve()
-    scratch = target.with_name(f".partial-{os.urandom(6).hex()}{Path(path).suffix}")
+    scratch = target.with_name(f"{_scratch_prefix(target)}{os.urandom(6).hex()}{Path(path).suffix}")
     with naming(path):
         scratch.touch(exist_ok=False)
         try:
@@ -51,6 +52,19 @@ def atomic_path(path: StrPath, *, inputs: Iterable[StrPath] = ()) -> Iterator[Pa
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def _scratch_prefix(target: Path) -> str:
+    return f".partial-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def remove_leftovers(targets: Iterable[Path]) -> None:
+    """Delete the scratch files that killed writers of these files left behind."""
+    prefixes = {(target.parent, _scratch_prefix(target)) for target in map(Path.resolve, targets)}
+    for folder in {folder for folder, _ in prefixes}:
+        for scratch in folder.glob(".partial-*"):
+            if (folder, scratch.name[: scratch.name.rfind("-") + 1]) in prefixes:
+                scratch.unlink(missing_ok=True)
 
 
 def spreadsheet_text(text: str) -> str:

@@ -10,7 +10,6 @@ from inertia.arrays import Floats
 from inertia.bodies.body import Body, with_geometry
 from inertia.bodies.distribution import Distribution
 from inertia.errors import InertiaError
-from inertia.mass.moments import point_moments
 from inertia.mass.principal import AXIS_NAMES, Ties, ties_of
 from inertia.mass.properties import MassProperties, tensor_of
 from inertia.results import Result, Table, direction, matrix, number, percent
@@ -99,7 +98,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     if pca_of == "mass":
         found = pca(body)
     else:
-        moments = point_moments(body.positions, None)
+        moments = body.position_moments()
         found = PCA.from_covariance(moments.mean, moments.scatter / moments.weight)
     sums = body.direct_sums()
     properties = sums.properties(body.units)

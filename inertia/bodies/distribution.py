@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from inertia.arrays import Floats
 from inertia.mass.direct import DirectSums
-from inertia.mass.moments import Moments
+from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import MassProperties
 from inertia.results import Result, Table
 from inertia.units import Units
@@ -41,6 +43,22 @@ class Distribution(Result, ABC):
     @abstractmethod
     def direct_sums(self) -> DirectSums:
         """The inertia tensor summed from its own definition, without the second moment."""
+
+    def position_moments(self) -> Moments:
+        """The moments of the `positions`, each with a weight of 1."""
+        return point_moments(self.positions, None)
+
+    def translated(self, offset: ArrayLike) -> MassProperties:
+        return self.mass_properties.translated(offset)
+
+    def transformed(self, transform: Any) -> MassProperties:
+        return self.mass_properties.transformed(transform)
+
+    def __add__(self, other: Any) -> MassProperties:
+        return self.mass_properties + other
+
+    def __sub__(self, other: Any) -> MassProperties:
+        return self.mass_properties - other
 
     def summary_rows(self) -> list[tuple[str, str]]:
         """What the body is and how it was read, as reports show it."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from inertia.arrays import Floats, Ints
 from inertia.kernels.threads import map_blocks
+from inertia.kernels.tiles import new_tile
 from inertia.kernels.triangles import sum_simplices, sum_triangle_inertia
 from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments
@@ -47,7 +48,7 @@ def _sum_simplices(vertices: Floats, faces: Ints, anchor: Floats | None, *, soli
     def sum_block(rows: slice) -> Floats:
         sums = np.empty(17)
         near = vertices[faces[rows.start, 0]] if anchor is None else anchor
-        sum_simplices(vertices, faces[rows].view(np.uint32), near, int(solid), sums)
+        sum_simplices(vertices, faces[rows].view(np.uint32), near, int(solid), new_tile(), sums)
         return sums
 
     return np.array(map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
@@ -66,16 +67,16 @@ def integrate(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> 
     return Moments.from_rows(rows).placed(extent.axes, extent.center), float(rows[:, 16].sum())
 
 
-def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, origin: Floats, *, solid: bool) -> DirectSums:
-    """The tensor about `origin`, by a route that shares no sum with `integrate`."""
-    points, anchor = (extent.local(vertices), extent.local(origin)) if extent.is_thin else (vertices, origin)
+def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> DirectSums:
+    """The tensor about the extent's centre, by a route that shares no sum with `integrate`."""
+    points, anchor = (extent.local(vertices), np.zeros(3)) if extent.is_thin else (vertices, extent.center)
 
     def sum_block(rows: slice) -> Floats:
         sums = np.empty(13)
-        sum_triangle_inertia(points, faces[rows].view(np.uint32), anchor, int(solid), sums)
+        sum_triangle_inertia(points, faces[rows].view(np.uint32), anchor, int(solid), new_tile(), sums)
         return sums
 
-    sums = DirectSums.from_rows(origin, map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
+    sums = DirectSums.from_rows(extent.center, map_blocks(sum_block, len(faces), TRIANGLE_BLOCK))
     if not extent.is_thin:
         return sums
     return replace(sums, first=sums.first @ extent.axes, tensor=extent.axes.T @ sums.tensor @ extent.axes)

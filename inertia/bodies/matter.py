@@ -51,13 +51,13 @@ class Matter:
     def direct_sums(self) -> DirectSums:
         origin = self.moments().mean
         parts = [
-            integrate_inertia(layer.vertices, layer.faces, layer.extent, origin, solid=self.solid)
+            integrate_inertia(layer.vertices, layer.faces, layer.extent, solid=self.solid)
             .scaled(weight=layer.density)
             for layer in self.layers
         ]  # fmt: skip
         if len(self.points):
             parts.append(point_inertia(self.points, self.point_masses, origin))
-        total = DirectSums.from_rows(origin, [part.as_row() for part in parts])
+        total = DirectSums.merge(parts, origin)
         return replace(total, cancellation=sum(layer.density * layer.unsigned for layer in self.layers) / total.mass)
 
     def denser(self, factor: float) -> "Matter":

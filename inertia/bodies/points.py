@@ -1,16 +1,18 @@
 """Point masses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.arrays import Floats, positive_number, real_array
+from inertia.arrays import Floats, positive_number, real_rows
 from inertia.bodies.distribution import Distribution
+from inertia.bodies.point_rows import ArrayRows, PointRows
 from inertia.errors import InertiaError
 from inertia.mass.direct import DirectSums, point_inertia
-from inertia.mass.moments import point_moments
+from inertia.mass.moments import Moments, point_moments
 from inertia.results import counted
 from inertia.units import Units, parse_units
 
@@ -23,6 +25,7 @@ class PointMasses(Distribution):
 
     With `units` such as "cm" (masses in kg) or "cm,g", everything that comes out is SI.
     Arrays of over a million rows are not copied, so leave them unchanged while the body is in use.
+    Memory-mapped arrays and Dask arrays are summed chunk by chunk.
 
     >>> PointMasses([[0, 0, 0], [4, 0, 0]], [3, 1]).mass_properties.center_of_mass
     array([1., 0., 0.])
@@ -37,76 +40,90 @@ class PointMasses(Distribution):
     @classmethod
     def from_table(
         cls,
-        positions: ArrayLike,
+        positions: ArrayLike | PointRows,
         masses: ArrayLike | None,
         *,
         metres_per_unit: float | None,
         kilograms_per_unit: float | None,
         total_mass: float | None = None,
-        notes: Sequence[str] = (),
+        notes: Iterable[str] = (),
     ) -> "PointMasses":
-        """Points from a file. A unit is None where nobody gave it. `total_mass`, in kg, rescales the masses."""
-        weighed = total_mass is not None or (masses is not None and kilograms_per_unit is not None)
+        """Points from a file. A unit is None where nobody gave it. `total_mass`, in kg, rescales the masses.
+
+        `notes` are taken after the rows have been read.
+        """
+        has_masses = positions.weighed if isinstance(positions, PointRows) else masses is not None
+        weighed = total_mass is not None or (has_masses and kilograms_per_unit is not None)
         known = Units("m" if metres_per_unit else "unknown", "kg" if weighed else "unknown")
         if total_mass is not None and not metres_per_unit and not kilograms_per_unit:
             known = Units("unknown", "given")
         body = cls.__new__(cls)
         kilograms = (kilograms_per_unit or 1.0) if weighed else 1.0
-        body._build(positions, masses, metres_per_unit or 1.0, kilograms, known, total_mass, tuple(notes))
+        body._build(positions, masses, metres_per_unit or 1.0, kilograms, known, total_mass, notes)
         return body
 
     def _build(
         self,
-        positions: ArrayLike,
+        positions: ArrayLike | PointRows,
         masses: ArrayLike | None,
         metres: float,
         kilograms: float,
         units: Units,
         total_mass: float | None = None,
-        notes: tuple[str, ...] = (),
+        notes: Iterable[str] = (),
     ) -> None:
-        points = real_array(positions, "positions")
-        if points.size == 0:
-            raise InertiaError("there are no points; give at least one")
-        if points.ndim != 2 or points.shape[1] not in (2, 3):
-            raise InertiaError(f"positions must have one row for each point, (n, 2) or (n, 3), not {points.shape}")
-        weights = None if masses is None else real_array(masses, "masses")
-        if weights is not None and weights.shape != (len(points),):
-            raise InertiaError(
-                f"{counted(len(points), 'point')} need masses of shape {points.shape[:1]}, not {weights.shape}"
-            )
-        if len(points) <= COPY_LIMIT:
-            points, weights = points.copy(), None if weights is None else weights.copy()
-        moments = point_moments(points, weights)
+        self._rows = positions if isinstance(positions, PointRows) else _array_rows(positions, masses)
+        # A file or a cluster is read once, so the tensor that `compare` may ask for is summed on the way.
+        counts, parts, self._inertias = zip(*self._rows.map(partial(_sum_chunk, not self._rows.in_memory)), strict=True)
+        moments = Moments.merge(parts)
         if moments.weight == 0:
             raise InertiaError("every mass is 0; at least one must be positive")
-        if total_mass is not None:
-            kilograms = positive_number(total_mass, "mass") / moments.weight
-        self._points: NDArray[Any] = points
-        self._weights: NDArray[Any] | None = weights
-        self._kilograms = kilograms
-        super().__init__(moments.scaled(weight=kilograms, length=metres), units, metres, notes)
+        self._count = sum(counts)
+        self._kilograms = kilograms if total_mass is None else positive_number(total_mass, "mass") / moments.weight
+        with np.errstate(all="ignore"):  # MassProperties refuses what is out of range
+            super().__init__(moments.scaled(weight=self._kilograms, length=metres), units, metres, tuple(notes))
 
     def __len__(self) -> int:
-        return len(self._points)
+        return self._count
 
     @property
     def positions(self) -> Floats:
         """A new (n, 3) array, in metres where the unit is known."""
-        positions = np.zeros((len(self), 3))
-        positions[:, : self._points.shape[1]] = self._points
-        positions *= self.scale
-        return positions
+        given = np.concatenate(self._rows.map(lambda positions, _, __: positions), dtype=float)
+        return np.pad(given * self.scale, ((0, 0), (0, 3 - given.shape[1])))
 
     @property
     def masses(self) -> Floats:
         """A new array, in kg where the unit is known."""
-        return (np.ones(len(self)) if self._weights is None else self._weights.astype(float)) * self._kilograms
+        if not self._rows.weighed:
+            return np.full(len(self), self._kilograms)
+        return np.concatenate(self._rows.map(lambda _, masses, __: np.asarray(masses)), dtype=float) * self._kilograms
 
     @property
     def description(self) -> str:
         return counted(len(self), "point mass", "point masses")
 
+    def position_moments(self) -> Moments:
+        parts = self._rows.map(lambda positions, _, __: point_moments(positions, None))
+        return Moments.merge(parts).scaled(length=self.scale)
+
     def direct_sums(self) -> DirectSums:
-        sums = point_inertia(self._points, self._weights, self.moments.anchor / self.scale)
-        return sums.scaled(weight=self._kilograms, length=self.scale)
+        origin = self.moments.anchor / self.scale
+        parts = self._inertias
+        if self._rows.in_memory:
+            parts = tuple(self._rows.map(lambda positions, masses, _: point_inertia(positions, masses, origin)))
+        return DirectSums.merge(parts, origin).scaled(weight=self._kilograms, length=self.scale)
+
+
+def _array_rows(positions: Any, masses: Any) -> ArrayRows:
+    points, weights = real_rows(positions, "positions"), None if masses is None else real_rows(masses, "masses")
+    if points.size <= 3 * COPY_LIMIT:
+        points, weights = points.copy(), None if weights is None else weights.copy()
+    return ArrayRows(points, weights)
+
+
+def _sum_chunk(
+    with_inertia: bool, positions: NDArray[Any], masses: NDArray[Any] | None, first_row: int
+) -> tuple[int, Moments, Any]:
+    moments = point_moments(positions, masses, first_row=first_row)
+    return len(positions), moments, point_inertia(positions, masses, moments.anchor) if with_inertia else None

@@ -9,6 +9,7 @@ from inertia.arrays import Floats, Ints
 from inertia.bodies.integrals import Extent, vector_areas
 from inertia.kernels.rays import ROW, cast, survey
 from inertia.kernels.threads import BLOCK, map_blocks
+from inertia.kernels.tiles import new_tile
 
 # The grid is spaced to give this many hits, so a sparse scene gets its rays where its parts are.
 # Each ray hits a convex body twice.
@@ -87,7 +88,7 @@ def cast_rays(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) -> 
 
     def survey_block(rows: slice) -> Floats:
         found = np.empty(3)
-        survey(vertices, indices[rows], view, found)
+        survey(vertices, indices[rows], view, new_tile(), found)
         return found
 
     areas, heights, reaches = np.transpose(map_blocks(survey_block, len(faces)))
@@ -104,7 +105,7 @@ def cast_rays(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) -> 
         while count > room:
             room = count
             found = [np.empty(room, kind) for kind in (np.int64, float, np.int32, np.int8)]
-            count = cast(vertices, indices[rows], view, *found)
+            count = cast(vertices, indices[rows], view, new_tile(), *found)
         found[2][:count] += rows.start
         return [column[:count] for column in found]
 

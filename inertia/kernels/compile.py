@@ -5,13 +5,14 @@ alone. Calls go through ctypes, which releases the GIL, and follow numba's `CPUC
 a pointer for an exception, then the arguments, each array as the fields of its `ArrayModel`.
 
 A kernel takes C-contiguous arrays, ints and floats, and returns nothing or an int. It allocates nothing, raises
-nothing, and calls only `math` and the `helper` functions of its own module.
+nothing, and calls only `math` and `helper` functions.
 """
 
 import contextlib
 import ctypes
 import functools
 import hashlib
+import inspect
 import logging
 import os
 import platform
@@ -38,7 +39,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def helper(function: Function) -> Function:
-    """Let this module's kernels call the function. It stays callable from Python."""
+    """Let kernels call the function. It stays callable from Python."""
     _unregistered_helpers.append(function)
     return function
 
@@ -153,7 +154,8 @@ def _fingerprint(module: str) -> str:
     """Everything that the machine code of a module's kernels depends on."""
     import llvmlite
 
-    sources = [Path(str(sys.modules[name].__file__)).read_bytes() for name in (module, __name__)]
+    callees = {value.__module__ for value in vars(sys.modules[module]).values() if inspect.isfunction(value)}
+    sources = [Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted({module, __name__, *callees})]
     return repr((sources, llvmlite.__version__, sys.platform, platform.machine(), _processor()))
 
 

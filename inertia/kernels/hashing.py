@@ -7,19 +7,21 @@ from inertia.kernels.compile import helper, kernel
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _OTHER_ODD = np.uint64(0xD6E8FEB86659FD93)
+_THIRD_ODD = np.uint64(0xA0761D6478BD642F)
 _HALF = np.uint64(32)
 _ZERO = np.uint64(0)
 
 
 @helper
-def _stir(bits: np.uint64) -> np.uint64:
-    bits = (bits ^ (bits >> _HALF)) * _ODD
-    return (bits ^ (bits >> _HALF)) * _OTHER_ODD
+def _fold(bits: np.uint64) -> np.uint64:
+    """Bring the high bits down, as a product only carries upward and round numbers have no low ones."""
+    return bits ^ (bits >> _HALF)
 
 
 @helper
 def _position_key(bits: Ints, row: int) -> np.uint64:
-    return _stir(_stir(_stir(bits[row, 0] + _ODD) + bits[row, 1]) + bits[row, 2])
+    key = _fold(bits[row, 0]) * _ODD + _fold(bits[row, 1]) * _OTHER_ODD + _fold(bits[row, 2]) * _THIRD_ODD
+    return _fold(_fold(key + _ODD) * _OTHER_ODD)
 
 
 @kernel
@@ -33,7 +35,7 @@ def edge_checksum(bits: Ints, faces: Ints, checksum: Ints) -> None:
         a = _position_key(bits, faces[face, 0])
         b = _position_key(bits, faces[face, 1])
         c = _position_key(bits, faces[face, 2])
-        total += _stir(a) * (b - c) + _stir(b) * (c - a) + _stir(c) * (a - b)
+        total += _fold(a * _ODD) * (b - c) + _fold(b * _ODD) * (c - a) + _fold(c * _ODD) * (a - b)
     checksum[0] = total
 
 
@@ -47,7 +49,7 @@ def number_rows(keys: Ints, table: Ints, labels: Ints, first_rows: Ints) -> int:
     for row in range(len(keys)):
         key = _ODD
         for column in range(keys.shape[1]):
-            key = _stir(key + keys[row, column])
+            key = _fold(_fold(key + keys[row, column]) * _ODD) * _OTHER_ODD
         slot = np.int64(key >> _HALF) & mask
         while table[slot] >= 0:
             same = True

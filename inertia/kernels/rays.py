@@ -1,37 +1,41 @@
-"""Parallel rays through triangles, and what their crossings say of the inside."""
+"""Parallel rays through triangles. A view's rows are three axes, the last along the rays, and their origin."""
 
 import math
 
-from inertia.arrays import Floats, Ints
-from inertia.kernels.compile import helper, kernel
+import numpy as np
 
-Point = tuple[float, float, float]
+from inertia.arrays import Floats, Ints
+from inertia.kernels.compile import helper, kernel, summing_kernel
+from inertia.kernels.tiles import SPARE, TILE, Point, corners, dot, fill_tile
 
 ROW = 1 << 32  # a ray's number is its row times this, plus its column
+MARGIN = 1e-5  # more than rounding can move a crossing past its edge's ends
 
 
 @helper
-def _along(vertices: Floats, index: int, view: Floats, axis: int) -> float:
-    """One coordinate in the view, whose rows are three axes and an origin. Equal positions give equal bits."""
-    return (
-        (vertices[index, 0] - view[3, 0]) * view[axis, 0]
-        + (vertices[index, 1] - view[3, 1]) * view[axis, 1]
-        + (vertices[index, 2] - view[3, 2]) * view[axis, 2]
-    )
+def _row(view: Floats, row: int) -> Point:
+    return view[row, 0], view[row, 1], view[row, 2]
 
 
-@kernel
-def survey(vertices: Floats, faces: Ints, view: Floats, found: Floats) -> None:
-    """Fill `found` with the triangles' projected area, their summed heights, and their reach from the origin."""
+@summing_kernel
+def survey(vertices: Floats, faces: Ints, view: Floats, tile: Floats, found: Floats) -> None:
+    """Fill `found` with the triangles' projected area, their summed heights, and a bound on their reach."""
+    across, up, origin = _row(view, 0), _row(view, 1), _row(view, 3)
     area = height = reach = 0.0
-    for face in range(len(faces)):
-        i, j, k = faces[face, 0], faces[face, 1], faces[face, 2]
-        ax, bx, cx = _along(vertices, i, view, 0), _along(vertices, j, view, 0), _along(vertices, k, view, 0)
-        ay, by, cy = _along(vertices, i, view, 1), _along(vertices, j, view, 1), _along(vertices, k, view, 1)
-        area += abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
-        height += abs(ay - by) + abs(by - cy) + abs(cy - ay)
-        reach = max(reach, abs(ax) + abs(ay) + abs(bx) + abs(by) + abs(cx) + abs(cy))
-    found[0], found[1], found[2] = area / 2, height / 2, reach
+    for start in range(0, len(faces), TILE):
+        for face in range(fill_tile(tile, vertices, faces, start)):
+            a, b, c = corners(tile, face, origin)
+            ax, bx, cx, ay, by, cy = dot(a, across), dot(b, across), dot(c, across), dot(a, up), dot(b, up), dot(c, up)
+            area += abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
+            height += abs(ay - by) + abs(by - cy) + abs(cy - ay)
+            reach += ax * ax + ay * ay + bx * bx + by * by + cx * cx + cy * cy
+    found[0], found[1], found[2] = area / 2, height / 2, math.sqrt(reach)
+
+
+@helper
+def _straddles(a: float, b: float, c: float) -> bool:
+    """Whether a whole number lies among the three."""
+    return np.ceil(min(a, b, c) - MARGIN) <= max(a, b, c) + MARGIN
 
 
 @helper
@@ -41,40 +45,45 @@ def _crossing(low: Point, high: Point, y: float) -> tuple[float, float]:
 
 
 @kernel
-def cast(vertices: Floats, faces: Ints, view: Floats, rays: Ints, depths: Floats, hit_faces: Ints, steps: Ints) -> int:
-    """Record where rays along the view's third axis, one at each whole-numbered point, cross the triangles.
+def cast(
+    vertices: Floats, faces: Ints, view: Floats, tile: Floats, rays: Ints, depths: Floats, hit_faces: Ints, steps: Ints
+) -> int:
+    """Record where the rays, one at each whole-numbered point of the view, cross the triangles.
 
     A step is the change in winding number. Returns the number of hits; those past the arrays' ends are dropped.
     An edge is always taken from its lower end, so that the two triangles on it agree to the bit and no ray leaks.
     """
+    across, up, away, origin = _row(view, 0), _row(view, 1), _row(view, 2), _row(view, 3)
     count = 0
-    for face in range(len(faces)):
-        i, j, k = faces[face, 0], faces[face, 1], faces[face, 2]
-        ay, by, cy = _along(vertices, i, view, 1), _along(vertices, j, view, 1), _along(vertices, k, view, 1)
-        first_row, end_row = math.ceil(min(ay, by, cy)), math.ceil(max(ay, by, cy))
-        if first_row == end_row:
-            continue
-        a = (_along(vertices, i, view, 0), ay, _along(vertices, i, view, 2))
-        b = (_along(vertices, j, view, 0), by, _along(vertices, j, view, 2))
-        c = (_along(vertices, k, view, 0), cy, _along(vertices, k, view, 2))
-        if math.ceil(min(a[0], b[0], c[0]) - 1e-5) == math.ceil(max(a[0], b[0], c[0]) + 1e-5):
-            continue
-        turn = 1
-        if a[1] > b[1]:
-            a, b, turn = b, a, -turn
-        if b[1] > c[1]:
-            b, c, turn = c, b, -turn
-        if a[1] > b[1]:
-            a, b, turn = b, a, -turn
-        for row in range(first_row, end_row):
-            y = float(row)
-            low, high = (a, b) if y < b[1] else (b, c)
-            (left, near), (right, far), step = _crossing(low, high, y), _crossing(a, c, y), turn
-            if left > right:
-                left, near, right, far, step = right, far, left, near, -turn
-            for column in range(math.ceil(left), math.ceil(right)):
-                if count < len(rays):
-                    rays[count], hit_faces[count], steps[count] = row * ROW + column, face, step
-                    depths[count] = near + (far - near) * (column - left) / (right - left)
-                count += 1
+    for start in range(0, len(faces), TILE):
+        filled = fill_tile(tile, vertices, faces, start)
+        for face in range(filled):  # most triangles of a fine mesh fall between the rays
+            p, q, r = corners(tile, face, origin)
+            on_a_row = _straddles(dot(p, up), dot(q, up), dot(r, up))
+            tile[SPARE + face] = on_a_row & _straddles(dot(p, across), dot(q, across), dot(r, across))
+        for face in range(filled):
+            if not tile[SPARE + face]:
+                continue
+            p, q, r = corners(tile, face, origin)
+            a = dot(p, across), dot(p, up), dot(p, away)
+            b = dot(q, across), dot(q, up), dot(q, away)
+            c = dot(r, across), dot(r, up), dot(r, away)
+            turn = 1
+            if a[1] > b[1]:
+                a, b, turn = b, a, -turn
+            if b[1] > c[1]:
+                b, c, turn = c, b, -turn
+            if a[1] > b[1]:
+                a, b, turn = b, a, -turn
+            for row in range(math.ceil(a[1]), math.ceil(c[1])):
+                y = float(row)
+                low, high = (a, b) if y < b[1] else (b, c)
+                (left, near), (right, far), step = _crossing(low, high, y), _crossing(a, c, y), turn
+                if left > right:
+                    left, near, right, far, step = right, far, left, near, -turn
+                for column in range(math.ceil(left), math.ceil(right)):
+                    if count < len(rays):
+                        rays[count], hit_faces[count], steps[count] = row * ROW + column, start + face, step
+                        depths[count] = near + (far - near) * (column - left) / (right - left)
+                    count += 1
     return count

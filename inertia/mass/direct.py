@@ -31,8 +31,16 @@ class DirectSums:
         total = np.sum(rows, axis=0)
         return cls(origin, float(total[0]), total[1:4], total[4:].reshape(3, 3))
 
-    def as_row(self) -> Floats:
-        return np.concatenate([[self.mass], self.first, self.tensor.ravel()])
+    @classmethod
+    def merge(cls, parts: Sequence["DirectSums"], origin: Floats) -> "DirectSums":
+        """The sum of the parts about `origin`, by the parallel-axis theorem."""
+        rows = []
+        for part in parts:
+            shift = part.origin - origin
+            cross = np.outer(shift, part.first + part.mass * shift / 2)
+            tensor = part.tensor + tensor_of(cross + cross.T)
+            rows.append(np.concatenate([[part.mass], part.first + part.mass * shift, tensor.ravel()]))
+        return cls.from_rows(origin, rows)
 
     def scaled(self, *, weight: float = 1.0, length: float = 1.0) -> "DirectSums":
         first, tensor = self.first * (weight * length), self.tensor * (weight * length**2)

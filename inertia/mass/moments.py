@@ -36,7 +36,7 @@ class Moments:
             # A coordinate that never varies leaves a residue far below its own last digit.
             constant = np.diag(scatter) <= self.weight * (1e-5 * EPSILON * self.anchor) ** 2
         scatter[constant] = scatter[:, constant] = 0
-        return (scatter + scatter.T) / 2
+        return scatter / 2 + scatter.T / 2
 
     def scaled(self, *, weight: float = 1.0, length: float = 1.0) -> "Moments":
         factor = weight * length
@@ -84,6 +84,7 @@ def point_moments(
     *,
     names: tuple[str, str] = ("positions", "masses"),
     signed: bool = False,
+    first_row: int = 0,
 ) -> Moments:
     """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused by `names`."""
 
@@ -92,13 +93,13 @@ def point_moments(
         sums = np.empty((-(-len(block_weights) // RUN), 16))
         negative = sum_points(coordinates, block_weights, sums)
         if not np.isfinite(sums).all():
-            require_finite(positions[rows], names[0], rows.start)
-            require_finite(block_weights, names[1], rows.start)
+            require_finite(positions[rows], names[0], first_row + rows.start)
+            require_finite(block_weights, names[1], first_row + rows.start)
             raise InertiaError(f"the squares of the {names[0]} overflow; use a larger unit")
         if negative and not signed:
             row = int((block_weights < 0).argmax())
             raise InertiaError(
-                f"{names[1]} has the negative value {block_weights[row]:g} at row {rows.start + row} "
+                f"{names[1]} has the negative value {block_weights[row]:g} at row {first_row + rows.start + row} "
                 "(counting from 0); none may be below 0"
             )
         return sums

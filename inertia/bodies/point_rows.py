@@ -1,0 +1,56 @@
+"""Where the rows of a set of points are kept: in arrays, in a file that is read again, or in Dask's chunks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+from inertia.arrays import is_dask_array
+from inertia.errors import InertiaError
+from inertia.mass.chunks import map_row_chunks
+
+Value = TypeVar("Value")
+Chunk = tuple[NDArray[Any], NDArray[Any] | None]  # positions and masses
+
+
+class PointRows(ABC):
+    weighed: bool  # whether the rows have masses
+    in_memory = False
+
+    @abstractmethod
+    def map(self, work: Callable[[NDArray[Any], NDArray[Any] | None, int], Value]) -> list[Value]:
+        """`work(positions, masses, first_row)` for each chunk that has rows, in order."""
+
+
+class ArrayRows(PointRows):
+    """NumPy arrays, which may be memory-mapped, or Dask arrays."""
+
+    def __init__(self, positions: Any, masses: Any) -> None:
+        if 0 in positions.shape:
+            raise InertiaError("there are no points; give at least one")
+        if positions.ndim != 2 or positions.shape[1] not in (2, 3):
+            raise InertiaError(f"positions must have one row for each point, (n, 2) or (n, 3), not {positions.shape}")
+        if masses is not None and masses.shape != positions.shape[:1]:
+            raise InertiaError(
+                f"masses must have the shape {positions.shape[:1]}, one for each point, not {masses.shape}"
+            )
+        self._arrays = positions, masses
+        self.weighed, self.in_memory = masses is not None, not any(map(is_dask_array, self._arrays))
+
+    def map(self, work: Callable[[NDArray[Any], NDArray[Any] | None, int], Value]) -> list[Value]:
+        return map_row_chunks(work, *self._arrays)
+
+
+class StreamedRows(PointRows):
+    """Chunks that `read` produces anew for each pass, so that only one is in memory."""
+
+    def __init__(self, read: Callable[[], Iterable[Chunk]], *, weighed: bool) -> None:
+        self._read, self.weighed = read, weighed
+
+    def map(self, work: Callable[[NDArray[Any], NDArray[Any] | None, int], Value]) -> list[Value]:
+        results, first_row = [], 0
+        for positions, masses in self._read():
+            results.append(work(positions, masses, first_row))
+            first_row += len(positions)
+        return results

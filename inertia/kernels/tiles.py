@@ -1,0 +1,41 @@
+"""Copying a run of faces' corners side by side, so that the arithmetic on them vectorises."""
+
+import numpy as np
+
+from inertia.arrays import Floats, Ints
+from inertia.kernels.compile import helper
+
+Point = tuple[float, float, float]
+
+TILE = 128  # faces
+SPARE = 9 * TILE  # where one more number for each face may go
+
+
+def new_tile() -> Floats:
+    return np.empty(SPARE + TILE)
+
+
+@helper
+def fill_tile(tile: Floats, vertices: Floats, faces: Ints, start: int) -> int:
+    """Copy in the faces from `start` on, and return how many there were room for."""
+    run = faces[start : start + TILE]
+    for face in range(len(run)):
+        for corner in range(3):
+            at, index = 3 * corner * TILE + face, run[face, corner]
+            tile[at], tile[at + TILE], tile[at + 2 * TILE] = vertices[index, 0], vertices[index, 1], vertices[index, 2]
+    return len(run)
+
+
+@helper
+def corners(tile: Floats, face: int, origin: Point) -> tuple[Point, Point, Point]:
+    x, y, z = origin
+    return (
+        (tile[face] - x, tile[TILE + face] - y, tile[2 * TILE + face] - z),
+        (tile[3 * TILE + face] - x, tile[4 * TILE + face] - y, tile[5 * TILE + face] - z),
+        (tile[6 * TILE + face] - x, tile[7 * TILE + face] - y, tile[8 * TILE + face] - z),
+    )
+
+
+@helper
+def dot(a: Point, b: Point) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
