@@ -27,6 +27,9 @@ MESH_READERS = {
     ".obj": "obj.read_obj",
     ".ply": "ply.read_ply",
     ".off": "off.read_off",
+    **dict.fromkeys((".glb", ".gltf"), "gltf.read_gltf"),
+    ".3mf": "threemf.read_3mf",
+    ".dae": "dae.read_dae",
 }
 # A table's reader takes the path, `columns` and `units`, and returns a Cloud.
 TABLE_READERS = {
