@@ -1,0 +1,172 @@
+"""One shape, one pose."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.transform import RigidTransform, Rotation
+
+from inertia.analysis.choice import choose, moved_axes
+from inertia.analysis.frames import candidate_frames
+from inertia.analysis.shape import Shape
+from inertia.arrays import Floats, unit_vector
+from inertia.bodies.body import Body, with_geometry
+from inertia.bodies.integrals import surface_moments
+from inertia.bodies.matter import joined, solid_matter
+from inertia.bodies.mesh import Mesh
+from inertia.bodies.rays import FINE, cast_rays
+from inertia.bodies.solid import extent_of
+from inertia.errors import InertiaError
+from inertia.results import Result, Table, direction, matrix
+
+Up = str | ArrayLike | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Orientation(Result):
+    """A body's canonical pose, and how firmly its shape settles each axis. Axes are named as they are in that pose.
+
+    Symmetry leaves the `free_axes` a choice of lines, and the `reversible_axes` a choice of ends; every choice gives
+    the same pose. `equivalent_poses` counts them, and is None for a line or a point, which have no end of them.
+    A slightly different copy might turn the axes in `close_calls`.
+    """
+
+    transform: RigidTransform
+    roles: tuple[str, ...]  # of x, y and z: long, middle, short or up
+    free_axes: tuple[str, ...]
+    reversible_axes: tuple[str, ...]
+    close_calls: tuple[str, ...]
+    equivalent_poses: int | None
+
+    json_attributes = ("matrix", "roles", "free_axes", "reversible_axes", "close_calls", "equivalent_poses")
+
+    @property
+    def matrix(self) -> Floats:
+        return self.transform.as_matrix()
+
+    def tables(self) -> list[Table]:
+        return [matrix_table(self.matrix, "in the body's coordinates"), self.axes_table()]
+
+    def axes_table(self) -> Table:
+        rows = []
+        for name, role, axis in zip("xyz", self.roles, self.matrix[:3, :3], strict=True):
+            remarks = ["free by symmetry"] * (name in self.free_axes)
+            remarks += ["either end, by symmetry"] * (name in self.reversible_axes)
+            remarks += ["a close call"] * (name in self.close_calls)
+            rows.append((name, role, direction(axis), "; ".join(remarks) or "settled"))
+        notes = []
+        if self.equivalent_poses != 1:
+            notes.append(f"{self.equivalent_poses or 'Endlessly many'} rotations give this pose; this is the smallest.")
+        if self.close_calls:
+            notes.append("Where it was a close call, a slightly different copy may come out turned.")
+        return Table("Axes of the pose", ("axis", "role", "was along", "verdict"), rows, " ".join(notes))
+
+
+def matrix_table(values: Floats, unit: str) -> Table:
+    shown = values.copy()
+    shown[:3, :3] = shown[:3, :3].round(9)
+    shown[:3, 3][np.abs(shown[:3, 3]) < 1e-12 * np.abs(shown[:3, 3]).max()] = 0
+    return Table(f"Matrix, {unit}", rows=[(matrix(shown, digits=9),)])
+
+
+def orient(body: Body, *, axes: str = "xyz", up: Up = None) -> RigidTransform:
+    """The rigid motion that puts the centre of mass at the origin, the long axis on x and the short one on z.
+
+    The pose depends on the shape alone. `axes` says where the long, middle and short axes go. With `up` as an axis
+    such as "y", the body turns only about that axis; a vector is turned to +z. `orientation` tells more.
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> handle = t_handle(tilted=True)
+    >>> np.ptp(orient(handle).apply(handle.vertices), axis=0).round(9)
+    array([0.1  , 0.06 , 0.012])
+    """
+    return orientation(body, axes=axes, up=up).transform
+
+
+def orientation(body: Body, *, axes: str = "xyz", up: Up = None) -> Orientation:
+    """As `orient`, but also say which axes symmetry leaves free, and which were a close call.
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> found = orientation(t_handle())
+    >>> found.reversible_axes, found.equivalent_poses
+    (('x', 'z'), 2)
+    """
+    placing, upward = read_options(axes, up)
+    body = with_geometry(body, "orient")
+    shape = Shape(body)
+    center = body.mass_properties.center_of_mass
+    candidates = candidate_frames(shape, shape.covariance, upward)
+    choice = choose(shape, candidates.frames)
+    if isinstance(body, Mesh) and len(body.matter.points):
+        center, covariance = _without_overlap(body, shape, choice.frames)
+        candidates = candidate_frames(shape, covariance, upward)
+        choice = choose(shape, candidates.frames)
+
+    rotations = placing @ choice.frames
+    best = int(np.trace(rotations, axis1=1, axis2=2).round(9).argmax())
+    rotation = Rotation.from_matrix(rotations[best])
+    frame = choice.frames[best]
+    free = (np.abs(np.einsum("nij,ij->ni", choice.frames, frame)) < 1 - 1e-5).any(axis=0)
+    free[list(candidates.endless)] = True
+    close = np.isin(range(3), choice.close) | (np.isin(range(3), candidates.weak) & ~free)
+    row_of_axis = np.abs(placing).argmax(axis=1)
+
+    def names(flags: np.ndarray) -> tuple[str, ...]:
+        return tuple(name for name, row in zip("xyz", row_of_axis, strict=True) if flags[row])
+
+    roles = ("long", "middle", "short") if upward is None else ("long", "short", "up")
+    return Orientation(
+        RigidTransform.from_components(-rotation.apply(center), rotation),
+        tuple(roles[row] for row in row_of_axis),
+        names(free),
+        names(moved_axes(choice.frames, frame) & ~free),
+        names(close),
+        None if candidates.endless else len(choice.frames),
+    )
+
+
+def read_options(axes: str, up: Up) -> tuple[Floats, Floats | None]:
+    """The rotation that puts a frame's rows in their places, and the direction that must be its third."""
+    order = str(axes).strip().lower()
+    if sorted(order) != ["x", "y", "z"]:
+        raise InertiaError(
+            f'{axes!r} is no order of the axes; say where the long, middle and short ones go, as in `axes="zxy"`'
+        )
+    upward = None
+    if up is not None:
+        kept, upward = _read_up(up)
+        order = order.replace(kept, "") + kept
+    placing = np.eye(3)[:, ["xyz".index(name) for name in order]]
+    placing[:, 1] *= np.sign(np.linalg.det(placing))
+    return placing, upward
+
+
+def _read_up(up: Up) -> tuple[str, Floats]:
+    if not isinstance(up, str):
+        return "z", unit_vector(up, "up")  # type: ignore[arg-type]
+    name = up.strip().lower()
+    if name in ("x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"):
+        return name[-1], np.eye(3)["xyz".index(name[-1])]
+    try:
+        numbers = [float(word) for word in name.strip("()[]").replace(",", " ").split()]
+    except ValueError as error:
+        raise InertiaError(f'{up!r} is no direction; give an axis as `up="y"`, or a vector as `up="0,1,1"`') from error
+    return "z", unit_vector(numbers, "up")
+
+
+def _without_overlap(mesh: Mesh, shape: Shape, frames: Floats) -> tuple[Floats, Floats]:
+    """The centre and covariance of the true mass, with sampling noise that is the same in any pose.
+
+    The rays are cast again along the shape's own frame, and the result is averaged over its symmetries.
+    """
+    moments = mesh.moments
+    if mesh.matter.solid:
+        layers = mesh.matter.layers
+        vertices, faces, layer_of_face = joined(layers)
+        surface = surface_moments(vertices, faces)
+        spreads = np.sqrt(np.diag(frames[0] @ surface.scatter @ frames[0].T) / surface.weight)
+        hits = cast_rays(vertices, faces, replace(extent_of(vertices, faces), axes=frames[0], spreads=spreads), FINE)
+        moments = solid_matter(layers, hits, layer_of_face).moments()
+    turns = frames.mT @ frames[0]
+    covariance = (turns @ moments.scatter @ turns.mT).mean(axis=0) / moments.weight / shape.radius**2
+    return shape.center + turns.mean(axis=0) @ (moments.mean - shape.center), covariance

@@ -1,0 +1,163 @@
+"""A body at the origin with radius 1, and its exact higher moments."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from inertia.analysis.nearest import TriangleTree
+from inertia.arrays import Floats, Ints
+from inertia.bodies.distribution import Distribution
+from inertia.bodies.integrals import vector_areas
+from inertia.bodies.matter import Matter, joined
+from inertia.bodies.mesh import Mesh
+from inertia.bodies.points import PointMasses
+from inertia.bodies.topology import used_vertices
+from inertia.kernels.powers import sum_powers
+from inertia.kernels.threads import map_blocks
+
+ORDERS = range(2, 7)  # the sixth is the first to see an icosahedron
+BLOCK = 1 << 13
+
+
+def _half_sphere_rule() -> tuple[Floats, Floats]:
+    """Directions and weights that average any even polynomial up to degree 12 over the sphere."""
+    heights, weights = (values[4:].repeat(13) for values in legendre.leggauss(8))
+    ring = np.sqrt(1 - heights**2) * np.exp(2j * np.pi * np.arange(len(heights)) / 13)
+    return np.column_stack([ring.real, ring.imag, heights]), weights / 13
+
+
+NODES, NODE_WEIGHTS = _half_sphere_rule()
+
+
+def spread_directions(count: int) -> Floats:
+    """Evenly spread over the sphere, along a golden spiral."""
+    heights = 1 - (2 * np.arange(count) + 1) / count
+    ring = np.sqrt(1 - heights**2) * np.exp(1j * (0.4 + np.pi * (3 - np.sqrt(5)) * np.arange(count)))
+    return np.column_stack([ring.real, ring.imag, heights])
+
+
+class Shape:
+    """Weighted simplices: tetrahedra from the origin to each face, the faces themselves, or points.
+
+    Where a mesh overlaps itself, the overlap counts twice. That keeps the moments free of sampling noise.
+    """
+
+    def __init__(self, body: Distribution) -> None:
+        if isinstance(body, Mesh):
+            layers, solid = body.matter.layers, body.matter.solid
+            moments = Matter(layers, solid).moments()
+            vertices, self.faces, layer_of_face = joined(layers)
+            self._densities = np.array([layer.density for layer in layers])[layer_of_face]
+            self.dimension = 3 if solid else 2
+        else:
+            assert isinstance(body, PointMasses)
+            moments, masses = body.moments, body.masses
+            vertices, self._densities = body.positions[masses > 0], masses[masses > 0]
+            self.faces = np.arange(len(vertices), dtype=np.int32).repeat(3).reshape(-1, 3)
+            self.dimension = 0
+        used = np.zeros(len(vertices), bool)
+        used[self.faces] = True
+        self.center = moments.mean
+        arms = np.where(used[:, None], vertices - self.center, 0)
+        reach = float(np.sqrt(np.einsum("ij,ij->i", arms, arms).max()))
+        self.is_point = bool(reach <= 4 * np.spacing(np.abs(self.center).max()))
+        self.radius = 1.0 if self.is_point else reach
+        self.vertices = arms / self.radius
+        self.covariance = moments.scatter / moments.weight / self.radius**2
+        self._densities = self._densities / self._densities.max()
+
+    @cached_property
+    def corners(self) -> Floats:
+        """The distinct vertices."""
+        return used_vertices(self.vertices, self.faces) if self.dimension else self.vertices
+
+    @cached_property
+    def vector_areas(self) -> Floats:
+        return vector_areas(self.vertices, self.faces)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each simplex's share of the mass."""
+        weights = self._densities
+        if self.dimension == 3:
+            weights = weights * np.einsum("ij,ij->i", self.vector_areas, self.vertices[self.faces[:, 0]])
+        elif self.dimension == 2:
+            weights = weights * np.linalg.norm(self.vector_areas, axis=1)
+        return weights / weights.sum()
+
+    @cached_property
+    def tree(self) -> TriangleTree:
+        return TriangleTree(self.vertices, self.faces)
+
+    @cached_property
+    def landmarks(self) -> Floats:
+        """Where surfaces are compared: the vertices and, unless the faces are minute, their middles."""
+        if self.dimension == 0 or len(self.faces) > 100_000:
+            return self.corners
+        return np.vstack([self.corners, self.vertices[self.faces].mean(axis=1)])
+
+    @cached_property
+    def _weighed_points(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(np.column_stack([self.vertices, self._densities]))
+
+    def gaps(self, turns: Floats, chosen: slice | Ints = slice(None), enough: float = 0.0) -> Floats:
+        """How far each turn takes each landmark off the shape. A point must also land on one of its own mass."""
+        turned = self.landmarks[chosen] @ turns.mT
+        if self.dimension:
+            return self.tree.distances(turned, enough)
+        masses = np.broadcast_to(self._densities[chosen, None], (*turned.shape[:-1], 1))
+        return self._weighed_points.query(np.concatenate([turned, masses], axis=-1))[0]
+
+    def _terms(self, orders: Ints) -> Floats:
+        """The mean of a power over a simplex is the mean of this many products of its corners' values."""
+        return (orders + 1) * (orders + 2) / 2 * ((orders + 3) / 3 if self.dimension == 3 else 1)
+
+    @cached_property
+    def _node_moments(self) -> Floats:
+        weights = self.weights
+
+        def sum_block(rows: slice) -> Floats:
+            sums = np.empty((len(NODES), len(ORDERS)))
+            sum_powers(self.vertices.take(self.faces[rows], axis=0).reshape(-1, 9).T.copy(), weights[rows], NODES, sums)
+            return sums
+
+        return np.sum(map_blocks(sum_block, len(weights), BLOCK), axis=0) / self._terms(np.array(ORDERS))
+
+    def series(self, order: int, directions: Floats, coefficients: Floats) -> Floats:
+        """The moment of this order, smoothed over the sphere by a Legendre series and read off along the directions."""
+        return legendre.legval(directions @ NODES.T, coefficients) @ self.node_values(order)
+
+    def node_values(self, order: int) -> Floats:
+        return NODE_WEIGHTS * self._node_moments[:, order - ORDERS[0]]
+
+    def moment(self, order: int, directions: Floats) -> Floats:
+        """The mean of (direction · r)^order over the mass."""
+        degrees = np.arange(order + 1)
+        return self.series(order, directions, (2.0 * degrees + 1) * (degrees % 2 == order % 2))
+
+    @cached_property
+    def reach(self) -> float:
+        """The length in which moments of any order are about 1 at most."""
+        return float(self._node_moments[:, -1].max() ** (1 / ORDERS[-1]))
+
+    def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
+        """The mean of (x + iy)^m over the mass, for m up to `highest`. The rows of `plane` give x and y."""
+        places, weights = self.vertices @ (plane[0] + 1j * plane[1]), self.weights
+
+        def sum_block(rows: slice) -> np.ndarray:
+            corners = places[self.faces[rows].T]
+            terms = np.tile(weights[rows].astype(complex), (3, 1))
+            sums = np.empty(highest + 1, complex)
+            for order in range(highest + 1):
+                sums[order] = terms[2].sum()
+                terms *= corners
+                terms[1] += terms[0]
+                terms[2] += terms[1]
+            return sums
+
+        with np.errstate(under="ignore"):
+            return np.sum(map_blocks(sum_block, len(weights), BLOCK), axis=0) / self._terms(np.arange(highest + 1))
