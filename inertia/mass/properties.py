@@ -2,34 +2,30 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.arrays import Floats, finite_array, positive_number, unit_vector
 from inertia.errors import InertiaError
+from inertia.mass import spatial
+from inertia.mass.equivalents import Equivalent
 from inertia.mass.moments import Moments
 from inertia.mass.principal import AXIS_NAMES, ROUNDING, TIE, Ties, eigenpairs, symmetry_of, ties_of
+from inertia.mass.tensors import (
+    SINGLE_PRECISION,
+    impossibility,
+    nearest_possible,
+    second_moment_of,
+    tensor_of,
+    with_products_negated,
+)
 from inertia.results import Result, Table, direction, matrix, number, vector
 from inertia.units import Units
 
-
-def tensor_of(second_moment: Floats) -> Floats:
-    """tr(S)·1 − S. Each diagonal entry is the sum of the other two, as a difference would lose a rod's axial moment."""
-    tensor = 0.0 - second_moment
-    x, y, z = np.diag(second_moment)
-    np.fill_diagonal(tensor, [y + z, x + z, x + y])
-    return tensor
-
-
-def second_moment_of(tensor: Floats) -> Floats:
-    """tr(I)/2·1 − I, taking the two nearest entries from each other first."""
-    second_moment = 0.0 - tensor
-    for axis in range(3):
-        lesser, greater = sorted(float(tensor[other, other]) for other in range(3) if other != axis)
-        second_moment[axis, axis] = ((greater - tensor[axis, axis]) + lesser) / 2
-    return second_moment
+if TYPE_CHECKING:
+    from inertia.mass.composite import Composite
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,23 +62,37 @@ class MassProperties(Result):
 
     @classmethod
     def from_tensor(
-        cls, tensor: ArrayLike, mass: float = 1.0, center_of_mass: ArrayLike = (0, 0, 0)
+        cls,
+        tensor: ArrayLike,
+        mass: float = 1.0,
+        center_of_mass: ArrayLike = (0, 0, 0),
+        *,
+        positive_products: bool = False,
+        nearest: bool = False,
     ) -> "MassProperties":
-        """A body with this tensor about its centre of mass, whose off-diagonal entries are −∫xy dm."""
+        """A body with this tensor about its centre of mass, whose off-diagonal entries are −∫xy dm.
+
+        With `positive_products` they are +∫xy dm, as some CAD programs report them. An impossible tensor is refused
+        with the reason. If the rounding of its digits explains that, or with `nearest`, the nearest possible one is
+        taken instead.
+
+        >>> MassProperties.from_tensor(np.diag([0.0833, 0.0833, 0.167])).planar
+        True
+        """
         given = finite_array(tensor, "tensor", (3, 3))
-        slack = 1e-12 * np.abs(given).max()
-        if np.abs(given - given.T).max() > slack:
+        if np.abs(given - given.T).max() > SINGLE_PRECISION * np.abs(given).max():
             raise InertiaError("an inertia tensor is symmetric, and this one is not; check its off-diagonal entries")
         given = (given + given.T) / 2
-        a, b, c = np.linalg.eigvalsh(given)
-        if a < -slack:
-            raise InertiaError(f"no body has this tensor: its smallest principal moment, {a:g}, is negative")
-        if c > a + b + slack:
-            raise InertiaError(
-                f"no body has this tensor: its largest principal moment, {c:g}, exceeds the other two, {a:g} + {b:g}"
-            )
+        if positive_products:
+            given = with_products_negated(given)
+        if not nearest and (reason := impossibility(given)):
+            remedy = "check the numbers"
+            if not impossibility(with_products_negated(given)):
+                remedy = f"it is possible with its products negated, so try `positive_products={not positive_products}`"
+            raise InertiaError(f"no body has this tensor: {reason}; {remedy}")
+        given = nearest_possible(given)
         center = finite_array(center_of_mass, "center_of_mass", (3,))
-        return cls(positive_number(mass, "mass"), center, second_moment_of(given), Units(), given)
+        return MassProperties(positive_number(mass, "mass"), center, second_moment_of(given), Units(), given)
 
     @property
     def center_of_mass(self) -> Floats:
@@ -154,6 +164,30 @@ class MassProperties(Result):
         large, middle, small = self._principal[0]
         return self.symmetry not in ("point", "linear") and bool(small <= TIE**2 * middle + ROUNDING * large)
 
+    @property
+    def equivalent_box(self) -> Equivalent:
+        """The uniform box with this mass, centre and tensor."""
+        return self._equivalent("box", 12)
+
+    @property
+    def equivalent_ellipsoid(self) -> Equivalent:
+        """The uniform solid ellipsoid with this mass, centre and tensor."""
+        return self._equivalent("ellipsoid", 20)
+
+    def _equivalent(self, kind: str, squared_width_per_variance: float) -> Equivalent:
+        size = np.sqrt(squared_width_per_variance * self.principal_second_moments / self.mass)
+        return Equivalent(kind, self.mass, self.center_of_mass, self.principal_axes, size, self.units)
+
+    @property
+    def spatial_inertia(self) -> Floats:
+        """The 6 × 6 matrix about the origin, for a velocity with its linear part first, as in Pinocchio."""
+        return spatial.spatial_inertia(self.mass, self._center, self.tensor_about((0, 0, 0)))
+
+    @property
+    def dynamic_parameters(self) -> Floats:
+        """Pinocchio's ten: m, m·c, and Ixx, Ixy, Iyy, Ixz, Iyz, Izz about the origin."""
+        return spatial.dynamic_parameters(self.mass, self._center, self.tensor_about((0, 0, 0)))
+
     def translated(self, offset: ArrayLike) -> "MassProperties":
         center = self._center + finite_array(offset, "offset", (3,))
         return MassProperties(self.mass, center, self._second_moment, self.units, self._tensor)
@@ -164,28 +198,19 @@ class MassProperties(Result):
         turned = rotation @ self._second_moment @ rotation.T
         return MassProperties(self.mass, rotation @ self._center + offset, (turned + turned.T) / 2, self.units)
 
-    def _moments(self, sign: float) -> Moments:
-        return Moments(sign * self.mass, self._center, np.zeros(3), sign * self._second_moment)
+    def __add__(self, other: Any) -> "Composite":
+        from inertia.mass.composite import Composite
 
-    def __add__(self, other: "MassProperties") -> "MassProperties":
-        if not isinstance(other, MassProperties):
-            return NotImplemented
-        total = Moments.merge([self._moments(1), other._moments(1)])
-        return MassProperties.from_moments(total, self.units.combined(other.units))
+        return Composite.of(self) + other
 
-    def __sub__(self, other: "MassProperties") -> "MassProperties":
-        if not isinstance(other, MassProperties):
-            return NotImplemented
-        units = self.units.combined(other.units)
-        if other.mass >= self.mass * (1 - ROUNDING):
-            raise InertiaError(f"cannot take a mass of {other.mass:g} from one of {self.mass:g}; nothing would be left")
-        rest = Moments.merge([self._moments(1), other._moments(-1)])
-        if np.linalg.eigvalsh(rest.second)[0] < -1e-12 * np.trace(self._second_moment):
-            raise InertiaError(
-                "no body is left by this subtraction, as its spread along one axis would be negative; "
-                "check that the part taken away lies within the body and is no denser"
-            )
-        return MassProperties.from_moments(rest, units)
+    def __radd__(self, other: Any) -> "MassProperties":
+        """Lets `sum` start from 0."""
+        return self if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __sub__(self, other: Any) -> "Composite":
+        from inertia.mass.composite import Composite
+
+        return Composite.of(self) - other
 
     def summary_rows(self) -> list[tuple[str, str]]:
         """Mass, centre and kind of top, as reports show them."""

@@ -1,0 +1,39 @@
+"""Surfaces to draw for points, wires and bare tensors, which have none."""
+
+import numpy as np
+
+from inertia.arrays import Floats
+from inertia.mass.parts import Cells
+
+MOST_POINTS = 2000
+_CORNERS = np.vstack([np.eye(3), -np.eye(3)])
+_OCTANTS = np.array([[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]])
+_TUBE = np.array([[side, (side + 1) % 4, side + 4, (side + 1) % 4, (side + 1) % 4 + 4, side + 4] for side in range(4)])
+_BAR = np.vstack([_TUBE.reshape(-1, 3), [[0, 2, 1], [0, 3, 2], [4, 5, 6], [4, 6, 7]]])
+
+
+def box_cells(size: Floats) -> Cells:
+    """A box about the origin, wound outward."""
+    square = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    return np.array([(x, y, z) for z in (-1, 1) for x, y in square]) * size / 2, _BAR.copy()
+
+
+def as_triangles(cells: Cells, size: float) -> Cells:
+    """Triangles as they are, segments as bars and points as octahedra, in proportion to a body of this size."""
+    vertices, indices = cells
+    if indices.shape[1] == 3:
+        return cells
+    if indices.shape[1] == 1:
+        shown = vertices[:: -(-len(vertices) // MOST_POINTS)]
+        return _copies(shown[:, None] + 0.025 * size * _CORNERS, _OCTANTS)
+    ends = vertices[indices]
+    along = ends[:, 1] - ends[:, 0]
+    across = np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)])
+    sides = np.stack([across, np.cross(along, across)], axis=1)
+    sides *= 0.008 * size / np.linalg.norm(sides, axis=2, keepdims=True)
+    return _copies((ends[:, :, None] + np.hstack([sides, -sides])[:, None]).reshape(-1, 8, 3), _BAR)
+
+
+def _copies(corners: Floats, faces: np.ndarray) -> Cells:
+    starts = corners.shape[1] * np.arange(len(corners))
+    return corners.reshape(-1, 3), (starts[:, None, None] + faces).reshape(-1, 3)

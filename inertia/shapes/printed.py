@@ -1,0 +1,93 @@
+"""A 3-D-printed part: a solid wall around a sparse infill."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from inertia.arrays import finite_array, positive_number
+from inertia.bodies.body import Body
+from inertia.errors import InertiaError
+from inertia.mass.moments import Moments
+from inertia.mass.parts import Cells, Part, joined_cells
+from inertia.mass.properties import MassProperties
+from inertia.shapes.shape import Density, Shape, part
+from inertia.shapes.solids import box
+from inertia.units import Units, parse_density
+
+
+def printed(body: Body, *, wall: float, infill: float, density: Density = None, mass: float | None = None) -> Shape:
+    """A uniform solid as printed: full within `wall` of its surface, and filled to the share `infill` inside that.
+
+    `wall` is in the body's coordinates, so in metres where its unit is known. Give the filament's `density` or the
+    weighed `mass`; with neither, the body's own density is the filament's. A box is exact, and anything else is
+    sampled with rays.
+
+    >>> block = printed(box([0.06, 0.04, 0.02]), wall=0.001, infill=0.2, density="pla")
+    >>> [(each.name, round(each.mass * 1000, 2)) for each in block.parts]
+    [('wall', 10.33), ('infill', 9.84)]
+    """
+    solid, wall = part(body), positive_number(wall, "wall")
+    share = float(finite_array(infill, "infill", ()))
+    if not 0 <= share <= 1:
+        raise InertiaError(f"infill is a share from 0 to 1, not {share:g}; write 20% as `infill=0.2`")
+    if mass is not None and density is not None:
+        raise InertiaError("give `density=` or `mass=`, not both: each follows from the other")
+    own_density = _uniform_density(solid)
+    whole = Moments(solid.mass, solid.center_of_mass, np.zeros(3), solid.second_moment).scaled(weight=1 / own_density)
+    width = float(np.linalg.norm(solid.equivalent_box.size))
+    if wall > width:
+        raise InertiaError(
+            f"the wall, {wall:g}, is thicker than the whole body, about {width:.3g}; give it in the body's "
+            "coordinates, which are metres where its unit is known"
+        )
+    core = _core(solid, whole, wall)
+    regions = {"wall": whole if core is None else Moments.merge([whole, core.scaled(weight=-1)])}
+    if core is not None and share:
+        regions["infill"] = core.scaled(weight=share)
+
+    if mass is not None:
+        filament = positive_number(mass, "mass") / sum(region.weight for region in regions.values())
+    else:
+        filament = (
+            own_density if density is None else parse_density(density, length_known=solid.units.length != "unknown")
+        )
+    units = solid.units
+    if mass is not None or density is not None:
+        units = Units("m", "kg") if isinstance(density, str) or units.length == "m" else Units(units.length)
+    bodies = {name: MassProperties.from_moments(each.scaled(weight=filament), units) for name, each in regions.items()}
+    total = MassProperties.from_moments(Moments.merge(list(regions.values())).scaled(weight=filament), units)
+    # Both regions lie within the same outer surface, and neither fills it at one density.
+    first = solid.parts[0]
+    form = first.form and replace(first.form, kind="printed", density=None, cells=partial(_boundary, solid))
+    return Shape.from_parts(total, [Part(name, each, form=form) for name, each in bodies.items()])
+
+
+def _uniform_density(solid: Shape) -> float:
+    densities = [each.form.density if each.form and each.form.dimension == 3 else None for each in solid.parts]
+    known = [density for density in densities if density is not None]
+    if len(known) < len(densities) or np.ptp(known) > 1e-9 * known[0]:
+        raise InertiaError(
+            "a printed part starts from a solid of one density: a Mesh, a solid shape, or a composite of those"
+        )
+    return known[0]
+
+
+def _boundary(solid: Shape) -> Cells:
+    """The parts' triangles, with those of holes facing inward."""
+    cells = [(each.cells(), each.sign) for each in solid.parts]
+    return joined_cells([(vertices, faces[:, ::sign]) for (vertices, faces), sign in cells])
+
+
+def _core(solid: Shape, whole: Moments, wall: float) -> Moments | None:
+    """The moments, at density 1, of what lies deeper than the wall, if anything does."""
+    first, *others = solid.parts
+    if others or first.form is None or first.form.kind != "box":
+        from inertia.shapes.walls import sampled_core
+
+        return sampled_core(*_boundary(solid), whole, wall)
+    inside = np.ptp(first.form.cells()[0], axis=0) - 2 * wall
+    if inside.min() <= 0:
+        return None
+    core = box(inside).transformed(first.pose)
+    return Moments(core.mass, core.center_of_mass, np.zeros(3), core.second_moment)

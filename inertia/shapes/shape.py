@@ -1,0 +1,93 @@
+"""Making a shape from its closed form, or from any other body."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inertia.arrays import Floats, finite_array, positive_number
+from inertia.bodies.body import Body, is_body, with_geometry
+from inertia.errors import InertiaError
+from inertia.mass.composite import Composite
+from inertia.mass.parts import Cells, Form, Part
+from inertia.mass.properties import MassProperties
+from inertia.units import Units, parse_density
+
+Density = float | str | None
+
+
+class Shape(Composite):
+    """A composite that takes every kind of body as a part, trimesh's too."""
+
+    @classmethod
+    def of(cls, body: Any) -> Self:
+        if is_body(body) and not isinstance(body, MassProperties):
+            body = with_geometry(body, "a part")
+        return super().of(body)
+
+
+def part(body: Body, name: str | None = None) -> Shape:
+    """Any body as a shape, which keeps its name and its geometry as it moves and joins others.
+
+    >>> from inertia import PointMasses
+    >>> part(PointMasses([[0, 0, 0], [2, 0, 0]]), "weights").translated([0, 0, 1]).parts[0].center_of_mass
+    array([1., 0., 1.])
+    """
+    return Shape.of(body) if name is None else Shape.of(body).named(name)
+
+
+def composite(parts: Mapping[str, Body] | Iterable[Body]) -> Shape:
+    """The sum of a list of bodies, or of a dict of them by name.
+
+    >>> from inertia import shapes
+    >>> composite({"bob": shapes.point(mass=2), "arm": shapes.rod(length=1, mass=1)}).mass
+    3.0
+    """
+    if is_body(parts):
+        raise InertiaError("composite takes a list or a dict of bodies; for one body, use part(body)")
+    named = parts.items() if isinstance(parts, Mapping) else ((None, body) for body in parts)
+    shapes = [part(body, name) for name, body in named]
+    if not shapes:
+        raise InertiaError("a composite needs at least one part")
+    return sum(shapes[1:], shapes[0])
+
+
+def lengths(values: ArrayLike, name: str, count: int) -> Floats:
+    sizes = finite_array(values, name, (count,))
+    positive_number(sizes.min(), f"each length in {name}")
+    return sizes
+
+
+def bore(inner_radius: float, radius: float, *, may_equal: bool = False) -> float:
+    inner = float(finite_array(inner_radius, "inner_radius", ()))
+    if not (0 <= inner < radius or (may_equal and inner == radius)):
+        raise InertiaError(f"inner_radius must lie between 0 and the radius, {radius:g}, and {inner:g} does not")
+    return inner
+
+
+def uniform(
+    kind: str,
+    *,
+    dimension: int,
+    measure: float,
+    variances: ArrayLike,
+    cells: Callable[[], Cells],
+    mass: float | None,
+    density: Density,
+    height: float = 0.0,
+) -> Shape:
+    """A shape with this length, area or volume, these variances along x, y and z, and its centre at this height."""
+    if mass is not None and density is not None:
+        raise InertiaError("give `density=` or `mass=`, not both: each follows from the other")
+    if isinstance(density, str) and dimension < 3:
+        raise InertiaError(f"this {kind} has no volume to fill with {density}; give `mass=`, or use a solid shape")
+    if not 0 < measure < np.inf:
+        raise InertiaError(f"the {kind}'s size is out of floating point's range; use another unit")
+    units = Units("m", "kg") if isinstance(density, str) else Units(per_unit_density=mass is None and density is None)
+    if mass is None:
+        mass = measure * parse_density(1.0 if density is None else density, length_known=True)
+    mass = positive_number(mass, "mass")
+    body = MassProperties(mass, np.array([0, 0, height], float), mass * np.diag(np.asarray(variances, float)), units)
+    form = Form(kind, dimension, mass / measure if dimension else None, cells)
+    return Shape.from_parts(body, [Part(kind, body, form=form)])

@@ -1,0 +1,148 @@
+"""Uniform solids."""
+
+from functools import partial
+from math import pi
+
+from numpy.typing import ArrayLike
+
+from inertia.arrays import positive_number
+from inertia.errors import InertiaError
+from inertia.mass.stand_ins import box_cells
+from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
+from inertia.shapes.surfaces import arc, revolved
+
+_solid = partial(uniform, dimension=3)
+
+
+def box(size: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A box with these full lengths along x, y and z.
+
+    >>> box([3, 2, 1], mass=12).principal_moments
+    array([ 5., 10., 13.])
+    """
+    sides = lengths(size, "size", 3)
+    cells = partial(box_cells, sides)
+    return _solid("box", measure=sides.prod(), variances=sides**2 / 12, cells=cells, mass=mass, density=density)
+
+
+def cylinder(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A cylinder along z.
+
+    >>> cylinder(radius=1, height=3, mass=4).principal_moments
+    array([2., 4., 4.])
+    """
+    return _annular("cylinder", positive_number(radius, "radius"), 0.0, height, mass, density)
+
+
+def tube(
+    radius: float,
+    height: float,
+    *,
+    inner_radius: float | None = None,
+    mass: float | None = None,
+    density: Density = None,
+) -> Shape:
+    """A tube along z with open ends: a surface, or with an `inner_radius` a solid wall.
+
+    >>> tube(radius=2, inner_radius=1, height=1, mass=2).moment_about([0, 0, 1])
+    5.0
+    """
+    r = positive_number(radius, "radius")
+    return _annular(
+        "tube", r, r if inner_radius is None else bore(inner_radius, r, may_equal=True), height, mass, density
+    )
+
+
+def _annular(kind: str, r: float, inner: float, height: float, mass: float | None, density: Density) -> Shape:
+    h = positive_number(height, "height")
+    across, thin = (r * r + inner * inner) / 4, inner == r
+    outside = [(r, -h / 2), (r, h / 2)]
+    return uniform(
+        kind,
+        dimension=2 if thin else 3,
+        measure=pi * (r + inner) * h * (1 if thin else r - inner),
+        variances=(across, across, h * h / 12),
+        cells=partial(revolved, outside if thin else [(inner, -h / 2), *outside, (inner, h / 2), (inner, -h / 2)]),
+        mass=mass,
+        density=density,
+    )
+
+
+def cone(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A cone with its base on z = 0 and its tip at z = height.
+
+    >>> cone(radius=1, height=4, mass=1).center_of_mass
+    array([0., 0., 1.])
+    """
+    r, h = positive_number(radius, "radius"), positive_number(height, "height")
+    variances = (3 * r * r / 20, 3 * r * r / 20, 3 * h * h / 80)
+    cells, volume = partial(revolved, [(0, 0), (r, 0), (0, h)]), pi * r * r * h / 3
+    return _solid("cone", measure=volume, variances=variances, cells=cells, mass=mass, density=density, height=h / 4)
+
+
+def sphere(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A solid ball.
+
+    >>> sphere(radius=1, mass=5).principal_moments
+    array([2., 2., 2.])
+    """
+    return ellipsoid([positive_number(radius, "radius")] * 3, mass=mass, density=density).named("sphere")
+
+
+def ellipsoid(semi_axes: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A solid ellipsoid with these half-lengths along x, y and z.
+
+    >>> ellipsoid([3, 2, 1], mass=5).principal_moments
+    array([ 5., 10., 13.])
+    """
+    radii = lengths(semi_axes, "semi_axes", 3)
+    cells, volume = partial(revolved, arc(1, -0.25, 0.25), stretch=radii), 4 * pi / 3 * radii.prod()
+    return _solid("ellipsoid", measure=volume, variances=radii**2 / 5, cells=cells, mass=mass, density=density)
+
+
+def hemisphere(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
+    """The half of a solid ball above z = 0.
+
+    >>> hemisphere(radius=8, mass=1).center_of_mass
+    array([0., 0., 3.])
+    """
+    r = positive_number(radius, "radius")
+    return _solid(
+        "hemisphere",
+        measure=2 * pi / 3 * r * r * r,
+        variances=(r * r / 5, r * r / 5, 19 * r * r / 320),
+        cells=partial(revolved, [(0, 0)], arc(r, 0, 0.25)),
+        mass=mass,
+        density=density,
+        height=3 * r / 8,
+    )
+
+
+def capsule(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A cylinder of this height along z, with a hemisphere added at each end.
+
+    >>> round(capsule(radius=1, height=2, density=3).mass / pi, 12)
+    10.0
+    """
+    r, h = positive_number(radius, "radius"), positive_number(height, "height")
+    length = h + 4 * r / 3  # of a cylinder with the same volume
+    middle, ends = h / length, 4 * r / 3 / length
+    across = r * r * (middle / 4 + ends / 5)
+    along = middle * h * h / 12 + ends * (r * r / 5 + 3 * r * h / 8 + h * h / 4)
+    cells = partial(revolved, arc(r, -0.25, 0, (0, -h / 2)), arc(r, 0, 0.25, (0, h / 2)))
+    volume = pi * r * r * length
+    return _solid("capsule", measure=volume, variances=(across, across, along), cells=cells, mass=mass, density=density)
+
+
+def torus(radius: float, tube_radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
+    """A solid torus about z. `radius` reaches to the middle of its tube.
+
+    >>> torus(radius=2, tube_radius=1, mass=4).moment_about([0, 0, 1])
+    19.0
+    """
+    r, a = positive_number(radius, "radius"), positive_number(tube_radius, "tube_radius")
+    if a > r:
+        raise InertiaError(f"tube_radius, {a:g}, exceeds radius, {r:g}, so the torus would cross itself; swap them")
+    across, volume = r * r / 2 + 3 * a * a / 8, 2 * pi * pi * r * a * a
+    cells, variances = partial(revolved, arc(a, 0, 1, (r, 0))), (across, across, a * a / 4)
+    return _solid("torus", measure=volume, variances=variances, cells=cells, mass=mass, density=density)
