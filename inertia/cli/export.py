@@ -1,0 +1,44 @@
+"""`inertia export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inertia.cli.options import Columns, Density, File, Mass, Model, UnitsOption, load_options
+from inertia.files import atomic_path, check_outputs
+
+To = Annotated[
+    str | None, typer.Option("--to", metavar="FORMAT", help="urdf, sdf, mjcf or usd. By default, the suffix of -o.")
+]
+Whole = Annotated[bool, typer.Option("--whole", help="A one-body model that loads as it is, not the inertial alone.")]
+Name = Annotated[str | None, typer.Option("--name", help="The body's name in a whole model. By default, the file's.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, instead of printing.")]
+
+
+def export(
+    file: File,
+    to: To = None,
+    whole: Whole = False,
+    name: Name = None,
+    output: Output = None,
+    units: UnitsOption = None,
+    density: Density = None,
+    mass: Mass = None,
+    model: Model = "solid",
+    columns: Columns = None,
+) -> None:
+    """Write a body's inertial for a simulator, in SI."""
+    from inertia.formats.export import chosen_format, export_file
+
+    to = chosen_format(to, output)
+    check_outputs(output, inputs=[file])
+    options = load_options(units, density, mass, model, columns)
+    text, notes = export_file(file, to, whole=whole, name=name, folder=output and output.parent, **options)
+    if output is None:
+        typer.echo(text)
+    else:
+        with atomic_path(output, inputs=[file]) as scratch:
+            scratch.write_text(text + "\n", encoding="utf-8")
+    for note in notes:
+        typer.echo(f"inertia: note: {note}", err=True)
