@@ -1,25 +1,45 @@
 """Writing a file again in a new pose."""
 
-import importlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
+from inertia.arrays import require_finite
+from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError, naming
 from inertia.files import StrPath, check_outputs
-from inertia.formats.load import read_surface
+from inertia.formats.cloud import Cloud
+from inertia.formats.load import TABLE_READERS, _read
+from inertia.formats.writers.catalogue import FORMATS, MOLECULE, Format, function
+from inertia.formats.writers.convert import convert, require_faces, require_unit
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.move import Move
+from inertia.units import parse_units
 
-MOVERS = {".stl": "stl.move_stl", ".obj": "obj.move_obj"}
+_UNITLESS_MESHES = (".stl", ".obj", ".ply", ".off")
 
 
 def check_writable(source: StrPath, target: StrPath, *, units: str | None = None, overwrite: bool = False) -> None:
-    """Refuse a pair of files that `write_moved` would, as far as a quick look tells."""
+    """Refuse what `write_moved` would with these arguments, as far as the names tell. Call it before long work.
+
+    >>> check_writable("part.stl", "part.glb")
+    Traceback (most recent call last):
+    inertia.errors.InertiaError: part.stl: it has no length unit, and glTF declares one; give it, as in `units="mm"`
+    """
     check_outputs(target, inputs=() if overwrite else [source])
-    if Path(target).suffix.lower() not in MOVERS or Path(source).suffix.lower() != Path(target).suffix.lower():
-        raise InertiaError(f"{target}: this format cannot be written")
+    metres = parse_units(units)[0]
+    old, new = _suffix(source), _suffix(target)
+    if new not in FORMATS or not (FORMATS[new].encode or (old == new and FORMATS[new].move)):
+        choices = ", ".join(suffix for suffix, kind in FORMATS.items() if kind.encode)
+        problem = f"{new} files cannot be written{' from another format' * (new == '.dae')}" if new else "no suffix"
+        raise InertiaError(f"{target}: {problem}; end the name in one of {choices}")
+    with naming(source):
+        if old in TABLE_READERS:
+            require_faces(FORMATS[new])
+        if old in _UNITLESS_MESHES and not metres:
+            require_unit(FORMATS[new])
 
 
 def write_moved(
@@ -31,12 +51,54 @@ def write_moved(
     columns: Sequence[str] | str | None = None,
     overwrite: bool = False,
 ) -> tuple[str, ...]:
-    """Write `source` to `target`, moved by a 4 × 4 rigid motion in the source's own unit, and return notes."""
+    """Write `source` to `target` in a new pose, and return notes on anything that did not come along.
+
+    `matrix` is a 4 × 4 rigid motion in the source's own unit. In the same format only the pose changes; the target's
+    suffix may also ask for another. `units` and `columns` are as for `load`. Only with `overwrite` may the target be
+    the source.
+
+    >>> import numpy as np, pathlib, tempfile
+    >>> lift = np.eye(4)
+    >>> lift[2, 3] = 5
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     source, target = pathlib.Path(folder, "in.csv"), pathlib.Path(folder, "out.csv")
+    ...     _ = source.write_text("name,x,y,z\\nnut,1,2,3\\nbolt,0,0,0.5\\n")
+    ...     write_moved(source, target, lift), target.read_text().split()
+    ((), ['name,x,y,z', 'nut,1.0,2.0,8.0', 'bolt,0.0,0.0,5.5'])
+    """
     job = Job(Path(source), Path(target), Move(matrix), units, columns)
     check_writable(source, target, units=units, overwrite=overwrite)
     with naming(source):
-        module, function = MOVERS[job.source.suffix.lower()].split(".")
-        data = getattr(importlib.import_module(f"inertia.formats.writers.{module}"), function)(
-            job, read_surface(source)
-        )
+        data = _rewritten(job)
     return job.commit(data, overwrite=overwrite)
+
+
+def _suffix(path: StrPath) -> str:
+    return Path(path).suffix.lower()
+
+
+def _rewritten(job: Job) -> bytes:
+    old, new = _suffix(job.source), _suffix(job.target)
+    content = _content(job)  # after this, the writers can trust the geometry
+    is_molecule = isinstance(content, Cloud) and bool(content.atoms)
+    kind = MOLECULE if is_molecule else FORMATS.get(old, Format(old))
+    try:
+        if old != new and {old, new} != {".glb", ".gltf"}:
+            return convert(job, content, kind, FORMATS[new])
+        return function(kind.move)(job, content.positions if isinstance(content, Cloud) else content.vertices)
+    except (AttributeError, LookupError, TypeError) as error:
+        if old not in (".glb", ".gltf"):
+            raise
+        # The reader checks only what places the triangles, and JSON may have any value anywhere else.
+        raise InertiaError("its animations, images or nodes are damaged; export it again") from error
+
+
+def _content(job: Job) -> Surface | Cloud:
+    content = _read(job.source, job.columns, job.units)
+    if isinstance(content, Surface):
+        content = replace(content, vertices=content.vertices.reshape(-1, 3))
+    points = content.positions if isinstance(content, Cloud) else content.vertices
+    if not len(points):
+        raise InertiaError("the file has no vertices, so it is empty or truncated; export it again")
+    require_finite(points, "the list of vertices")
+    return content

@@ -2,14 +2,17 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from inertia.bodies.surface import Surface
+from inertia.arrays import Ints
 from inertia.formats.obj import _CONTINUED
-from inertia.formats.words import Words, packed, read_words
+from inertia.formats.words import Words, packed, read_words, runs
 from inertia.formats.writers.job import Job, find_file
-from inertia.formats.writers.text import editable, name_encoding, numeric_rows, with_numbers
+from inertia.formats.writers.model import COMMENTS, LINES, MATERIALS, NORMALS, TEXTURES, UVS, Model, unit_colours
+from inertia.formats.writers.text import editable, name_encoding, numeric_rows, polygons_text, rows_text, with_numbers
 
 _LIBRARY = re.compile(rb"(?<![^\r\n])([ \t]*mtllib[ \t]+)([^\r\n]*[^\s])", re.I)
 _MAP = re.compile(rb"(?<![^\r\n])([ \t]*(?:map_\w+|bump|disp|decal|refl|norm)[ \t]+)([^\r\n]*[^\s])", re.I)
@@ -23,19 +26,19 @@ def obj_words(text: bytes) -> Words:
     return read_words(text)
 
 
-def move_obj(job: Job, surface: Surface) -> bytes:
+def move_obj(job: Job, vertices: NDArray[Any]) -> bytes:
     text, restore = editable(job.source.read_bytes())
     words = obj_words(text)
     keywords = words.keywords()
-    vertices, normals = (
+    positions, normals = (
         numeric_rows(words, words.firsts[(keywords == packed(word)) & (words.sizes > 3), None] + (1, 2, 3))
         for word in ("v", "vn")
     )
-    changes = [(vertices, job.move.points(surface.vertices)), (normals, job.move.directions(words.values[normals]))]
+    changes = [(positions, job.move.points(vertices)), (normals, job.move.directions(words.values[normals]))]
     moved = with_numbers(words, changes, text)
     libraries = np.flatnonzero(keywords == packed("mtllib"))
     if len(libraries):
-        encoding = name_encoding(b"\n".join(words.line(line) for line in libraries))
+        encoding = name_encoding(b"\n".join(map(words.line, libraries.tolist())))
         moved = _LIBRARY.sub(lambda line: line[1] + _carry_libraries(job, line[2], encoding), moved)
     return restore(moved)
 
@@ -79,3 +82,49 @@ def _carry_library(job: Job, name: str) -> str:
 
     library = restore(_MAP.sub(carry_texture, text))
     return job.add_side_file(Path(path.name), library) if job.changes_folder else name
+
+
+def survey_obj(job: Job, model: Model) -> None:
+    text = editable(job.source.read_bytes())[0]
+    words = obj_words(text)
+    keywords = words.keywords()
+
+    def lines(*names: str) -> Ints:
+        return np.flatnonzero(np.isin(keywords, [packed(name) for name in names]))
+
+    vertex_lines, face_lines = lines("v"), lines("f", "fo")
+    sizes = words.sizes[face_lines] - 1
+    if (sizes > 3).any():
+        written = words.integers(runs(words.firsts[face_lines] + 1, sizes), slashed=True)
+        before = np.repeat(np.searchsorted(vertex_lines, face_lines), sizes)
+        model.polygons = np.where(written < 0, written + before, written - 1), sizes
+    coloured = words.sizes[vertex_lines] >= 7
+    if coloured.any():
+        model.colours = np.ones((len(vertex_lines), 3))
+        values = words.values[words.firsts[vertex_lines[coloured], None] + (4, 5, 6)]
+        model.colours[coloured] = unit_colours(values, whole=False)
+    names = (words.line(line)[6:].strip().decode(errors="replace") for line in lines("mtllib"))
+    libraries = filter(None, (find_file(name, job.source.parent) for name in names))
+    model.has(
+        {
+            MATERIALS: len(lines("usemtl")),
+            TEXTURES: any(_MAP.search(path.read_bytes()) for path in libraries if path.suffix.lower() == ".mtl"),
+            UVS: len(lines("vt")),
+            NORMALS: len(lines("vn")),
+            LINES: len(lines("l", "p")),
+            COMMENTS: b"#" in text,
+        }
+    )
+
+
+def encode_obj(job: Job, model: Model) -> bytes:
+    rows = model.vertices if model.colours is None else np.hstack([model.vertices, model.colours[:, :3]])
+    pieces = [rows_text("v %r %r %r" + " %.7g" * (rows.shape[1] - 3) + "\n", rows)]
+    if model.polygons:
+        return pieces[0] + polygons_text(model.polygons[0] + 1, model.polygons[1], "f")
+    parts = model.parts()
+    for number, (name, faces) in enumerate(parts, 1):
+        if name or len(parts) > 1:  # a backslash at its end would join the next line to it
+            pieces.append(f"o {name or f'part {number}'}\n".replace("\\", "/").encode())
+        pieces.append(rows_text("f %d %d %d\n", faces + 1))
+    return b"".join(pieces)

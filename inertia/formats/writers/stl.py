@@ -1,22 +1,25 @@
 """Writing STL."""
 
-import numpy as np
+from typing import Any
 
-from inertia.bodies.surface import Surface
+import numpy as np
+from numpy.typing import NDArray
+
 from inertia.formats.stl import HEADER_BYTES, RECORD
 from inertia.formats.words import packed, read_words
 from inertia.formats.writers.job import Job
+from inertia.formats.writers.model import FACE_COLOURS, Model, welded
 from inertia.formats.writers.move import narrowed
 from inertia.formats.writers.text import editable, numeric_rows, with_numbers
 from inertia.kernels.words import WORD
 
 
-def move_stl(job: Job, surface: Surface) -> bytes:
+def move_stl(job: Job, vertices: NDArray[Any]) -> bytes:
     data = job.source.read_bytes()
-    if surface.vertices.dtype != np.float32:  # only text is read in double precision
+    if vertices.dtype != np.float32:  # only text is read in double precision
         return _move_text(job, data)
     moved = bytearray(data)
-    records = np.frombuffer(moved, RECORD, len(surface.faces), HEADER_BYTES)
+    records = np.frombuffer(moved, RECORD, len(vertices) // 3, HEADER_BYTES)
     records["corners"] = narrowed(job.move.points(records["corners"]), np.float32, job.notes)
     with np.errstate(all="ignore"):
         records["normal"] = job.move.directions(records["normal"])
@@ -34,3 +37,21 @@ def _move_text(job: Job, data: bytes) -> bytes:
     )
     changes = [(corners, job.move.points(words.values[corners])), (normals, job.move.directions(words.values[normals]))]
     return restore(with_numbers(words, changes))
+
+
+def survey_stl(job: Job, model: Model) -> None:
+    if job.source.stat().st_size == HEADER_BYTES + len(model.faces) * RECORD.itemsize:
+        attributes = np.fromfile(job.source, RECORD, offset=HEADER_BYTES)["attribute"]
+        model.has({FACE_COLOURS: attributes.any()})
+    # STL repeats each vertex for every triangle; in a format with indices, that would read as loose triangles.
+    model.vertices, model.faces = welded(model.vertices, model.faces)
+
+
+def encode_stl(job: Job, model: Model) -> bytes:
+    corners = model.vertices[model.faces]
+    records = np.zeros(len(corners), RECORD)
+    records["corners"] = narrowed(corners, np.float32, job.notes)
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    lengths = np.linalg.norm(normals, axis=1, keepdims=True)
+    records["normal"] = normals / np.where(lengths, lengths, 1)
+    return b"binary STL".ljust(80) + len(records).to_bytes(4, "little") + records.tobytes()

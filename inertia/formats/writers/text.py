@@ -7,7 +7,7 @@ from typing import Any, AnyStr
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
+from inertia.arrays import Ints
 from inertia.formats.source import encoding_of
 from inertia.formats.words import Words
 from inertia.kernels.words import REAL
@@ -38,17 +38,20 @@ def name_encoding(text: bytes) -> str:
 
 def spliced(text: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     """The text with each (start, end) replaced."""
-    pieces, at = [], 0
+    pieces: list[AnyStr] = []
+    at = 0
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         pieces += [text[at:start], new]
         at = end
     return text[:0].join([*pieces, text[at:]])
 
 
-def with_numbers(words: Words, changes: Sequence[tuple[Ints, Floats]], text: bytes | None = None) -> bytes:
+def with_numbers(words: Words, changes: Sequence[tuple[Ints, NDArray[Any]]], text: bytes | None = None) -> bytes:
     """The text with these words replaced by these values. `text` may differ from `words.text` between words."""
     text = words.text if text is None else text
-    places, values = (np.concatenate([change[part].ravel() for change in changes]) for part in (0, 1))
+    places = np.concatenate([places.ravel() for places, _ in changes])
+    whole = any(values.dtype.kind == "i" for _, values in changes)  # which must not gain a ".0"
+    values = np.concatenate([values.ravel() for _, values in changes], dtype=object if whole else float)
     order = np.argsort(places, kind="stable")
     places, values = places[order], values[order]
     pieces, at = [], 0
