@@ -1,40 +1,201 @@
-"""Principal component analysis of a body's mass."""
+"""Principal component analysis of a table of any width, or of a body's mass."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from inertia.arrays import Floats
-from inertia.bodies.body import Body, mass_properties
-from inertia.mass.principal import eigenpairs
-from inertia.results import Result, Table, direction, number, percent
+from inertia.analysis.components import PCA
+from inertia.analysis.samples import column_names, weighted_rows
+from inertia.analysis.solvers import Wanted, by_covariance, by_gram, by_lanczos, route_for
+from inertia.arrays import EPSILON, Floats, finite_array
+from inertia.bodies.body import Body, is_body, mass_properties
+from inertia.bodies.points import PointMasses
+from inertia.errors import InertiaError
+from inertia.mass.columns import Centred, column_sums, row_blocks, table_moments
+from inertia.mass.moments import Moments
+from inertia.results import counted
 
+__all__ = ["PCA", "pca", "pca_of_moments"]
 
-@dataclass(frozen=True, eq=False, repr=False)
-class PCA(Result):
-    """A mean, a covariance, and its eigenvectors (the rows of `axes`) by descending variance."""
-
-    mean: Floats
-    covariance: Floats
-    variances: Floats
-    axes: Floats
-
-    json_attributes = ("mean", "covariance", "variances", "variance_ratio", "axes")
-
-    @classmethod
-    def from_covariance(cls, mean: Floats, covariance: Floats) -> "PCA":
-        return cls(mean, covariance, *eigenpairs(covariance, descending=True))
-
-    @property
-    def variance_ratio(self) -> Floats:
-        return self.variances / (np.trace(self.covariance) or 1.0)
-
-    def tables(self) -> list[Table]:
-        columns = map(number, self.variances), map(percent, self.variance_ratio), map(direction, self.axes)
-        return [Table("PCA", ("variance", "share", "direction"), list(zip(*columns, strict=True)))]
+_LEAST_SQUARES = 1e-280  # a smaller sum of squares may have lost terms to underflow
 
 
-def pca(body: Body) -> PCA:
-    """The PCA of a body's mass."""
+def pca(
+    data_or_body: Any,
+    *,
+    weights: ArrayLike | None = None,
+    n_components: float | None = None,
+    ddof: float | None = None,
+    standardize: bool = False,
+) -> PCA:
+    """The principal components of an (n, d) array or data frame, or of a body's mass.
+
+    `n_components` is a count, or a share of the variance such as 0.99; by default all min(n, d) are kept.
+    `ddof` is 1 for unweighted rows and otherwise 0; it acts as in `numpy.cov` with `aweights`.
+    `standardize` divides each column by its standard deviation.
+
+    >>> result = pca([[-2, 0], [2, 0], [0, -1], [0, 1], [0, 0]], n_components=0.75)
+    >>> result.variances, result.axes, round(result.loss, 9)
+    (array([2.]), array([[1., 0.]]), 0.2)
+    """
+    if ddof is not None and float(finite_array(ddof, "ddof", ())) < 0:
+        raise InertiaError(f"`ddof={ddof}` is negative; give 1 to divide by n − 1, or 0 to divide by n")
+    if is_body(data_or_body):
+        if weights is not None:
+            raise InertiaError("a body is weighted by its own mass; leave `weights=` out")
+        return _pca_of_body(data_or_body, n_components, ddof or 0, standardize)
+    rows, shares = weighted_rows(data_or_body, weights)
+    result = _pca_of_rows(rows, shares, n_components, int(shares is None) if ddof is None else ddof, standardize)
+    return replace(result, columns=column_names(data_or_body))
+
+
+def pca_of_moments(
+    moments: Moments,
+    count: int | None,
+    squared_weights: float,
+    *,
+    n_components: float | None = None,
+    ddof: float = 0,
+    standardize: bool = False,
+    reread: Callable[[Floats], Floats] | None = None,
+) -> PCA:
+    """The PCA of `count` rows (None for a continuous body) from their merged sums and Σw², which only `ddof` uses.
+
+    `reread(directions)` gives the scatter of the centred rows times `directions.T`. It is called only for variances
+    under a millionth of the largest, which without it are right only to about 1e-16 of the largest.
+
+    >>> rows = np.array([[0.0], [2.0], [4.0]])
+    >>> parts = [table_moments(rows[:1]), table_moments(rows[1:])]
+    >>> pca_of_moments(Moments.merge(parts), 3, 3.0, ddof=1).variances
+    array([4.])
+    """
+    width = len(moments.anchor)
+    wanted = wanted_components(n_components, count or width, width)
+    divisor = _divisor(moments.weight, squared_weights, ddof)
+    covariance = moments.scatter / divisor
+    scale = _scale(np.diag(covariance)) if standardize else None
+    if scale is not None:
+        covariance /= np.outer(scale, scale)
+
+    def covariance_along(directions: Floats) -> Floats:
+        assert reread is not None
+        return reread(directions if scale is None else directions / scale) / divisor
+
+    rank = width if count is None else count - 1
+    variances, axes = by_covariance(covariance, wanted, rank, covariance_along if reread else None)
+    return PCA(moments.mean, variances, axes, float(np.trace(covariance)), covariance, scale, count, ddof)
+
+
+def _pca_of_body(body: Body, n_components: float | None, ddof: float, standardize: bool) -> PCA:
+    if ddof and not isinstance(body, PointMasses):
+        raise InertiaError("this body has no samples to count; leave `ddof=` out")
     properties = mass_properties(body)
-    return PCA.from_covariance(properties.center_of_mass, properties.second_moment / properties.mass)
+    moments = Moments(1.0, properties.center_of_mass.copy(), np.zeros(3), properties.second_moment / properties.mass)
+    if n_components is None and not ddof and not standardize:
+        return PCA.from_covariance(moments.anchor, moments.second)
+    # The sums are central already, so no part of them is residue of the anchor.
+    central = replace(moments, anchor=np.zeros(3))
+    squared = _squared_shares(body.masses, properties.mass) if ddof else 0.0
+    result = pca_of_moments(central, None, squared, n_components=n_components, ddof=ddof, standardize=standardize)
+    return replace(result, mean=moments.anchor)
+
+
+def _pca_of_rows(
+    rows: NDArray[Any], weights: NDArray[Any] | None, n_components: float | None, ddof: float, standardize: bool
+) -> PCA:
+    wanted = wanted_components(n_components, len(rows), rows.shape[1])
+    route = route_for(rows.shape, wanted)
+    if route != "covariance":
+        table, squares = column_sums(rows, weights)
+        divisor = table.weight * _divisor(1.0, _checked_shares(table, squares, ddof, standardize), ddof)
+        scale = _scale(squares / divisor) if standardize else None
+        if scale is not None:
+            table, squares = replace(table, factors=1 / scale), squares / scale / scale
+        pairs = by_lanczos(table, squares, wanted) if route == "lanczos" else None
+        if pairs is None and len(rows) < rows.shape[1]:
+            pairs = by_gram(table, squares, wanted)
+        if pairs is not None:
+            covariance = partial(_late_covariance, table, squares, divisor)
+            total = float(squares.sum() / divisor)
+            return PCA(table.mean, pairs[0] / divisor, pairs[1], total, covariance, scale, len(rows), ddof)
+    moments = table_moments(rows, weights)
+    weight = moments.weight or 1.0
+    table = Centred(rows, weights, moments.weight, moments.anchor, moments.first / weight)
+    squared = _checked_shares(table, np.diag(moments.second), ddof, standardize)
+    return pca_of_moments(
+        Moments(1.0, moments.anchor, table.shift, moments.second / weight),
+        len(rows),
+        squared,
+        n_components=n_components,
+        ddof=ddof,
+        standardize=standardize,
+        reread=lambda directions: table.scatter_along(directions) / weight,
+    )
+
+
+def _checked_shares(table: Centred, squares: Floats, ddof: float, standardize: bool) -> float:
+    """Σw² / (Σw)² where `ddof` needs it, once the sums are known to have lost nothing."""
+    if table.weight == 0:
+        raise InertiaError("every weight is 0; at least one must be positive")
+    faint = squares < _LEAST_SQUARES * max(table.weight, 1)
+    for part in row_blocks(table.rows) if faint.all() or (standardize and faint.any()) else ():
+        varies = ~np.isclose(table.rows[part][:, faint], table.mean[faint], rtol=4 * EPSILON, atol=0)
+        if (varies if table.weights is None else varies[table.weights[part] > 0]).any():
+            raise InertiaError("the squares of the table's values underflow; scale the values or the weights up")
+    if table.weights is None:
+        return 1 / len(table.rows)
+    return _squared_shares(table.weights, table.weight) if ddof else 0.0
+
+
+def _squared_shares(weights: NDArray[Any], total: float) -> float:
+    return sum(float(np.square(weights[part] / np.float64(total)).sum()) for part in row_blocks(weights))
+
+
+def _divisor(weight: float, squared_weights: float, ddof: float) -> float:
+    if weight == 0:
+        raise InertiaError("every weight is 0; at least one must be positive")
+    divisor = weight - ddof * squared_weights / weight
+    if divisor <= 4 * EPSILON * weight:
+        raise InertiaError(
+            f"a variance with ddof {ddof:g} needs more than {ddof:g} effective row{'' if ddof == 1 else 's'}, and "
+            f"this has {weight / squared_weights * weight:.3g}; give more rows, or `ddof=0`"
+        )
+    return divisor
+
+
+def _scale(variances: Floats) -> Floats:
+    """The standard deviations. A constant column is left as it is, and adds no variance."""
+    return np.sqrt(np.where(variances > 0, variances, 1.0))
+
+
+def wanted_components(n_components: Any, rows: int, columns: int) -> Wanted:
+    most = min(rows, columns)
+    if n_components is None:
+        return Wanted(most)
+    if isinstance(n_components, Real) and not isinstance(n_components, bool):
+        value = float(n_components)
+        if 0 < value <= 1 and not isinstance(n_components, Integral):
+            return Wanted(most, value)
+        if value.is_integer() and value > most:
+            limit = counted(rows, "row") if rows < columns else counted(columns, "column")
+            raise InertiaError(f"{value:.0f} components cannot come from {limit}; ask for at most {most}")
+        if value.is_integer() and value >= 1:
+            return Wanted(int(value))
+    raise InertiaError(
+        f"the components must be a count from 1 to {most}, or a share such as 0.99, not {n_components!r}"
+    )
+
+
+def _late_covariance(table: Centred, squares: Floats, divisor: float) -> Floats:
+    scatter = table_moments(table.rows, table.weights).scatter
+    scatter *= table.factors
+    scatter *= np.reshape(table.factors, (-1, 1))
+    if not np.allclose(np.diag(scatter), squares, rtol=1e-9, atol=0):
+        raise InertiaError("the table has changed since its PCA, so the covariance is lost; run pca again")
+    scatter /= divisor
+    return scatter

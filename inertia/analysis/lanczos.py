@@ -1,0 +1,50 @@
+"""The leading eigenpairs of a matrix that is known only by its products."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from inertia.arrays import EPSILON, Floats
+from inertia.errors import InertiaError
+
+CONVERGED = 1e-11  # each residual, as a share of its eigenvalue; the eigenvalue's own error is about its square
+_MOST_PRODUCTS = 2000
+
+
+def leading_eigenpairs(
+    times: Callable[[Floats], Floats], count: int, excluded: Floats, trace: float, tolerance: float = CONVERGED
+) -> tuple[Floats, Floats]:
+    """Block Lanczos with restarts, on the space at right angles to the orthonormal rows of `excluded`.
+
+    `times(rows)` is rows·XᵀX. A block wider than `count` finds every copy of a repeated eigenvalue, which a single
+    vector can miss, and shares one reading of X among its vectors.
+    """
+    width, block = excluded.shape[1], count + 6
+    room = min(max(8 * block, 320), (width - len(excluded)) // 2)
+    basis, images = np.empty((2, room, width))
+    projected, size = np.zeros((room, room)), 0
+    fresh = np.random.default_rng(0).normal(size=(block, width))
+    for _ in range(_MOST_PRODUCTS):
+        # Twice, since a residual near convergence is mostly rounding, which lies in the space already covered.
+        for _ in range(2):
+            fresh = _without(_without(fresh, excluded), basis[:size])
+            fresh = np.linalg.qr(fresh.T)[0].T
+        new = slice(size, size := size + block)
+        basis[new], images[new] = fresh, _without(times(fresh), excluded)
+        projected[new, :size] = images[new] @ basis[:size].T
+        values, vectors = np.linalg.eigh(projected[:size, :size], "L")
+        values, vectors = np.maximum(values[::-1], 0), vectors.T[::-1].copy()
+        axes = vectors[:block] @ basis[:size]
+        fresh = vectors[:block] @ images[:size] - values[:block, None] * axes
+        rounding = 64 * EPSILON * np.sqrt(trace) * np.sqrt(values[0])
+        if (np.linalg.norm(fresh[:count], axis=1) <= tolerance * values[:count] + rounding).all():
+            return values[:count], axes[:count]
+        if size + block > room:
+            kept = room // 3
+            basis[:kept], images[:kept] = vectors[:kept] @ basis[:size], vectors[:kept] @ images[:size]
+            projected[:kept, :kept], size = np.diag(values[:kept]), kept
+    raise InertiaError("the leading components did not converge; leave `n_components=` out to find them all directly")
+
+
+def _without(rows: Floats, axes: Floats) -> Floats:
+    return rows - (rows @ axes.T) @ axes if len(axes) else rows

@@ -1,0 +1,179 @@
+"""Sums over tables of any width, a block of rows at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.arrays import EPSILON, Floats, require_finite
+from inertia.errors import InertiaError
+from inertia.mass.moments import Moments, point_moments
+
+BLOCK_CELLS = 1 << 20
+_POINTS_AT_ONCE = 1 << 22  # `point_moments` holds a few numbers for each thousand rows that it is given
+
+
+def row_blocks(rows: NDArray[Any], least: int = 1) -> Iterator[slice]:
+    step = max(BLOCK_CELLS // max(rows[:1].size, 1), least)
+    return (slice(start, start + step) for start in range(0, len(rows), step))
+
+
+def table_moments(rows: NDArray[Any], weights: NDArray[Any] | None = None, *, first_row: int = 0) -> Moments:
+    """The moments of (n, d) rows, read once, in memory that does not grow with n. The weights may all be 0.
+
+    A refusal counts rows from `first_row`.
+
+    >>> table_moments(np.array([[0, 1], [4, 1]]), np.array([3, 1])).scatter.tolist()
+    [[12.0, 0.0], [0.0, 0.0]]
+    """
+    parts = _narrow_parts(rows, weights) if rows.shape[1] <= 3 else _wide_parts(rows, weights)
+    try:
+        with np.errstate(all="ignore"):
+            total = next(parts)
+            for part in parts:
+                total = Moments.merge([total, part])
+    except InertiaError:
+        _refuse(rows, weights, first_row)
+    if not np.isfinite(total.second).all():
+        _refuse(rows, weights, first_row)
+    return total
+
+
+def _narrow_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Moments]:
+    width = rows.shape[1]
+    for start in range(0, len(rows), _POINTS_AT_ONCE):
+        part = slice(start, start + _POINTS_AT_ONCE)
+        sums = point_moments(rows[part], None if weights is None else weights[part])
+        yield Moments(sums.weight, sums.anchor[:width], sums.first[:width], sums.second[:width, :width])
+
+
+def _wide_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Moments]:
+    # A merge costs d², so the blocks must be long enough to hide it.
+    for weight, anchor, first, block in _anchored_blocks(rows, weights, least=4096):
+        yield Moments(weight, anchor, first, block.T @ block)
+
+
+def _anchored_blocks(
+    rows: NDArray[Any], weights: NDArray[Any] | None, least: int = 1
+) -> Iterator[tuple[float, Floats, Floats, Floats]]:
+    """Each block's Σw, its anchor, Σw·r and the rows √w·r. The last is overwritten by the next block."""
+    scratch = None
+    for part in row_blocks(rows, least):
+        block = np.asarray(rows[part], float)
+        scratch = np.empty_like(block) if scratch is None else scratch[: len(block)]
+        shares = np.ones(len(block)) if weights is None else np.asarray(weights[part], float)
+        if not shares.min() >= 0:
+            raise InertiaError("a weight is negative")
+        weight, heaviest = float(shares.sum()), block[shares.argmax()]
+        anchor = (shares / (weight or 1)) @ block
+        # A constant column must vanish exactly, which it does only about its own value.
+        anchor = np.where(np.abs(anchor - heaviest) <= len(block) * EPSILON * np.abs(heaviest), heaviest, anchor)
+        np.subtract(block, anchor, out=scratch)
+        first = shares @ scratch
+        if weights is not None:
+            scratch *= np.sqrt(shares)[:, None]
+        yield weight, anchor, first, scratch
+
+
+def _refuse(rows: NDArray[Any], weights: NDArray[Any] | None, first_row: int = 0) -> NoReturn:
+    """Name the value that spoiled the sums."""
+    for part in row_blocks(rows):
+        start = first_row + part.start
+        require_finite(rows[part], "the table", start)
+        if weights is not None:
+            require_finite(weights[part], "weights", start)
+            if (negative := np.flatnonzero(weights[part] < 0)).size:
+                raise InertiaError(
+                    f"weights has the negative value {weights[part][negative[0]]:g} at row {start + negative[0]} "
+                    "(counting from 0); none may be below 0"
+                ) from None
+    raise InertiaError("the squares of the table's values overflow; use a larger unit") from None
+
+
+def column_sums(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Centred", Floats]:
+    """The centred table and each column's Σw·r², with no d × d matrix."""
+    weight, anchor, (shift, squares) = 0.0, np.zeros(rows.shape[1]), np.zeros((2, rows.shape[1]))
+    try:
+        with np.errstate(all="ignore"):
+            for added, near, first, block in _anchored_blocks(rows, weights, least=256):
+                squares += np.einsum("ij,ij->j", block, block)
+                if added:
+                    # The anchor follows the heavier side, so that the shift stays small beside the spread.
+                    if added > weight:
+                        shift, anchor = (shift + (anchor - near) if weight else shift), near
+                    step = (near - anchor) + first / added - shift
+                    squares += step * step * (added * (weight / (weight + added))) - first * (first / added)
+                    weight += added
+                    shift += step * (added / weight)
+    except InertiaError:
+        _refuse(rows, weights)
+    if not np.isfinite(squares).all():
+        _refuse(rows, weights)
+    return Centred(rows, weights, weight, anchor, shift), np.maximum(squares, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Centred:
+    """The matrix X with rows √w·(row − mean)·factors, which is not formed unless asked for.
+
+    The mean is `anchor + shift`, kept apart because one number would round it to the data's last digit.
+    """
+
+    rows: NDArray[Any]
+    weights: NDArray[Any] | None
+    weight: float
+    anchor: Floats
+    shift: Floats
+    factors: Floats | float = 1.0
+
+    @property
+    def mean(self) -> Floats:
+        return self.anchor + self.shift
+
+    def in_place_if_near_origin(self, squares: Floats) -> "Centred":
+        """Where each mean is within its column's spread, products lose nothing by taking it off afterwards."""
+        if (np.abs(self.mean) <= 2 * np.sqrt(squares / self.weight)).all():
+            return replace(self, anchor=np.zeros_like(self.anchor), shift=self.mean)
+        return self
+
+    def _projected(self, directions: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """Each block about the anchor, its weights as a column, and its centred coordinates along the directions."""
+        scaled = (directions * self.factors).T
+        offset, moved, scratch = self.shift @ scaled, self.anchor.any(), None
+        for part in row_blocks(self.rows, 64):
+            block = np.asarray(self.rows[part], float)
+            if moved:
+                scratch = np.empty_like(block) if scratch is None else scratch[: len(block)]
+                block = np.subtract(block, self.anchor, out=scratch)
+            weights = np.ones((1, 1)) if self.weights is None else self.weights[part, None]
+            yield block, weights, block @ scaled - offset
+
+    def scatter_along(self, directions: Floats) -> Floats:
+        """D XᵀX Dᵀ, squared only after projecting, so that small spreads keep their digits."""
+        total = np.zeros((len(directions), len(directions)))
+        for _, weights, scores in self._projected(directions):
+            total += scores.T @ (scores * weights)
+        return total
+
+    def times_scatter(self, directions: Floats) -> Floats:
+        """D XᵀX."""
+        total, sums = np.zeros(directions.shape), np.zeros(len(directions))
+        for block, weights, scores in self._projected(directions):
+            scores *= weights
+            total += scores.T @ block
+            sums += scores.sum(axis=0)
+        return (total - np.outer(sums, self.shift)) * self.factors
+
+    def formed(self) -> Floats:
+        """X itself, as a new array."""
+        matrix = np.empty(self.rows.shape)
+        for part in row_blocks(self.rows):
+            block = np.subtract(self.rows[part], self.anchor, out=matrix[part])
+            block -= self.shift
+            if np.any(self.factors != 1):
+                block *= self.factors
+            if self.weights is not None:
+                block *= np.sqrt(self.weights[part, None], dtype=float)
+        return matrix

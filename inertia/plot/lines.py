@@ -1,0 +1,164 @@
+"""Figures of the two best-fitting lines."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.animation import FuncAnimation
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from inertia.analysis.lines import fit_line, plane_points, sums_of_squares
+from inertia.errors import InertiaError
+from inertia.files import StrPath, atomic_path
+from inertia.plot.pca import thinned
+from inertia.plot.style import AXIS_COLORS, axes_or_new
+
+COLORS = {"perpendicular": AXIS_COLORS[0], "vertical": AXIS_COLORS[1]}
+_NAMES = {"perpendicular": "PCA", "vertical": "least squares"}
+_MOST_RESIDUALS = 80
+
+
+def plot_lines(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None = None) -> Axes:
+    """Draw the points with their PCA line and their least-squares line. The legend says if one does not exist.
+
+    >>> ax = plot_lines([[0, 0], [1, 2], [2, 1], [3, 3]], Figure().subplots())
+    >>> ax.get_legend_handles_labels()[1]
+    ['PCA: slope 1', 'least squares: slope 0.8']
+    """
+    sums_of_squares(points, 0, weights=weights)  # refuses points that have neither line
+    ax = axes_or_new(ax)
+    rows = plane_points(points, weights)[0]
+    ax.scatter(*rows[thinned(len(rows))].T, s=7 if len(rows) > 100 else 20, color="0.55", linewidths=0)
+    for residuals, color in COLORS.items():
+        try:
+            line = fit_line(points, residuals, weights=weights)
+        except InertiaError:
+            ax.plot([], [], " ", label=f"{_NAMES[residuals]}: no single best line")
+        else:
+            label = f"{_NAMES[residuals]}: " + (f"slope {line.slope:.3g}" if line.direction[0] else "vertical")
+            ax.axline(tuple(line.centroid), slope=line.slope, color=color, label=label)
+    ax.set(xlabel="x", ylabel="y")
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.legend(frameon=False)
+    return ax
+
+
+def plot_sums(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None = None) -> Axes:
+    """Draw both sums of squares against the angle of a line through the centroid, with each minimum marked.
+
+    >>> plot_sums([[0, 0], [1, 2], [2, 1], [3, 3]], Figure().subplots()).get_xlim() == (-90, 90)
+    True
+    """
+    degrees = np.linspace(-90, 90, 1441)
+    vertical, perpendicular = sums_of_squares(points, np.radians(degrees), weights=weights)
+    ax = axes_or_new(ax)
+    curves = {
+        "vertical": (vertical, "vertical: I / cos²θ"),
+        "perpendicular": (perpendicular, "perpendicular: the moment of inertia I"),
+    }
+    for residuals, (sums, label) in curves.items():
+        ax.plot(degrees, sums, color=COLORS[residuals], label=label)
+        try:
+            line = fit_line(points, residuals, weights=weights)
+        except InertiaError:
+            continue
+        angle = np.degrees(line.angle)
+        ax.axvline(angle, color=COLORS[residuals], linestyle=":", linewidth=1.2, label=f"least at {angle:.1f}°")
+    ax.set(xlim=(-90, 90), ylim=(0, 2 * perpendicular.max()), xticks=range(-90, 91, 30))
+    ax.set(xlabel="angle θ of the line [degrees]", ylabel="sum of squares")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize="small")
+    return ax
+
+
+def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tuple[Figure, Callable[[float], list]]:
+    """A line through the centroid with its residuals, above both sums; and a function that turns it to an angle.
+
+    >>> figure, turn = turning_line_figure([[0, 0], [1, 2], [2, 1], [3, 3]])
+    >>> artists = turn(np.pi / 6)
+    """
+    figure = Figure(figsize=(7.2, 6.4), layout="constrained")
+    panels = figure.subplot_mosaic([list(COLORS), ["sums", "sums"]], height_ratios=(4, 3))  # type: ignore[arg-type]
+    plot_sums(points, panels["sums"], weights=weights)
+    rows, shares = plane_points(points, weights)
+    centroid = np.average(rows, axis=0, weights=shares)
+    reach = 1.1 * np.abs(rows - centroid).max()
+    cloud, drawn = rows[thinned(len(rows))], rows[thinned(len(rows), _MOST_RESIDUALS)]
+    parts = {}
+    for residuals, color in COLORS.items():
+        ax = panels[residuals]
+        ax.scatter(*cloud.T, s=4, color="0.7", linewidths=0)
+        ax.scatter(*drawn.T, s=7, color=color, linewidths=0)
+        ax.set(xlim=centroid[0] + [-reach, reach], ylim=centroid[1] + [-reach, reach], aspect="equal")
+        ax.set_title(f"{residuals} residuals ({_NAMES[residuals]})", fontsize="medium")
+        segments = LineCollection([], colors=color, linewidths=0.7)
+        ax.add_collection(segments, autolim=False)
+        caption = ax.text(0.03, 0.97, "", transform=ax.transAxes, va="top", bbox={"color": "white", "alpha": 0.8})
+        marker = panels["sums"].plot([], [], "o", color=color)[0]
+        parts[residuals] = segments, ax.plot([], [], color="black", linewidth=1.4)[0], caption, marker
+
+    def turn(angle: float) -> list:
+        along, offsets = np.array([np.cos(angle), np.sin(angle)]), drawn - centroid
+        heights = np.clip(offsets[:, 0] * np.tan(angle), -2 * reach, 2 * reach)
+        feet = {"perpendicular": np.outer(offsets @ along, along), "vertical": np.c_[offsets[:, 0], heights]}
+        sums = sums_of_squares(points, angle, weights=weights)
+        for residuals, total in zip(("vertical", "perpendicular"), map(float, sums), strict=True):
+            segments, line, caption, marker = parts[residuals]
+            segments.set_segments(list(np.stack([drawn, centroid + feet[residuals]], axis=1)))
+            line.set_data(*(centroid + np.outer([-2 * reach, 2 * reach], along)).T)
+            caption.set_text(f"θ = {np.degrees(angle):.0f}°, sum = {f'{total:.4g}' if total < np.inf else '∞'}")
+            marker.set_data([np.degrees(np.arctan(np.tan(angle)))], [total])
+        return [artist for group in parts.values() for artist in group]
+
+    turn(0.0)
+    # Lay it out once: doing so for each frame is slow, and makes the panels jitter.
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    return figure, turn
+
+
+def animate_turning_line(points: Any, *, weights: ArrayLike | None = None, frames: int = 60) -> FuncAnimation:
+    """The line turning through half a circle. In a notebook, show it with `HTML(animation.to_jshtml())`.
+
+    >>> "<script" in animate_turning_line([[0, 0], [1, 2], [2, 1], [3, 3]], frames=1).to_jshtml()
+    True
+    """
+    angles = _half_turn(frames)
+    figure, turn = turning_line_figure(points, weights=weights)
+    return FuncAnimation(figure, turn, angles, interval=100)
+
+
+def save_turning_line(points: Any, path: StrPath, *, weights: ArrayLike | None = None, frames: int = 60) -> None:
+    """Write that animation as a GIF."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
+    if Path(path).suffix.lower() != ".gif":
+        raise InertiaError(f"{path}: end the animation's name in .gif")
+    angles = _half_turn(frames)
+    with atomic_path(path) as scratch:
+        figure, turn = turning_line_figure(points, weights=weights)
+        figure.set_dpi(80)
+        canvas = FigureCanvasAgg(figure)
+        for artist in turn(0.0):
+            artist.set_animated(True)
+        # Only the moving parts are drawn for each frame, which is several times faster than `Animation.save`.
+        canvas.draw()
+        background, images = canvas.copy_from_bbox(figure.bbox), []
+        for angle in angles:
+            canvas.restore_region(background)
+            for artist in turn(angle):
+                figure.draw_artist(artist)
+            images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
+        palette = images[len(images) // 2].quantize(64, Image.Quantize.MAXCOVERAGE)
+        first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+        first.save(scratch, save_all=True, append_images=rest, duration=100, loop=0)
+
+
+def _half_turn(frames: int) -> list[float]:
+    if frames < 1:
+        raise InertiaError(f"an animation needs at least one frame, not {frames}")
+    return np.linspace(-np.pi / 2, np.pi / 2, frames + 1)[1:].tolist()

@@ -1,0 +1,157 @@
+"""Figures of a PCA."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike
+
+from inertia.analysis.pca import PCA, wanted_components
+from inertia.analysis.samples import in_fitted_order, weighted_rows
+from inertia.arrays import Ints
+from inertia.errors import InertiaError
+from inertia.plot.style import AXIS_COLORS, axes_or_new
+from inertia.results import counted, percent, printable
+
+MOST_POINTS = 20_000
+_MOST_CLASSES = 20
+
+
+def thinned(count: int, most: int = MOST_POINTS) -> Ints:
+    """The rows to draw: all of them, or a fixed random choice."""
+    return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def plot_spectrum(result: PCA, ax: Axes | None = None, *, cutoff: float | None = None) -> Axes:
+    """Draw each component's share of the variance and their running total.
+
+    `cutoff` is a count or a share to mark; by default it is where the result was cut. To see the components
+    beyond a cutoff, give a result that has them.
+
+    >>> from inertia import pca
+    >>> ax = plot_spectrum(pca([[-2, 0], [2, 0], [0, -1], [0, 1]]), Figure().subplots(), cutoff=0.75)
+    >>> ax.get_legend_handles_labels()[1][-1]
+    'cutoff: 1 component, 80%'
+    """
+    shares = result.variance_ratio
+    numbers, cumulative = np.arange(1, len(shares) + 1), np.cumsum(shares)
+    kept = wanted_components(cutoff, len(shares), len(result.mean)).among(shares, 1.0)
+    ax = axes_or_new(ax)
+    edges = np.arange(len(shares) + 1) + 0.5
+    ax.stairs(shares[:kept], edges[: kept + 1], fill=True, color=AXIS_COLORS[0], label="each component")
+    if kept < len(shares):
+        ax.stairs(shares[kept:], edges[kept:], fill=True, color="0.7")
+    ax.plot(
+        numbers, cumulative, color=AXIS_COLORS[1], marker="o" if len(shares) <= 40 else "", ms=4, label="cumulative"
+    )
+    if cutoff is not None or result.loss:
+        label = f"cutoff: {counted(kept, 'component')}, {percent(cumulative[kept - 1])}"
+        ax.axvline(kept + 0.5, color="black", linestyle="--", linewidth=1, label=label)
+    ax.set(xlabel="component", ylabel="share of the variance", ylim=(0, 1.03))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(loc="center right", framealpha=0.9)
+    return ax
+
+
+def plot_projection(
+    result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayLike | None = None, dimensions: int = 2
+) -> Axes:
+    """Draw the rows on the first 2 or 3 components, coloured by a label for each row.
+
+    >>> from inertia import pca
+    >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
+    >>> plot_projection(pca(rows), rows, Figure().subplots(), labels=list("aabb")).get_xlabel()
+    'PC1 (80%)'
+    """
+    if dimensions not in (2, 3) or dimensions > result.n_components:
+        raise InertiaError(
+            f"a projection has 2 or 3 dimensions and needs as many components; this has {result.n_components} "
+            f"for {dimensions}"
+        )
+    rows = weighted_rows(in_fitted_order(data, result.columns), None)[0]
+    ax = axes_or_new(ax, (6.5, 5), solid=dimensions == 3)
+    _scatter(ax, result.transform(rows[thinned(len(rows))])[:, :dimensions], labels, len(rows))
+    for axis, name, share in zip("xyz"[:dimensions], result.component_labels, result.variance_ratio, strict=False):
+        ax.set(**{f"{axis}label": f"{name} ({percent(share)})"})
+    ax.set_aspect("equal", adjustable="datalim")
+    return ax
+
+
+def plot_cloud(result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayLike | None = None) -> Axes:
+    """Draw a table of two columns with its principal axes, each two standard deviations long.
+
+    >>> from inertia import pca
+    >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
+    >>> plot_cloud(pca(rows, ddof=0), rows, Figure().subplots()).lines[1].get_xydata().round(2).tolist()
+    [[0.0, 0.0], [0.0, 1.41]]
+    """
+    rows = weighted_rows(in_fitted_order(data, result.columns), None)[0]
+    if rows.shape[1] != 2 or len(result.mean) != 2:
+        raise InertiaError("this figure shows a table of two columns and its PCA; use plot_projection for more")
+    ax = axes_or_new(ax)
+    _scatter(ax, rows[thinned(len(rows))], labels, len(rows))
+    arms = 2 * np.sqrt(result.variances)[:, None] * result.axes * (1 if result.scale is None else result.scale)
+    for arm, name, share in zip(arms, result.component_labels, result.variance_ratio, strict=True):
+        tip = result.mean + arm
+        ax.plot(*np.transpose([result.mean, tip]), color="black", linewidth=2, marker="o", markevery=[1], ms=4)
+        box = {"color": "white", "alpha": 0.75, "pad": 1}
+        ax.annotate(f"{name} ({percent(share)})", tuple(tip), (0, 7), textcoords="offset points", ha="center", bbox=box)
+    across, up = map(_literal, result.column_labels)
+    ax.set(xlabel=across, ylabel=up)
+    ax.set_aspect(1 if result.scale is None else result.scale[0] / result.scale[1], adjustable="datalim")
+    return ax
+
+
+def pca_figure(
+    result: PCA, data: Any, *, labels: ArrayLike | None = None, cutoff: float | None = None, dimensions: int = 2
+) -> Figure:
+    """The spectrum beside the projection or, for two columns, beside the cloud with its axes."""
+    alone = result.n_components == 1 and len(result.mean) != 2 and dimensions == 2
+    figure = Figure(figsize=(5.5 if alone else 11, 4.4), layout="constrained")
+    plot_spectrum(result, figure.add_subplot(1, 1 if alone else 2, 1), cutoff=cutoff)
+    if len(result.mean) == dimensions == 2:
+        plot_cloud(result, data, figure.add_subplot(1, 2, 2), labels=labels)
+    elif not alone:
+        ax = figure.add_subplot(1, 2, 2, projection="3d" if dimensions == 3 else None)
+        plot_projection(result, data, ax, labels=labels, dimensions=dimensions)
+    return figure
+
+
+def _scatter(ax: Axes, points: np.ndarray, labels: ArrayLike | None, count: int) -> None:
+    """Draw the thinned points of `count` rows. Few labels get a legend, and many numbers a colour bar."""
+    style: dict[str, Any] = {"s": float(np.clip(6000 / len(points), 3, 25)), "linewidths": 0, "alpha": 0.8}
+    if len(points) < count:
+        ax.set_title(f"{len(points):,} of {count:,} rows", fontsize="medium")
+    if labels is None:
+        ax.scatter(*points.T, color=AXIS_COLORS[0], **style)
+        return
+    if np.shape(labels) != (count,):
+        raise InertiaError(f"{counted(count, 'row')} need one label each, not the shape {np.shape(labels)}")
+    texts = np.asarray(labels)[thinned(count)].astype(str)
+    classes = list(dict.fromkeys(texts.tolist()))
+    try:
+        values = texts.astype(float)
+        classes.sort(key=float)
+    except ValueError:
+        values = None
+    if len(classes) > _MOST_CLASSES and values is not None:
+        ax.figure.colorbar(ax.scatter(*points.T, c=values, **style), ax=ax)
+        return
+    handles = []
+    if len(classes) > _MOST_CLASSES:
+        classes = sorted(classes, key=lambda name: -np.count_nonzero(texts == name))[:9]
+        handles = [ax.scatter(*points[~np.isin(texts, classes)].T, color="0.8", **style)]
+    names = ["(others)"] * len(handles) + [_literal(name) or "(none)" for name in classes]
+    palette = colormaps["tab10" if len(classes) <= 10 else "tab20"]
+    handles += [ax.scatter(*points[texts == name].T, color=palette(i), **style) for i, name in enumerate(classes)]
+    place = (1.15 if ax.name == "3d" else 1, 0.5)
+    ax.legend(handles, names, loc="center left", bbox_to_anchor=place, frameon=False, markerscale=5 / style["s"] ** 0.5)
+
+
+def _literal(text: str) -> str:
+    """Users' text, short enough to fit, and never read as mathtext."""
+    return printable(text if len(text) <= 40 else text[:39] + "…").replace("$", r"\$")
