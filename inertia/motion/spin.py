@@ -33,17 +33,12 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
     """
     properties = mass_properties(body)
     constants, axes = np.array(top_of(properties)), axes_of(properties)
-    omega, times = finite_array(omega, "omega"), finite_array(times, "times")
-    if omega.ndim not in (1, 2) or omega.shape[-1] != 3:
-        raise InertiaError(f"omega must have shape (3,), or (n, 3) for n motions, not {omega.shape}")
-    if times.ndim > 1:
-        raise InertiaError(f"times must be one number or a flat list, not of shape {times.shape}")
+    omega, times, states = checked_start(omega, times, attitude)
     if _largest(omega) * _largest(times) > _LONGEST_TURN:
         raise InertiaError("the angle turned, omega × times, is out of floating point's range; give shorter times")
 
     count, samples = omega.size // 3, times.size
-    states, instants = np.empty((count, 7)), times.reshape(samples)
-    states[:, :3], states[:, 3:] = omega, _start_quaternions(attitude, count)
+    instants = times.reshape(samples)
     rates, quaternions, periods = np.empty((count, samples, 3)), np.empty((count, samples, 4)), np.empty((count, 3))
 
     def fill_states(rows: slice) -> None:
@@ -66,6 +61,18 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
         precession_period,
         nearest_flip,
     )
+
+
+def checked_start(omega: ArrayLike, times: ArrayLike, attitude: Any) -> tuple[Floats, Floats, Floats]:
+    """ω and the times as arrays, and for each motion a row of ω and the attitude's quaternion."""
+    omega, times = finite_array(omega, "omega"), finite_array(times, "times")
+    if omega.ndim not in (1, 2) or omega.shape[-1] != 3:
+        raise InertiaError(f"omega must have shape (3,), or (n, 3) for n motions, not {omega.shape}")
+    if times.ndim > 1:
+        raise InertiaError(f"times must be one number or a flat list, not of shape {times.shape}")
+    states = np.empty((omega.size // 3, 7))
+    states[:, :3], states[:, 3:] = omega, _start_quaternions(attitude, len(states))
+    return omega, times, states
 
 
 def _largest(values: Floats) -> float:

@@ -62,6 +62,34 @@ def default_times(body: Body, omega: ArrayLike, duration: float | None = None, s
     return np.linspace(0, duration, samples)
 
 
+def checked_dissipation(dissipation: float) -> float:
+    value = float(finite_array(dissipation, "dissipation", ()))
+    if not 0 <= value <= 1:
+        raise InertiaError(f"`dissipation=` is a pure number from 0 to 1, such as 0.05, not {value:g}")
+    return value
+
+
+def settling_time(body: Body, omega: ArrayLike, dissipation: float) -> float:
+    """About how long dissipation takes to bring L within a degree of the axis of largest moment.
+
+    >>> from inertia import MassProperties
+    >>> round(settling_time(MassProperties.from_tensor(np.diag([1, 2, 2])), [1, 0.01, 0], 0.1))
+    178
+    """
+    properties, omega = mass_properties(body), finite_array(omega, "omega", (3,))
+    top, dissipation = top_of(properties), checked_dissipation(dissipation)
+    momentum = np.abs(properties.principal_axes @ omega) * top[:3]
+    size = math.hypot(*momentum)
+    duration = 0.0
+    # L leaves the smallest moment's axis, then the middle one's, each at ε L times the difference of 1 / I.
+    for axis, gap in enumerate((top.lower_gap, top.upper_gap)):
+        ahead, tied = math.hypot(*momentum[axis + 1 :]), any({axis, axis + 1} <= set(tie) for tie in properties.ties)
+        if dissipation and ahead and not tied and properties.symmetry != "linear":
+            folds = 5 + math.log(max(momentum[axis] / ahead, 1))
+            duration += folds * top[axis] * top[axis + 1] / (dissipation * size * gap)
+    return duration or _telling_duration(body, omega, math.hypot(*omega))
+
+
 def _telling_duration(body: Body, omega: Floats, speed: float) -> float:
     properties = mass_properties(body)
     motion = spin(properties, omega, [])

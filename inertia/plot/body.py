@@ -3,64 +3,58 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
-from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from inertia.analysis.compare import Comparison
-from inertia.bodies.body import Body, with_geometry
-from inertia.bodies.integrals import vector_areas
-from inertia.bodies.mesh import Mesh
-from inertia.bodies.points import PointMasses
+from inertia.analysis.compare import Comparison, compare
+from inertia.bodies.body import Body, mass_properties
 from inertia.mass.principal import AXIS_NAMES
-from inertia.plot.geometry import drawable_mesh, drawable_points
-from inertia.plot.style import AXIS_COLORS, BODY_COLOR
+from inertia.plot.artists import Curve, Solid, face_axes, frame
+from inertia.plot.geometry import body_pieces, drawable
+from inertia.plot.style import AXIS_COLORS, axes_or_new
 
-_LIGHT = np.array([0.36, -0.48, 0.8])
-
-
-def _new_axes() -> Axes3D:
-    import matplotlib.pyplot as plt
-
-    return plt.figure(figsize=(7, 6.5), layout="constrained").add_subplot(projection="3d")
+_SIZE = (7, 6.5)
 
 
-def plot_body(body: Body, ax: Axes3D | None = None) -> Any:
-    """Draw a mesh or point masses, centred on the centre of mass and at equal aspect. Returns the artist."""
-    body = with_geometry(body, "a figure")
-    ax = _new_axes() if ax is None else ax
-    if isinstance(body, Mesh):
-        vertices, faces = drawable_mesh(body)
-        normals, points = vector_areas(vertices, faces), vertices[faces.ravel()]
-        shade = 0.6 + 0.4 * np.abs(normals @ _LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-300)
-        colors = np.outer(shade, to_rgb(BODY_COLOR))
-        artist = ax.add_collection3d(Poly3DCollection(vertices[faces], facecolors=colors, edgecolors=colors, lw=0.3))
-    else:
-        assert isinstance(body, PointMasses)
-        points, masses = drawable_points(body)
-        sizes = np.clip(3000 / len(points), 4, 200) * (masses / masses.max()) ** (2 / 3) + 1
-        artist = ax.scatter(*points.T, s=sizes, color="#555B66", linewidths=0)
-    center = body.mass_properties.center_of_mass
-    reach = np.abs(points - center).max() or np.abs(center).max() or 1.0
-    unit = body.units.label(length=1)
-    for name, middle in zip("xyz", center, strict=True):
-        ax.set(**{f"{name}lim": (middle - reach, middle + reach), f"{name}label": f"{name} [{unit}]" if unit else name})
-        ax.locator_params(axis=name, nbins=4)
-    ax.set_box_aspect((1, 1, 1), zoom=0.88)
-    return artist
+def plot_body(body: Body, ax: Axes3D | None = None) -> Solid:
+    """Draw any body about its centre of mass, at equal aspect. Bare mass properties are drawn as a box.
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> plot_body(t_handle(), Figure().add_subplot(projection="3d")).axes.get_xlabel()
+    'x [m]'
+    """
+    body = drawable(body)
+    properties, pieces = mass_properties(body), body_pieces(body)
+    ax = axes_or_new(ax, _SIZE, solid=True)
+    center = properties.center_of_mass
+    frame(ax, center, max(np.abs(piece.vertices - center).max() for piece in pieces if piece.sign > 0), zoom=0.9)
+    face_axes(ax, properties.principal_axes)
+    unit = properties.units.label(length=1)
+    for name, axis in zip("xyz", (ax.xaxis, ax.yaxis, ax.zaxis), strict=True):
+        axis.set_label_text(f"{name} [{unit}]" if unit else name)
+        axis.set_pane_color((0.97, 0.97, 0.98))
+        axis.labelpad = 8
+        ax.locator_params(axis=name, nbins=5, prune="both")
+    ax.grid(False)
+    return Solid(ax, pieces)
 
 
-def plot_comparison(comparison: Comparison, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw the body with its axes of inertia (wide bands) and PCA axes (dashes). Returns "body", "inertia", "pca"."""
-    ax = _new_axes() if ax is None else ax
-    ax.computed_zorder = False
-    drawn = {"body": plot_body(comparison.body, ax)}
-    reach = np.ptp(ax.get_xlim()) / 2
+def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> dict[str, Any]:
+    """Draw a body with its axes of inertia (wide bands) and PCA axes (dashes). Returns "body", "inertia", "pca".
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> sorted(plot_comparison(compare(t_handle()), Figure().add_subplot(projection="3d")))
+    ['body', 'inertia', 'pca']
+    """
+    if not isinstance(comparison, Comparison):
+        comparison = compare(comparison)
+    ax = axes_or_new(ax, _SIZE, solid=True)
+    drawn: dict[str, Any] = {"body": plot_body(comparison.body, ax)}
+    along = np.linspace(-0.62, 0.62, 400) * np.ptp(ax.get_xlim())
     properties, found = comparison.mass_properties, comparison.pca
     styles: dict[str, dict[str, Any]] = {
-        "inertia": {"linewidth": 7, "alpha": 0.35, "solid_capstyle": "round"},
+        "inertia": {"linewidth": 7, "alpha": 0.35, "solid_capstyle": "butt"},
         "pca": {"linewidth": 1.8, "linestyle": (0, (4, 2))},
     }
     for side, center, axes in (
@@ -68,7 +62,7 @@ def plot_comparison(comparison: Comparison, ax: Axes3D | None = None) -> dict[st
         ("pca", found.mean, found.axes),
     ):
         drawn[side] = [
-            ax.plot(*(center + np.outer([-1.1, 1.1], reach * axis)).T, color=color, zorder=5, **styles[side])[0]
+            Curve(center + np.outer(along, axis), drawn["body"], faint=0.4, color=color, **styles[side])
             for axis, color in zip(axes, AXIS_COLORS, strict=True)
         ]
     handles = [
@@ -77,13 +71,13 @@ def plot_comparison(comparison: Comparison, ax: Axes3D | None = None) -> dict[st
     ]
     handles.append(Line2D([], [], color="black", label="axes of inertia", **styles["inertia"]))
     handles.append(Line2D([], [], color="black", label=f"PCA of the {comparison.pca_of}", **styles["pca"]))
-    ax.legend(handles=handles, loc="upper center", ncols=2, frameon=False, bbox_to_anchor=(0.5, 1.02))
+    ax.legend(handles=handles, loc="upper center", ncols=2, frameon=False, bbox_to_anchor=(0.5, 0.02))
     angle = f"{np.degrees(comparison.angles.max()):.2g}°"
     ax.set_title(f"The axes coincide, within {angle}" if comparison.coincide else f"The axes differ by up to {angle}")
     return drawn
 
 
 def comparison_figure(comparison: Comparison) -> Figure:
-    figure = Figure(figsize=(7, 6.5), layout="constrained")
+    figure = Figure(figsize=_SIZE, layout="constrained")
     plot_comparison(comparison, figure.add_subplot(projection="3d"))
     return figure

@@ -3,13 +3,64 @@
 import numpy as np
 
 from inertia.arrays import Floats, Ints
+from inertia.bodies.body import Body, with_geometry
 from inertia.bodies.matter import joined
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.bodies.topology import label_rows, without_collapsed
+from inertia.mass.properties import MassProperties
+from inertia.plot.pieces import Piece, ball, revolved, rod
+from inertia.plot.style import BODY_COLOR
 
 MAX_TRIANGLES = 12_000
 MAX_POINTS = 5_000
+FINE_TRIANGLES = 60_000  # what the depth buffer draws in a few hundredths of a second
+_MOST_SPOKES = 24
+_POINT_COLOR = "#8A909C"
+
+
+def drawable(body: Body) -> Body:
+    """The body, with a trimesh object measured once."""
+    return body if isinstance(body, MassProperties) or hasattr(body, "drawing") else with_geometry(body, "a figure")
+
+
+def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
+    """Any body as triangles in its own coordinates. Bare mass properties become the uniform box that has them."""
+    body = drawable(body)
+    if hasattr(body, "drawing"):
+        return [Piece(vertices, faces, BODY_COLOR, sign) for vertices, faces, sign in body.drawing()]
+    if isinstance(body, MassProperties):
+        return [_equivalent_box(body)]
+    if isinstance(body, Mesh):
+        vertices, faces = drawable_mesh(body, max_triangles)
+        used, faces = np.unique(faces, return_inverse=True)
+        return [Piece(vertices[used], faces.reshape(-1, 3), BODY_COLOR)]
+    return _balls(body, max_triangles)
+
+
+def reach_of(pieces: list[Piece], center: Floats) -> float:
+    """The radius of the ball about `center` that holds the pieces."""
+    return float(max(np.hypot.reduce(piece.vertices - center, axis=1).max() for piece in pieces if piece.sign > 0))
+
+
+def _equivalent_box(body: MassProperties) -> Piece:
+    halves = np.sqrt(3 * body.principal_second_moments / body.mass)
+    halves = np.maximum(halves, 0.005 * halves[0] or 1e-3)  # a line or a plate must still show
+    cube = revolved([0, 1, 1, 0], [-1, -1, 1, 1], BODY_COLOR, 4).mapped([[1, -1, 0], [1, 1, 0], [0, 0, 1]])
+    return cube.mapped(body.principal_axes.T * halves, body.center_of_mass)
+
+
+def _balls(body: PointMasses, max_triangles: int) -> list[Piece]:
+    """A ball for each mass, with its volume in proportion. A few get spokes, so that they look like one body."""
+    points, masses = drawable_points(body, min(MAX_POINTS, max_triangles // 16))
+    center = body.mass_properties.center_of_mass
+    reach = np.hypot.reduce(points - center, axis=1).max() or np.abs(center).max() or 1.0
+    radii = reach * min(0.15, 0.6 / np.sqrt(len(points))) * np.maximum(np.cbrt(masses / masses.max()), 0.15)
+    unit = ball(BODY_COLOR, sides=int(np.clip(np.sqrt(max_triangles / len(points)) // 2 * 2, 4, 32)))
+    vertices = points[:, None] + radii[:, None, None] * unit.vertices
+    faces = unit.faces + len(unit.vertices) * np.arange(len(points))[:, None, None]
+    spokes = [rod(center, point, 0.012 * reach, BODY_COLOR) for point in points if len(points) <= _MOST_SPOKES]
+    return [Piece(vertices.reshape(-1, 3), faces.reshape(-1, 3), _POINT_COLOR), *spokes]
 
 
 def drawable_mesh(mesh: Mesh, max_triangles: int = MAX_TRIANGLES) -> tuple[Floats, Ints]:

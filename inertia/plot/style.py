@@ -1,14 +1,30 @@
 """What all figures share."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from matplotlib.figure import Figure
 
+from inertia.errors import InertiaError
 from inertia.files import StrPath, atomic_path, check_figure_name
 
 # One colour for each principal axis, smallest moment first, from Okabe and Ito's palette for colour-blind readers.
 AXIS_COLORS = ("#0072B2", "#D55E00", "#009E73")
 BODY_COLOR = "#B8BCC4"
+MOMENTUM_COLOR = "#222222"
+OMEGA_COLOR = "#A23B96"
+
+
+def axes_or_new(ax: Any, size: tuple[float, float] = (8, 4), *, solid: bool = False) -> Any:
+    """The given axes, or those of a new pyplot figure. `solid` ones are three-dimensional."""
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        return plt.figure(figsize=size, layout="constrained").add_subplot(projection="3d" if solid else None)
+    if (getattr(ax, "name", None) == "3d") != solid:
+        kind = 'figure.add_subplot(projection="3d")' if solid else "figure.add_subplot()"
+        raise InertiaError(f"this figure needs {3 if solid else 2}-D axes; make them with {kind}")
+    return ax
 
 
 def save_figure(figure: Figure, path: StrPath, *, inputs: Iterable[StrPath] = ()) -> None:

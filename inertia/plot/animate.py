@@ -1,0 +1,161 @@
+"""The real body in motion, with L and ω."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from mpl_toolkits.mplot3d import Axes3D
+
+from inertia.bodies.body import Body, mass_properties
+from inertia.errors import InertiaError
+from inertia.mass.principal import AXIS_NAMES
+from inertia.motion.motion import Motion
+from inertia.motion.spin import spin
+from inertia.motion.stability import stability
+from inertia.plot import track
+from inertia.plot.artists import Curve, Solid, open_frame
+from inertia.plot.geometry import drawable
+from inertia.plot.motion import plot_omega
+from inertia.plot.movie import Animation, check_frames
+from inertia.plot.pieces import Piece, arrow
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
+from inertia.plot.track import Track
+
+STEP = 0.2  # radians from frame to frame; much more, and the eye loses the sense of the turn
+_TRAIL = 45  # frames
+_CHARTS = {"left": 0.07, "right": 0.985, "bottom": 0.16, "top": 0.34, "wspace": 0.1}
+
+
+def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
+    """Animate the body through a motion, with L, ω and its principal axes. Without `ax`, ω(t) is drawn beside it.
+
+    By default the body turns about once a second, whatever its true rate, and only its first 64 turns are shown.
+    With `frames`, that many cover the whole motion.
+
+    >>> from inertia import MassProperties, spin
+    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
+    >>> animate_spin(book, spin(book, [0, 1, 0.01], np.linspace(0, 40, 400)), frames=100)
+    Animation of 100 frames, from 0 to 40 s
+    """
+    check_frames(frames)
+    shown = track.evenly_timed(motion, STEP, frames)
+    model = track.model_of(body, motion.mass_properties)
+    chart = None
+    if ax is None:
+        figure = Figure(figsize=(9.6, 5.4))
+        ax = figure.add_axes((0, 0.02, 0.54, 0.96), projection="3d")
+        chart = figure.add_axes((0.61, 0.13, 0.36, 0.52))
+        _key(figure, loc="upper left", bbox_to_anchor=(0.595, 0.96), ncols=1)
+    panel = _Panel(axes_or_new(ax, solid=True), chart, model, shown)
+    return _animation([panel], shown, motion)
+
+
+def animate_axes(
+    body: Body,
+    ax: Sequence[Axes3D] | None = None,
+    *,
+    rate: float = 1.0,
+    nudge: float = track.NUDGE,
+    duration: float | None = None,
+    frames: int | None = None,
+) -> Animation:
+    """Animate the same nudged spin about each principal axis, side by side. `ax` is three 3-D axes.
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> [ax.get_title() for ax in animate_axes(t_handle()).figure.axes[:3]]
+    ['smallest moment: stable', 'middle moment: flips', 'largest moment: stable']
+    """
+    check_frames(frames)
+    body = drawable(body)
+    properties = mass_properties(body)
+    verdicts, model = stability(properties, rate), track.model_of(body, properties)
+    motions = track.three_spins(properties, rate, nudge, duration)
+    times = track.evenly_timed(motions[1], STEP, frames).times
+    shown = [spin(properties, motion.omega[0], times) for motion in motions]
+    charts: Sequence[Axes | None] = [None] * 3
+    if ax is None:
+        figure = Figure(figsize=(10.8, 6.1))
+        ax = [figure.add_axes((0.045 + 0.32 * i, 0.35, 0.32, 0.57), projection="3d") for i in range(3)]
+        charts = list(figure.subplots(1, 3, sharey=True, gridspec_kw=_CHARTS))
+        _key(figure, loc="lower center", bbox_to_anchor=(0.5, 0), ncols=5, columnspacing=1.2, handlelength=1.4)
+    if np.shape(ax) != (3,):
+        raise InertiaError('this animation needs three axes, as from subplots(1, 3, subplot_kw={"projection": "3d"})')
+    panels = []
+    for scene, chart, motion, verdict, color in zip(ax, charts, shown, verdicts, AXIS_COLORS, strict=True):
+        panels.append(_Panel(axes_or_new(scene, solid=True), chart, model, motion))
+        scene.set_title(f"{verdict.axis} moment: {track.outcome(verdict)}", color=color, size=15, weight="bold")
+        if chart is not None:
+            chart.set_ylabel("ω [rad/s]")
+            chart.label_outer()
+    return _animation(panels, shown[1], motions[1])
+
+
+def _key(figure: Figure, **place: object) -> None:
+    entries = [
+        ("L, angular momentum", MOMENTUM_COLOR, ">"),
+        ("ω, angular velocity", OMEGA_COLOR, ">"),
+        *((f"{name} moment", color, "o") for name, color in zip(AXIS_NAMES, AXIS_COLORS, strict=True)),
+    ]
+    handles = [Line2D([], [], color=color, marker=mark, linewidth=2, label=label) for label, color, mark in entries]
+    figure.legend(handles=handles, frameon=False, fontsize=12, **place)
+
+
+def _animation(panels: list["_Panel"], shown: Motion, whole: Motion) -> Animation:
+    ax = panels[0].ax
+    clock = ax.text2D(0.03, 0.03, "", transform=ax.transAxes, size=13)
+    end = whole.times.max()
+    rest = "" if np.isclose(shown.times[-1], end, atol=0) else f" of {end:.4g} s"
+    decimals = 2 - int(np.floor(np.log10(np.ptp(shown.times))))
+    style = f".{max(decimals, 0)}f" if -4 < decimals < 6 else ".3e"
+
+    def show_frame(frame: int) -> None:
+        clock.set_text(f"t = {shown.times[frame]:{style}} s{rest}")
+        for panel in panels:
+            panel.show_frame(frame)
+
+    show_frame(0)
+    moving = [clock, *(artist for panel in panels for artist in panel.artists)]
+    return Animation(ax.get_figure(root=True), shown.times, show_frame, moving)
+
+
+class _Panel:
+    """One spinning body, and perhaps a chart of its ω with a cursor."""
+
+    def __init__(self, ax: Axes3D, chart: Axes | None, model: list[Piece], motion: Motion) -> None:
+        self.ax, self.model, self.track = ax, model, Track.of(motion)
+        upright = track.keeps_momentum(motion)
+        open_frame(ax, (0, 0, 0.34 if upright else 0), 1.6 if upright else 1.95)
+        ax.view_init(16, -58)
+        self.solid = Solid(ax, model)
+        # The bead on the axis that the spin starts about leaves a trail.
+        axis = int(np.abs(motion.principal_omega[0]).argmax())
+        self.trail_points = self.track.turns @ (track.AXIS_LENGTH * motion.mass_properties.principal_axes[axis])
+        self.trail = Curve(self.trail_points[:1], self.solid, color=AXIS_COLORS[axis], linewidth=1.6, alpha=0.6)
+        style = {"size": 17, "weight": "bold", "va": "center", "zorder": 6}
+        self.labels = (
+            ax.text(0, 0, 0, "  L", color=MOMENTUM_COLOR, ha="left", **style),
+            ax.text(0, 0, 0, "ω  ", color=OMEGA_COLOR, ha="right", **style),
+        )
+        self.artists: list[Artist] = [self.solid, self.trail, *self.labels]
+        self.cursor = None
+        if chart is not None:
+            plot_omega(motion, chart, legend=False)
+            self.cursor = chart.axvline(motion.times[0], color=MOMENTUM_COLOR, linewidth=1.2)
+            self.artists.append(self.cursor)
+
+    def show_frame(self, frame: int) -> None:
+        frame %= len(self.track.turns)
+        omega, momentum = self.track.omega[frame], self.track.momentum[frame]
+        self.solid.pieces = [
+            *(piece.mapped(self.track.turns[frame]) for piece in self.model),
+            arrow(momentum, track.MOMENTUM_RADIUS, MOMENTUM_COLOR),
+            arrow(omega, track.OMEGA_RADIUS, OMEGA_COLOR),
+        ]
+        self.trail.set_data_3d(*self.trail_points[max(frame - _TRAIL, 0) : frame + 1].T)
+        for label, tip in zip(self.labels, (momentum, omega), strict=True):
+            label.set_position_3d(0.96 * tip)
+        if self.cursor is not None:
+            self.cursor.set_xdata([self.track.motion.times[frame]] * 2)

@@ -1,0 +1,106 @@
+"""The covariance ellipsoid and the inertia ellipsoid: two shapes on the same axes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from mpl_toolkits.mplot3d import Axes3D
+
+from inertia.arrays import Floats
+from inertia.bodies.body import Body, mass_properties
+from inertia.errors import InertiaError
+from inertia.mass.principal import AXIS_NAMES
+from inertia.mass.properties import MassProperties
+from inertia.plot.artists import Curve, Solid, face_axes, open_frame
+from inertia.plot.geometry import body_pieces, drawable, reach_of
+from inertia.plot.pieces import ball, circle
+from inertia.plot.style import AXIS_COLORS, axes_or_new
+from inertia.results import number
+
+GLASS = "#B5D0EA"
+_SIGMAS = np.sqrt(5)  # a uniform solid ellipsoid's semi-axes, in standard deviations
+
+
+def equators() -> list[Floats]:
+    """The three great circles of the unit sphere that lie in the coordinate planes."""
+    return [np.insert(circle(), axis, 0, axis=1) for axis in range(3)]
+
+
+def require_three_moments(properties: MassProperties) -> None:
+    if properties.symmetry in ("point", "linear"):
+        raise InertiaError("this figure needs three moments above 0, and the mass lies on a line; give it a thickness")
+
+
+def plot_covariance_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, Any]:
+    """Draw the body in the uniform ellipsoid of the same covariance. Returns "body", "ellipsoid" and "axes".
+
+    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
+    >>> plot_covariance_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
+    'σ = 1.32'
+    """
+    body = drawable(body)
+    properties = mass_properties(body)
+    sigmas = _sigmas(properties)
+    labels = [f"σ = {number(sigma, properties.units.label(length=1), 3)}" for sigma in sigmas]
+    return _draw(body, ax, _SIGMAS * sigmas, labels, "Covariance ellipsoid: semi-axes √5 σ")
+
+
+def plot_inertia_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, Any]:
+    """Draw the body in its inertia ellipsoid, scaled to be as long as the covariance ellipsoid. Returns as that does.
+
+    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
+    >>> plot_inertia_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
+    'I = 1 (smallest)'
+    """
+    body = drawable(body)
+    properties = mass_properties(body)
+    require_three_moments(properties)
+    moments, unit = properties.principal_moments, properties.units.label(mass=1, length=2)
+    labels = [f"I = {number(moment, unit, 3)} ({name})" for moment, name in zip(moments, AXIS_NAMES, strict=True)]
+    semi_axes = _SIGMAS * _sigmas(properties)[0] * np.sqrt(moments[0] / moments)
+    return _draw(body, ax, semi_axes, labels, "Inertia ellipsoid: semi-axes ∝ 1 / √I")
+
+
+def plot_ellipsoids(body: Body, ax: Sequence[Axes3D] | None = None) -> dict[str, dict[str, Any]]:
+    """Draw both ellipsoids side by side, in a pair of axes. Returns "covariance" and "inertia".
+
+    >>> pair = Figure().subplots(1, 2, subplot_kw={"projection": "3d"})
+    >>> list(plot_ellipsoids(MassProperties.from_tensor(np.diag([1, 2, 2.5])), pair))
+    ['covariance', 'inertia']
+    """
+    body = drawable(body)
+    require_three_moments(mass_properties(body))
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.subplots(1, 2, figsize=(9, 5), layout="constrained", subplot_kw={"projection": "3d"})[1]
+    if np.shape(ax) != (2,):
+        raise InertiaError('this figure needs a pair of axes, as from subplots(1, 2, subplot_kw={"projection": "3d"})')
+    drawn = {"covariance": plot_covariance_ellipsoid(body, ax[0]), "inertia": plot_inertia_ellipsoid(body, ax[1])}
+    ax[1].shareview(ax[0])
+    return drawn
+
+
+def _sigmas(properties: MassProperties) -> Floats:
+    return np.sqrt(properties.principal_second_moments / properties.mass)
+
+
+def _draw(body: Body, ax: Axes3D | None, semi_axes: Floats, labels: list[str], title: str) -> dict[str, Any]:
+    ax = axes_or_new(ax, (5, 5.5), solid=True)
+    properties, pieces = mass_properties(body), body_pieces(body)
+    center, stretch = properties.center_of_mass, properties.principal_axes.T * semi_axes
+    open_frame(ax, center, max(reach_of(pieces, center), semi_axes[0]))
+    face_axes(ax, properties.principal_axes)
+    solid = Solid(ax, pieces)
+    glass = Solid(ax, [ball(GLASS, sides=120).mapped(stretch, center)], alpha=0.4, zorder=4)
+    for ring in equators():
+        Curve(ring @ stretch.T + center, glass, faint=0.3, color="#5B6B7C", linewidth=0.8)
+    along = np.linspace(-1, 1, 300)
+    ends = {"marker": "o", "markevery": [0, -1], "linewidth": 2.5, "zorder": 6}
+    lines = [
+        Curve(center + np.outer(along, axis), solid, faint=0.35, color=color, label=label, **ends)
+        for axis, color, label in zip(stretch.T, AXIS_COLORS, labels, strict=True)
+    ]
+    ax.legend(handles=lines, loc="upper center", bbox_to_anchor=(0.5, 0.06), frameon=False, fontsize="large")
+    ax.set_title(title, fontsize="x-large")
+    return {"body": solid, "ellipsoid": glass, "axes": lines}

@@ -1,0 +1,144 @@
+"""An animation, and the files that it makes."""
+
+import base64
+import contextlib
+import importlib.util
+import io
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from matplotlib.animation import FuncAnimation
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from PIL import Image
+
+from inertia.arrays import Floats
+from inertia.errors import InertiaError
+from inertia.files import StrPath, atomic_path
+from inertia.plot.style import BODY_COLOR
+from inertia.progress import progress
+
+FRAME_RATE = 25  # a GIF counts time in hundredths of a second
+MOST_FRAMES = 5_000
+
+
+def check_animation_name(path: StrPath | None) -> None:
+    """Refuse a name that is neither GIF nor MP4, and MP4 where there is no ffmpeg."""
+    if path is None or Path(path).suffix.lower() == ".gif":
+        return
+    if Path(path).suffix.lower() != ".mp4":
+        raise InertiaError(f"{path}: end the animation's name in .gif or .mp4")
+    _ffmpeg()
+
+
+def check_frames(frames: int | None) -> None:
+    if frames is not None and not (isinstance(frames, int | np.integer) and 2 <= frames <= MOST_FRAMES):
+        raise InertiaError(f"`frames=` must be a whole number from 2 to {MOST_FRAMES:,}, not {frames}")
+
+
+def _ffmpeg() -> str:
+    if found := shutil.which("ffmpeg"):
+        return found
+    if importlib.util.find_spec("imageio_ffmpeg") is None:
+        raise InertiaError(
+            'MP4 needs ffmpeg: put it on PATH, or run pip install ".[video]" in the clone; or save a .gif'
+        )
+    import imageio_ffmpeg
+
+    return str(imageio_ffmpeg.get_ffmpeg_exe())
+
+
+def _palette(pixels: np.ndarray) -> Image.Image:
+    """White, every shade of the body, the commonest colours, and a spread of the rest."""
+    # Pillow looks colours up coarsely, which would turn the white page grey if a near white were on offer.
+    inked = Image.fromarray(pixels[None, pixels.min(axis=1) < 247][:, ::3].copy())
+    colors = [255, 255, 255, *np.outer(np.linspace(50, 290, 47), to_rgb(BODY_COLOR)).astype(int).ravel().tolist()]
+    for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE):
+        colors += inked.quantize(104, method).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(colors)
+    return palette
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Animation:
+    """A figure that moves. It plays as the last line of a notebook cell; `show_frame(i)` poses it at `times[i]`."""
+
+    figure: Figure
+    times: Floats
+    show_frame: Callable[[int], None]
+    artists: Sequence[Artist]  # those that move
+
+    def __repr__(self) -> str:
+        return f"Animation of {len(self.times)} frames, from {self.times[0]:g} to {self.times[-1]:g} s"
+
+    def save(self, path: StrPath, *, dpi: float = 100, inputs: Iterable[StrPath] = ()) -> None:
+        """Write a GIF or an MP4, by the name's suffix."""
+        check_animation_name(path)
+        with atomic_path(path, inputs=inputs) as scratch:
+            (self._write_gif if scratch.suffix.lower() == ".gif" else self._write_mp4)(scratch, dpi)
+
+    def to_matplotlib(self) -> FuncAnimation:
+        """For a window (draw into pyplot's axes, keep this, and call `plt.show()`), or for `to_jshtml()`."""
+        return FuncAnimation(self.figure, self.show_frame, len(self.times), interval=1000 / FRAME_RATE)  # type: ignore[arg-type]
+
+    def _repr_html_(self) -> str:
+        gif = io.BytesIO()
+        self._write_gif(gif, 70)
+        return f'<img alt="{self!r}" src="data:image/gif;base64,{base64.b64encode(gif.getvalue()).decode()}">'
+
+    def _images(self, dpi: float, frames: Sequence[int]) -> Iterator[Image.Image]:
+        """Draw what stands still once, and the rest over it for each frame."""
+        figure = self.figure
+        own_canvas, own_dpi = figure.canvas, figure.dpi
+        canvas: Any = FigureCanvasAgg(figure)
+        try:
+            figure.set_dpi(dpi)
+            for artist in self.artists:
+                artist.set_animated(True)
+            canvas.draw()
+            still = canvas.copy_from_bbox(figure.bbox)
+            with progress("Drawing frames", len(frames)) as done:
+                for count, frame in enumerate(frames):
+                    self.show_frame(frame)
+                    canvas.restore_region(still)
+                    for artist in sorted(self.artists, key=Artist.get_zorder):
+                        figure.draw_artist(artist)
+                    yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+                    done(count + 1)
+        finally:
+            for artist in self.artists:
+                artist.set_animated(False)
+            figure.set_dpi(own_dpi)
+            figure.set_canvas(own_canvas)
+
+    def _write_gif(self, file: Path | IO[bytes], dpi: float) -> None:
+        # One palette for all the frames keeps the colours from flickering.
+        samples = np.vstack(list(self._images(dpi, range(0, len(self.times), len(self.times) // 4 + 1))))
+        palette = _palette(samples.reshape(-1, 3))
+        images = self._images(dpi, range(len(self.times)))
+        frames = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+        next(frames).save(
+            file, "GIF", save_all=True, append_images=frames, duration=1000 // FRAME_RATE, loop=0, optimize=False
+        )
+
+    def _write_mp4(self, path: Path, dpi: float) -> None:
+        source = ["-f", "image2pipe", "-vcodec", "ppm", "-framerate", str(FRAME_RATE), "-i", "-"]
+        # Players need this pixel format, and it needs even sides.
+        target = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-pix_fmt", "yuv420p", "-movflags", "+faststart"]
+        command = [_ffmpeg(), "-y", "-loglevel", "fatal", *source, *target, f"file:{path}"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as encoder:
+            assert encoder.stdin is not None
+            with contextlib.suppress(BrokenPipeError):  # its own complaint says more
+                for image in self._images(dpi, range(len(self.times))):
+                    encoder.stdin.write(b"P6 %d %d 255\n" % image.size + image.tobytes())
+            complaint = encoder.communicate()[1].decode(errors="replace").strip()
+        if encoder.returncode:
+            raise InertiaError(f"ffmpeg failed ({complaint or encoder.returncode}); save a .gif, or use another ffmpeg")

@@ -1,0 +1,123 @@
+"""Poinsot's picture of free motion: an ellipsoid that rolls on a fixed plane."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from mpl_toolkits.mplot3d import Axes3D
+
+from inertia.arrays import finite_array
+from inertia.errors import InertiaError
+from inertia.motion.motion import Motion
+from inertia.motion.spin import spin
+from inertia.plot.artists import Curve, Solid, open_frame
+from inertia.plot.ellipsoids import GLASS, equators, require_three_moments
+from inertia.plot.motion import time_order
+from inertia.plot.movie import Animation, check_frames
+from inertia.plot.pieces import arrow, ball, circle, revolved
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
+from inertia.plot.track import Track, evenly_timed, keeps_momentum
+
+_SIZE = (6.5, 6.5)
+_HERPOLHODE_COLOR = "#B87800"
+
+
+def plot_poinsot(motion: Motion, ax: Axes3D | None = None, *, time: float | None = None) -> dict[str, Any]:
+    """Draw the ellipsoid ω·Iω = 2E at one `time` (by default the first), touching the invariable plane at ω.
+
+    The point of contact traces the polhode on the ellipsoid and the herpolhode on the plane.
+    Returns "ellipsoid", "plane", "polhode" and "herpolhode".
+
+    >>> from inertia import MassProperties
+    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], [0, 30])
+    >>> heights = plot_poinsot(motion, Figure().add_subplot(projection="3d"))["herpolhode"].get_data_3d()[2]
+    >>> bool(np.ptp(heights) < 1e-12)
+    True
+    """
+    scene = _Rolling(motion, axes_or_new(ax, _SIZE, solid=True))
+    scene.show(scene.start if time is None else float(finite_array(time, "time", ())))
+    return scene.drawn
+
+
+def animate_poinsot(motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
+    """Animate the ellipsoid of `plot_poinsot` as it rolls.
+
+    >>> from inertia import MassProperties
+    >>> animate_poinsot(spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], [0, 30]), frames=90)
+    Animation of 90 frames, from 0 to 30 s
+    """
+    check_frames(frames)
+    ax = Figure(figsize=_SIZE, layout="constrained").add_subplot(projection="3d") if ax is None else ax
+    scene, times = _Rolling(motion, axes_or_new(ax, solid=True)), evenly_timed(motion, 0.1, frames).times
+    scene.show(times[0])
+    return Animation(ax.get_figure(root=True), times, lambda frame: scene.show(times[frame]), scene.artists)
+
+
+class _Rolling:
+    """Lengths are in units of the ellipsoid's longest semi-axis."""
+
+    def __init__(self, motion: Motion, ax: Axes3D) -> None:
+        first, self.properties = time_order(motion)[0], motion.mass_properties
+        require_three_moments(self.properties)
+        energy = motion.energy[first]
+        if not (energy > 0 and np.ptp(motion.energy) < 1e-2 * energy and keeps_momentum(motion)):
+            raise InertiaError("Poinsot's ellipsoid rolls only in free spin, with no torque or dissipation; use spin")
+        self.start, self.omega = float(motion.times[first]), motion.omega[first]
+        moments = self.properties.principal_moments
+        self.unit = np.sqrt(2 * energy / moments[0])
+        self.stretch = self.properties.principal_axes.T * np.sqrt(moments[0] / moments)
+
+        whole = spin(self.properties, self.omega, [0, np.ptp(motion.times) or 1 / self.unit])
+        path = evenly_timed(whole, 0.02)
+        contact = np.einsum("nij,nj->ni", Track.of(path).turns, path.omega) / self.unit
+        period = float(np.asarray(whole.period))
+        loop = spin(self.properties, self.omega, np.linspace(0, period, 2001)) if np.isfinite(period) else path
+        self.polhode = loop.omega / self.unit
+        self.height = height = contact[0, 2]
+        radius = max(1.15 * np.hypot(*contact[:, :2].T).max(), 0.8)
+
+        open_frame(ax, (0, 0, 0.08), 1.15)
+        ax.view_init(27, -58)
+        self.shell = ball(GLASS, sides=120).mapped(self.stretch)
+        self.ellipsoid = Solid(ax, [self.shell], alpha=0.75, shade=0.35)
+        self.rings = [Curve(ring, self.ellipsoid, faint=0.25, color="#5B6B7C", linewidth=0.7) for ring in equators()]
+        plane = Solid(ax, [revolved([radius, 0], [height] * 2, "#EADFB8", 120)], alpha=0.35, zorder=5)
+        rim = Curve(np.insert(radius * circle(), 2, height, axis=1), plane, color="#B3A577", linewidth=0.8)
+        style = {"color": _HERPOLHODE_COLOR, "linewidth": 1.3, "label": "herpolhode, on the plane"}
+        herpolhode = Curve(contact, self.ellipsoid, zorder=6, **style)
+        style = {"color": OMEGA_COLOR, "linewidth": 2.4, "label": "polhode, on the ellipsoid"}
+        polhode = Curve(self.polhode, self.ellipsoid, faint=0.25, zorder=7, **style)
+        self.arrows = Solid(ax, [self.shell], zorder=8)
+        text = {"size": 17, "weight": "bold", "zorder": 9}
+        ax.text(0, 0, height + 0.5, "  L", color=MOMENTUM_COLOR, **text)
+        self.label = ax.text(0, 0, 0, " ω", color=OMEGA_COLOR, va="bottom", **text)
+        ax.legend(
+            handles=[polhode, herpolhode],
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0.08),
+            frameon=False,
+            fontsize="large",
+        )
+        ax.set_title("The energy ellipsoid rolls on a plane square to L", fontsize="x-large")
+        self.drawn = {"ellipsoid": self.ellipsoid, "plane": plane, "polhode": polhode, "herpolhode": herpolhode}
+        self.artists = [*self.drawn.values(), *self.rings, rim, self.arrows, self.label]
+
+    def show(self, time: float) -> None:
+        now = spin(self.properties, self.omega, [0, time - self.start])
+        turn = Track.of(now).turns[1]
+        stretch, contact = turn @ self.stretch, turn @ now.omega[1] / self.unit
+        ends = [
+            ball(color, 0.03).mapped(np.eye(3), side * end)
+            for end, color in zip(stretch.T, AXIS_COLORS, strict=True)
+            for side in (1, -1)
+        ]
+        self.ellipsoid.pieces = [self.shell.mapped(turn), *ends]
+        for curve, ring in zip(self.rings, equators(), strict=True):
+            curve.set_data_3d(*(stretch @ ring.T))
+        self.drawn["polhode"].set_data_3d(*(turn @ self.polhode.T))
+        self.arrows.pieces = [
+            arrow((0, 0, self.height + 0.55), 0.009, MOMENTUM_COLOR),
+            arrow(contact, 0.011, OMEGA_COLOR),
+            ball(MOMENTUM_COLOR, 0.022),
+        ]
+        self.label.set_position_3d(contact)

@@ -1,0 +1,120 @@
+"""The paths of L on the momentum sphere, which show at a glance why the middle axis is unstable."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from mpl_toolkits.mplot3d import Axes3D
+
+from inertia.arrays import Floats
+from inertia.bodies.body import Body, mass_properties
+from inertia.mass.principal import AXIS_NAMES
+from inertia.mass.properties import MassProperties
+from inertia.motion.motion import Motion
+from inertia.motion.spin import spin
+from inertia.motion.stability import stability
+from inertia.motion.top import top_of
+from inertia.plot.artists import Curve, Solid, open_frame
+from inertia.plot.ellipsoids import require_three_moments
+from inertia.plot.motion import time_order
+from inertia.plot.pieces import Piece, ball, circle, frame_along, revolved, rod
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, axes_or_new
+
+_SPACING = math.radians(11)  # between neighbouring polhodes
+_VIEW = (27, 58)
+
+
+def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, Any]:
+    """Draw the paths that L takes in the body, each in the colour of the axis it circles, and the separatrix.
+
+    Given a `Motion`, its own path is added. Returns "sphere", "polhodes", "separatrix" and "path".
+
+    >>> from matplotlib.figure import Figure
+    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
+    >>> len(plot_polhodes(book, Figure().add_subplot(projection="3d"))["separatrix"])
+    2
+    """
+    properties = body.mass_properties if isinstance(body, Motion) else mass_properties(body)
+    require_three_moments(properties)
+    ax = axes_or_new(ax, (6.5, 6.5), solid=True)
+    open_frame(ax, (0, 0, 0.06), 1.42)
+    ax.view_init(*_VIEW)
+    top = top_of(properties)
+    # The separatrix is two great circles through the middle axis, at this angle from the smallest.
+    split = math.atan2(math.sqrt(top.lower_gap * top[2]), math.sqrt(top.upper_gap * top[0]))
+    paths = [] if properties.symmetry == "spherical" else _polhodes(properties, split)
+
+    pieces = [ball("#EEEEF2", sides=160), *(_arrowhead(path, AXIS_COLORS[axis]) for axis, path in paths)]
+    for axis, color in zip(np.eye(3), AXIS_COLORS, strict=True):
+        pieces.append(rod(-1.25 * axis, 1.25 * axis, 0.012, color))
+        pieces += [ball(color, 0.035).mapped(np.eye(3), end) for end in (axis, -axis)]
+    sphere = Solid(ax, pieces, shade=0.25)
+    drawn: dict[str, Any] = {"sphere": sphere, "separatrix": [], "path": None}
+    drawn["polhodes"] = [Curve(path, sphere, faint=0, color=AXIS_COLORS[axis], linewidth=1.3) for axis, path in paths]
+    handles = [Line2D([], [], color="grey", label="polhodes: one for each energy")] if paths else []
+    if properties.symmetry == "asymmetric":
+        for side in (1, -1):
+            ring = circle() @ [[0, 1, 0], [math.cos(split), 0, side * math.sin(split)]]
+            style = {"color": AXIS_COLORS[1], "linewidth": 3, "label": "separatrix"}
+            drawn["separatrix"].append(Curve(ring, sphere, faint=0, **style))
+        handles.append(drawn["separatrix"][0])
+    if isinstance(body, Motion):
+        momenta = (body.principal_omega * top[:3])[time_order(body)]
+        sizes = np.hypot.reduce(momenta, axis=1, keepdims=True)
+        style = {
+            "color": MOMENTUM_COLOR,
+            "marker": "o",
+            "markevery": [0],
+            "linewidth": 2,
+            "markerfacecolor": "white",
+            "zorder": 5,
+        }
+        drawn["path"] = Curve(momenta / np.where(sizes, sizes, 1), sphere, faint=0.12, label="this motion", **style)
+        handles.append(drawn["path"])
+
+    halo = [withStroke(linewidth=4, foreground="white")]
+    places = (1.62, 0, -0.1), (0.06, 1.3, -0.2), (0, 0, 1.44)
+    for verdict, name, place, color in zip(stability(properties), AXIS_NAMES, places, AXIS_COLORS, strict=True):
+        text = f"{name}\n{'stable' if verdict.stable else 'unstable'}"
+        ax.text(
+            *place,
+            text,
+            color=color,
+            ha="center",
+            va="center",
+            size="large",
+            weight="bold",
+            path_effects=halo,
+            zorder=9,
+        )
+    if handles:
+        ax.legend(
+            handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0.07), ncols=2, frameon=False, fontsize="large"
+        )
+    ax.set_title("The direction of L, seen from the body", fontsize="x-large")
+    return drawn
+
+
+def _polhodes(properties: MassProperties, split: float) -> list[tuple[int, Floats]]:
+    """The axis circled and the closed path of L / |L|, in the order of time."""
+    moments = properties.principal_moments / properties.principal_moments[2]
+    paths = []
+    for axis, edge, pole in ((0, split, 0.0), (2, split, math.pi / 2)):
+        count = round(abs(edge - pole) / _SPACING)
+        for angle in np.linspace(pole, edge, max(count, 2) + 1)[1:-1] if abs(edge - pole) > 0.01 else ():
+            for side in (1, -1):
+                omega = side * np.array([math.cos(angle), 0, math.sin(angle)]) / moments @ properties.principal_axes
+                period = float(np.asarray(spin(properties, omega, []).period))
+                if math.isfinite(period):
+                    motion = spin(properties, omega, np.linspace(0, period, 401))
+                    paths.append((axis, motion.principal_omega * moments))
+    return paths
+
+
+def _arrowhead(path: Floats, color: str) -> Piece:
+    """On the side of the path that faces the first view."""
+    at = (path[:-1] @ (0.6, 0.6, 0.5)).argmax()
+    cone = revolved([0, 0.02, 0], [-0.03, -0.03, 0.04], color)
+    return cone.mapped(frame_along(path[at + 1] - path[at]), path[at])

@@ -1,0 +1,105 @@
+"""A motion made ready to watch: evenly timed, turned so that a constant L is upright, and with the body at size 1."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation, Slerp
+
+from inertia.arrays import Floats
+from inertia.bodies.body import Body
+from inertia.errors import InertiaError
+from inertia.mass.properties import MassProperties
+from inertia.motion.motion import Motion
+from inertia.motion.spin import spin
+from inertia.motion.stability import AxisStability
+from inertia.motion.start import default_times, nudged_omega
+from inertia.plot.geometry import FINE_TRIANGLES, body_pieces, reach_of
+from inertia.plot.motion import time_order
+from inertia.plot.pieces import Piece, ball, frame_along, rod
+from inertia.plot.style import AXIS_COLORS
+
+NUDGE = 0.02  # large enough that the first flip comes soon
+LONGEST_TURN = 400.0  # radians, which is about a minute to watch
+AXIS_LENGTH, OMEGA_LENGTH, MOMENTUM_LENGTH = 1.08, 1.6, 1.9
+OMEGA_RADIUS, MOMENTUM_RADIUS = 0.022, 0.017
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """For each frame: the matrix from the body to the scene, and the tips of ω and L in the scene."""
+
+    motion: Motion
+    turns: Floats
+    omega: Floats
+    momentum: Floats
+
+    @classmethod
+    def of(cls, motion: Motion) -> "Track":
+        momentum = _at_most_one(motion.world_angular_momentum)
+        upright = frame_along(momentum[0]).T if keeps_momentum(motion) else np.eye(3)
+        turns = upright @ motion.attitude.as_matrix()
+        omega = np.einsum("nij,nj->ni", turns, _at_most_one(motion.omega))
+        return cls(motion, turns, OMEGA_LENGTH * omega, MOMENTUM_LENGTH * momentum @ upright.T)
+
+
+def keeps_momentum(motion: Motion) -> bool:
+    return bool(np.ptp(_at_most_one(motion.world_angular_momentum), axis=0).max() < 1e-2)
+
+
+def _at_most_one(vectors: Floats) -> Floats:
+    return vectors / (np.hypot.reduce(vectors, axis=1).max() or 1.0)
+
+
+def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Motion:
+    """The motion at `frames` even times; or else about `step` radians apart, for at most `LONGEST_TURN`."""
+    time_order(motion)
+    times, order = np.unique(motion.times, return_index=True)
+    if len(times) < 2:
+        raise InertiaError("an animation needs a motion with at least two times")
+    speeds = np.hypot.reduce(motion.omega[order], axis=1)
+    span, speed = float(times[-1] - times[0]), float(speeds.max())
+    if frames is None:
+        span = min(span, LONGEST_TURN / speed) if speed else span
+        frames = max(math.ceil(speed * span / step), 50)
+    even = np.linspace(0, span, frames)
+    if motion.period is not None:
+        exact = spin(motion.mass_properties, motion.omega[order[0]], even, attitude=motion.attitude[order[0]])
+        return Motion(motion.mass_properties, times[0] + even, exact.omega, exact.quaternions)
+    even = np.minimum(times[0] + even, times[-1])
+    widest = (np.diff(times) * np.maximum(speeds[1:], speeds[:-1]))[times[:-1] < even[-1]].max()
+    if widest > 1:
+        raise InertiaError(
+            f"the body turns by {widest:.3g} radians between samples, too far to animate; "
+            f"give {math.ceil(widest)} times as many with `samples=` or in the list of times"
+        )
+    omega = np.column_stack([np.interp(even, times, column) for column in motion.omega[order].T])
+    return Motion(
+        motion.mass_properties, even, omega, Slerp(times, Rotation(motion.quaternions[order]))(even).as_quat()
+    )
+
+
+def three_spins(properties: MassProperties, rate: float, nudge: float, duration: float | None) -> list[Motion]:
+    """A nudged spin about each principal axis. By default they last until the middle one has flipped and come back."""
+    omegas = [nudged_omega(properties, axis, rate, nudge) for axis in range(3)]
+    if duration is None:
+        whole = default_times(properties, omegas[1])[-1]
+        duration = min(max(whole / 2, 25 / abs(rate)), LONGEST_TURN / 2 / abs(rate))
+    times = default_times(properties, omegas[1], duration)
+    return [spin(properties, omega, times) for omega in omegas]
+
+
+def outcome(verdict: AxisStability) -> str:
+    return {"wobble": "stable", "neutral": "stable", "flip": "flips", "drift": "drifts"}.get(
+        verdict.behavior, "tumbles"
+    )
+
+
+def model_of(body: Body, properties: MassProperties, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
+    """The body within the unit ball, and its principal axes, each with a bead on one end so that a flip shows."""
+    pieces, center = body_pieces(body, max_triangles), properties.center_of_mass
+    reach = reach_of(pieces, center)
+    model = [piece._replace(vertices=(piece.vertices - center) / reach) for piece in pieces]
+    for end, color in zip(AXIS_LENGTH * properties.principal_axes, AXIS_COLORS, strict=True):
+        model += [rod(-end, end, 0.013, color), ball(color, 0.075).mapped(np.eye(3), end)]
+    return model
