@@ -30,6 +30,7 @@ MESH_READERS = {
     **dict.fromkeys((".glb", ".gltf"), "gltf.read_gltf"),
     ".3mf": "threemf.read_3mf",
     ".dae": "dae.read_dae",
+    **dict.fromkeys((".step", ".stp"), "step.read_step"),
 }
 # A table's reader takes the path, `columns` and `units`, and returns a Cloud.
 TABLE_READERS = {

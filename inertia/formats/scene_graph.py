@@ -150,7 +150,7 @@ def fan(corners: Ints) -> Ints:
 
 
 def skinned(vertices: NDArray[Any], matrices: Floats, owners: Ints, joints: Ints, weights: Floats) -> Floats:
-    """Vertices moved by a weighted mean of their joints' matrices. Each influence has an owner, a joint and a weight."""
+    """Vertices moved by a weighted mean of their joints' matrices. An influence is an owner, a joint and a weight."""
     owners, joints, weights = (values[weights != 0] for values in (owners, joints, weights))
     totals = np.bincount(owners, weights, len(vertices))
     if not (totals > 0).all() or joints.min(initial=0) < 0 or joints.max(initial=0) >= len(matrices):
