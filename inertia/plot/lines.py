@@ -1,11 +1,9 @@
 """Figures of the two best-fitting lines."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -13,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from inertia.analysis.lines import fit_line, plane_points, sums_of_squares
 from inertia.errors import InertiaError
-from inertia.files import StrPath, atomic_path
+from inertia.plot.movie import FRAME_RATE, Animation, check_frames
 from inertia.plot.pca import thinned
 from inertia.plot.style import AXIS_COLORS, axes_or_new
 
@@ -120,45 +118,17 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
     return figure, turn
 
 
-def animate_turning_line(points: Any, *, weights: ArrayLike | None = None, frames: int = 60) -> FuncAnimation:
-    """The line turning through half a circle. In a notebook, show it with `HTML(animation.to_jshtml())`.
+def animate_turning_line(points: Any, *, weights: ArrayLike | None = None, frames: int = 120) -> Animation:
+    """That line turning through half a circle. It plays in a notebook, and `.save("line.gif")` writes it.
 
-    >>> "<script" in animate_turning_line([[0, 0], [1, 2], [2, 1], [3, 3]], frames=1).to_jshtml()
-    True
+    >>> len(animate_turning_line([[0, 0], [1, 2], [2, 1], [3, 3]], frames=30).times)
+    30
     """
-    angles = _half_turn(frames)
+    check_frames(frames)
     figure, turn = turning_line_figure(points, weights=weights)
-    return FuncAnimation(figure, turn, angles, interval=100)
+    angles = np.linspace(-np.pi / 2, np.pi / 2, frames + 1)[1:]
 
+    def show_frame(frame: int) -> None:
+        turn(angles[frame])
 
-def save_turning_line(points: Any, path: StrPath, *, weights: ArrayLike | None = None, frames: int = 60) -> None:
-    """Write that animation as a GIF."""
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from PIL import Image
-
-    if Path(path).suffix.lower() != ".gif":
-        raise InertiaError(f"{path}: end the animation's name in .gif")
-    angles = _half_turn(frames)
-    with atomic_path(path) as scratch:
-        figure, turn = turning_line_figure(points, weights=weights)
-        figure.set_dpi(80)
-        canvas = FigureCanvasAgg(figure)
-        for artist in turn(0.0):
-            artist.set_animated(True)
-        # Only the moving parts are drawn for each frame, which is several times faster than `Animation.save`.
-        canvas.draw()
-        background, images = canvas.copy_from_bbox(figure.bbox), []
-        for angle in angles:
-            canvas.restore_region(background)
-            for artist in turn(angle):
-                figure.draw_artist(artist)
-            images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
-        palette = images[len(images) // 2].quantize(64, Image.Quantize.MAXCOVERAGE)
-        first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
-        first.save(scratch, save_all=True, append_images=rest, duration=100, loop=0)
-
-
-def _half_turn(frames: int) -> list[float]:
-    if frames < 1:
-        raise InertiaError(f"an animation needs at least one frame, not {frames}")
-    return np.linspace(-np.pi / 2, np.pi / 2, frames + 1)[1:].tolist()
+    return Animation(figure, np.arange(frames) / FRAME_RATE, show_frame, turn(0.0))

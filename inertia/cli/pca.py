@@ -1,0 +1,107 @@
+"""`inertia pca`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from inertia.cli.options import Json, Plot, show
+from inertia.errors import InertiaError, naming
+from inertia.files import check_figure_name, check_outputs
+from inertia.results import Result, Table
+
+if TYPE_CHECKING:
+    from inertia.analysis.pca import PCA
+    from inertia.formats.dataset import Dataset
+
+TableFile = Annotated[Path, typer.Argument(help="A row for each sample: text, .xlsx or .npy.", show_default=False)]
+Components = Annotated[
+    str | None,
+    typer.Option("--components", "-k", metavar="N|SHARE", help="A count, or a share of the variance: 0.99 or 99%."),
+]
+Standardize = Annotated[bool, typer.Option("--standardize", help="Divide each column by its standard deviation.")]
+Label = Annotated[
+    list[str] | None,
+    typer.Option("--label", metavar="COLUMN", help="An id or class, by title or number, to carry through. Repeatable."),
+]
+Variables = Annotated[
+    list[str] | None, typer.Option("--columns", metavar="COLUMNS", help="Analyse only these, such as a,b,c.")
+]
+Weights = Annotated[str | None, typer.Option(metavar="COLUMN", help="Weight the rows by this column.")]
+Ddof = Annotated[int | None, typer.Option(help="Divide by n minus this.  [default: 1, or 0 with weights]")]
+Scores = Annotated[
+    Path | None, typer.Option("--scores", "--csv", "--output", "-o", metavar="FILE", help="Save the scores as CSV.")
+]
+Solid = Annotated[bool, typer.Option("--3d", help="Plot three components, not two.")]
+
+_SPECTRUM_CELLS = 2_000_000  # up to this size, a figure also finds the components beyond the cutoff
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCAReport(Result):
+    result: "PCA"
+    dataset: "Dataset"
+
+    def tables(self) -> list[Table]:
+        notes = [Table("Notes", rows=[(note,) for note in self.dataset.notes])] if self.dataset.notes else []
+        return self.result.tables() + notes
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.result.as_dict() | {"labels": list(self.dataset.label_names), "notes": list(self.dataset.notes)}
+
+
+def pca(
+    table: TableFile,
+    components: Components = None,
+    standardize: Standardize = False,
+    label: Label = None,
+    columns: Variables = None,
+    weights: Weights = None,
+    ddof: Ddof = None,
+    scores: Scores = None,
+    json: Json = False,
+    plot: Plot = None,
+    solid: Solid = False,
+) -> None:
+    """Find the principal components of a table of any width."""
+    import inertia
+    from inertia.formats.dataset import read_dataset, write_scores
+
+    cutoff = None if components is None else _count_or_share(components)
+    if solid and plot is None:
+        raise InertiaError("--3d describes the figure; add --plot FILE")
+    if scores is not None and scores.suffix.lower() not in (".csv", ".txt", ""):
+        raise InertiaError(f"{scores}: the scores are written as CSV; end the name in .csv")
+    check_figure_name(plot)
+    check_outputs(scores, plot, inputs=[table])
+    dataset = read_dataset(table, labels=label or (), columns=columns or (), weights=weights)
+
+    def fit(n_components: float | None) -> "PCA":
+        options: dict[str, Any] = {"weights": dataset.weights, "ddof": ddof, "standardize": standardize}
+        with naming(table):
+            return replace(inertia.pca(dataset.values, n_components=n_components, **options), columns=dataset.names)
+
+    result = fit(cutoff)
+    if plot is not None:
+        from inertia.plot.pca import pca_figure
+        from inertia.plot.style import save_figure
+
+        whole = fit(None) if cutoff is not None and dataset.values.size <= _SPECTRUM_CELLS else result
+        kept = None if cutoff is None else result.n_components
+        figure = pca_figure(whole, dataset.values, labels=dataset.classes, cutoff=kept, dimensions=3 if solid else 2)
+        save_figure(figure, plot, inputs=[table])
+    if scores is not None:
+        write_scores(result, dataset, scores, inputs=[table])
+    show(PCAReport(result, dataset), json)
+
+
+def _count_or_share(text: str) -> float:
+    text = text.strip()
+    try:
+        value = int(text) if text.isdecimal() else float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = 0
+    if not (0 < value <= 1 or (text.isdecimal() and value > 0)):
+        raise InertiaError(f"--components takes a count such as 3, or a share such as 0.99 or 99%, not {text!r}")
+    return value

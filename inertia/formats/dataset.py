@@ -1,0 +1,157 @@
+"""A table for PCA: which columns are variables, which are labels, and writing the scores."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from inertia.analysis.pca import PCA
+from inertia.errors import InertiaError, naming
+from inertia.files import StrPath, atomic_path, spreadsheet_text
+from inertia.formats.array_table import ArrayTable
+from inertia.formats.cells import role_of, words_of
+from inertia.formats.open_table import open_table
+from inertia.formats.source import quoted
+from inertia.formats.table import DataTable
+from inertia.formats.table_layout import Column
+from inertia.mass.columns import row_blocks
+
+_LABEL_NAMES = {"label", "class", "target", "group", "cluster", "category", "species", "name"}
+_COUNTER_NAMES = {"index", "idx", "row", "sample", "no", "nr", "unnamed"}
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The rows of a file. `notes` says what became of each column that is not a variable."""
+
+    values: NDArray[Any]
+    names: tuple[str, ...]
+    weights: NDArray[Any] | None
+    labels: NDArray[Any]  # text, one column for each of `label_names`
+    label_names: tuple[str, ...]
+    classes: NDArray[Any] | None  # the label that suits a figure's colours
+    notes: tuple[str, ...]
+
+
+def read_dataset(
+    path: StrPath, *, labels: Sequence[str] = (), columns: Sequence[str] = (), weights: str | None = None
+) -> Dataset:
+    """Read a table. Columns are named by title, or by number from 1; an entry may list several, with commas.
+
+    The variables are `columns` or, by default, all the numbers but `labels`, `weights`, and those that are titled
+    as ids or classes. Every other column is a label.
+    """
+    with naming(path):
+        table = open_table(Path(path))
+        named, chosen, weighing = (_find(table, names) for names in (labels, columns, [weights] if weights else []))
+        given = named + chosen + weighing
+        if len(weighing) > 1:
+            raise InertiaError("`weights=` takes one column; name only that")
+        if twice := [column for column in named + weighing if given.count(column) > 1]:
+            raise InertiaError(f"{twice[0]} is given two roles; make it a variable, a label or the weights")
+        free = [] if chosen else [column for column in table.numeric_columns if column not in given]
+        guessed = [column for column in free if _is_label(column, table)]
+        variables = chosen or [column for column in free if column not in guessed]
+        if not variables:
+            raise InertiaError("no column of numbers is left to analyse; name some with `columns=`")
+        used = {column.index for column in variables + weighing}
+        carried = [c for c in table.columns if c.index not in used and (c.kind != "blank" or c.title)]
+        try:
+            values, lines, texts = table.read(variables + weighing, carried)
+        except InertiaError as error:
+            if "which is not a finite number" not in str(error):
+                raise
+            raise InertiaError(f"{error}; or, if the column is a label, name it with `label=`") from None
+        if isinstance(table, ArrayTable) and table.array.ndim == 2:  # it has no text, so labels are its numbers
+            texts = table.array[:, [column.index for column in carried]].astype(str)
+        shares = values[:, -1] if weighing else None
+        if shares is not None and shares.min() < 0:
+            raise InertiaError(
+                f"{table.row_word} {lines[shares.argmin()]}: {weighing[0]} is negative; no weight may be"
+            )
+
+    notes = list(table.notes)
+    if carried:
+        notes.append(f"labels, which are not analysed: {_listed(carried)}")
+    if guessed:
+        notes.append(f"taken for ids or classes: {_listed(guessed)}; --columns chooses the variables itself")
+    if weighing:
+        notes.append(f"the rows are weighted by {weighing[0]}")
+    elif masses := [column for column in variables if role_of(column.name) == "mass"]:
+        notes.append(f"{masses[0]} is a variable like the others; --weights would weight the rows by it")
+    preferred = [carried.index(column) for column in named] + list(range(len(carried)))
+    classes = next((texts[:, index] for index in preferred if _groups_rows(texts[:, index])), None)
+    names, label_names = tuple(map(_name, variables)), tuple(map(_name, carried))
+    return Dataset(values[:, : len(variables)], names, shares, texts, label_names, classes, tuple(notes))
+
+
+def _name(column: Column) -> str:
+    return column.title or f"column {column.index + 1}"
+
+
+def _listed(columns: Sequence[Column]) -> str:
+    more = len(columns) - _MOST_LISTED
+    return ", ".join(quoted(_name(column)) for column in columns[:_MOST_LISTED]) + (f" and {more:,} more" * (more > 0))
+
+
+def _find(table: DataTable, entries: Iterable[str]) -> list[Column]:
+    found = []
+    for entry in entries:
+        for name in [entry] if _matching(table, entry) else entry.split(","):
+            matches = _matching(table, name.strip())
+            if len(matches) != 1:
+                raise InertiaError(
+                    f"{'several columns are' if matches else 'no column is'} named {quoted(name)}; give one of "
+                    f"{_listed(table.columns)}, or its number from 1"
+                )
+            found += matches
+    return list(dict.fromkeys(found))
+
+
+def _matching(table: DataTable, name: str) -> list[Column]:
+    columns, folded = table.columns, name.casefold()
+    return (
+        [column for column in columns if _name(column) == name]
+        or [column for column in columns if name and folded in (column.title.casefold(), column.name.casefold())]
+        or [column for column in columns if name == str(column.index + 1)]
+    )
+
+
+def _is_label(column: Column, table: DataTable) -> bool:
+    """Whether a column of whole numbers is titled as an id or a class, or is the row numbers under a blank title."""
+    words = [word for word in words_of(column.name) if word != "0"]
+    if column.unit or not all(re.fullmatch(r"-?\w*(\.0)?", cell) for cell in column.sample):
+        return False
+    if not column.title:
+        return column.index == 0 and table.has_header
+    if words[-1:] == ["id"] or (len(words) == 1 and words[0] in _LABEL_NAMES):
+        return True
+    return _COUNTER_NAMES.issuperset(words) and bool(words) and (column.index == 0 or column.counts_rows)
+
+
+def _groups_rows(texts: NDArray[Any]) -> bool:
+    return 1 < len(set(texts.tolist())) < len(texts)
+
+
+def write_scores(result: PCA, dataset: Dataset, path: StrPath, *, inputs: Iterable[StrPath] = ()) -> None:
+    """Write a CSV row for each of the table's: its labels, then its scores at full precision."""
+    taken = set(result.component_labels)
+    header = [_cell(f"{name} (label)" if name in taken else name) for name in dataset.label_names]
+    with atomic_path(path, inputs=inputs) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header + result.component_labels)
+        for part in row_blocks(dataset.values):
+            scores = (result.transform(dataset.values[part]) + 0.0).tolist()
+            texts = dataset.labels[part].tolist()
+            writer.writerows([*map(_cell, labels), *row] for labels, row in zip(texts, scores, strict=True))
+
+
+def _cell(text: str) -> str:
+    # A class such as -1 is no formula, and must read back as it was.
+    return text if _PLAIN_NUMBER.fullmatch(text) else spreadsheet_text(text)
