@@ -15,7 +15,7 @@ from inertia.bodies.scene import Instance
 from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError, require_extra
 from inertia.formats.glb import unpack_gltf
-from inertia.formats.gltf import GltfScene
+from inertia.formats.gltf import TRIANGLES, GltfScene
 from inertia.formats.gltf_data import GltfData
 from inertia.formats.scene_graph import SceneSurface, scene_surface
 from inertia.formats.step_text import StepText
@@ -28,7 +28,9 @@ SECONDS_LIMIT = 600
 
 # In a process of its own, since OpenCASCADE prints as it goes, and can crash or hang on a damaged file.
 _TESSELLATE = """
-import cascadio, pathlib, sys
+import pathlib, sys
+sys.modules["trimesh"] = None  # optional to cascadio, and most of its time to start
+import cascadio
 output, deflection, angle, merge = sys.argv[1:]
 pathlib.Path(output).write_bytes(cascadio.load(
     sys.stdin.buffer.read(), "step", float(deflection), float(angle),
@@ -84,7 +86,8 @@ def _tessellate(data: bytes, fineness: float, *, merge_faces: bool) -> GltfScene
 
 def _require_every_face(scene: GltfScene, declared: int) -> None:
     meshes = scene.data.document.get("meshes", [])
-    found = sum(primitive.get("mode", 4) == 4 for mesh in meshes for primitive in mesh["primitives"])
+    faces = (face for mesh in meshes for face in mesh["primitives"] if face.get("mode", TRIANGLES) == TRIANGLES)
+    found = len({face["attributes"]["POSITION"] for face in faces})  # each placing of a part lists its faces again
     if found < declared:
         raise InertiaError(
             f"only {found:,} of its {declared:,} faces could be tessellated; "
@@ -115,10 +118,11 @@ def _own_names(part: Instance) -> tuple[str, ...]:
 def _measures(surface: Surface) -> Floats:
     """The area, the volume and the principal moments, by tetrahedra: enough to see how fast they change."""
     low, high = surface.vertices.min(axis=0).astype(float), surface.vertices.max(axis=0)
-    a, b, c = ((surface.vertices - (low + high) / 2) / ((high - low).max() or 1))[surface.faces.T]
+    a, b, c = (surface.vertices - (low + high) / 2)[surface.faces.T]
     normals = np.cross(b - a, c - a)
     volumes = np.einsum("ij,ij->i", a, normals) / 6
     second = sum((volumes * corner.T) @ corner for corner in (a, b, c, a + b + c)) / 20
     moments = np.linalg.eigvalsh(np.trace(second) * np.eye(3) - second)
     area = np.linalg.norm(normals, axis=1).sum() / 2
-    return np.abs([area, volumes.sum(), *moments]) + 1e-6 * area**3 + 1e-300  # a flat sheet has no volume to settle
+    floor = 1e-6 * area * (high - low).max() ** np.array([0, 1, 3, 3, 3])  # a flat sheet has no volume to settle
+    return np.abs([area, volumes.sum(), *moments]) + floor + 1e-300
