@@ -1,0 +1,150 @@
+"""Testing one inertial against physics and against its link's geometry."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from inertia.arrays import Floats
+from inertia.mass.tensors import impossibility, with_products_negated
+from inertia.results import number, vector
+from inertia.robots import causes
+from inertia.robots.bounds import distance_outside, greatest_moment
+from inertia.robots.findings import Finding
+from inertia.robots.geometry import Geometry
+from inertia.robots.urdf import Inertial
+
+# Mass may lie this far outside the geometry, as a share of the geometry's diagonal.
+MESH_LEEWAY = 0.05
+STAND_IN_LEEWAY = 0.5
+LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size
+PLACEHOLDER_MASS = 1e-3  # kg; links this light only keep a simulator from dropping a frame
+CLEAR_PRODUCTS = 0.03  # of the tensor's norm
+FAR_BETTER = 3
+
+Report = Callable[..., Finding]
+
+
+def check_inertial(link: str, line: int, inertial: Inertial, geometry: Geometry | None) -> Iterator[Finding]:
+    def report(code: str, message: str, cause: str | None, **values: Any) -> Finding:
+        return Finding(link, code, line, message, cause, values)
+
+    if inertial.mass < 0:
+        yield report("negative-mass", f"its mass is {inertial.mass:g} kg", "a stray minus sign", mass=inertial.mass)
+    if reason := impossibility(inertial.written):
+        moments = np.linalg.eigvalsh(inertial.written)
+        cause = causes.of_impossible(inertial.written)
+        yield report(
+            "impossible-tensor", f"no body has this tensor: {reason} (kg·m²)", cause, principal_moments=moments
+        )
+    if geometry is None or inertial.mass <= PLACEHOLDER_MASS * (np.abs(inertial.written).max() <= 1e-6):
+        return
+    if wrong_scale := list(_scale(inertial, geometry, report)):
+        yield from wrong_scale
+        return
+    size = float(np.linalg.norm(np.ptp(geometry.points, axis=0)))
+    leeway = size * (MESH_LEEWAY if geometry.is_detailed else STAND_IN_LEEWAY)
+    yield from _center(inertial, geometry, leeway, report)
+    yield from _greatest(inertial, geometry, leeway, report)
+    yield from _least(inertial, geometry, report)
+    yield from _products(inertial, geometry, report)
+
+
+def _scale(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
+    """Geometry that is absurd for the mass, and would suit the tensor if it were a thousand times larger or smaller."""
+    gyration = np.sqrt(max(np.trace(inertial.written), 0) / inertial.mass)
+    for outline in geometry.outlines:
+        fullness, fit = inertial.mass / outline.size**3, gyration / outline.size
+        if fullness < 1e-3 and 3e-5 < fit < 3e-3:
+            cause = 'geometry in millimetres taken for metres; a mesh needs scale="0.001 0.001 0.001"'
+        elif fullness > 1e8 and 30 < fit < 3e3 and outline.has_mesh:
+            cause = "a mesh in metres, scaled as if it were in millimetres"
+        else:
+            continue
+        message = (
+            f"its {outline.role} geometry is {number(outline.size, 'm', 3)} across, while its mass of "
+            f"{inertial.mass:g} kg and its tensor suit a body of about {number(gyration * 6**0.5, 'm', 2)}"
+        )
+        yield report("geometry-scale", message, cause, size=outline.size, suited_size=gyration * 6**0.5)
+        return
+
+
+def _center(inertial: Inertial, geometry: Geometry, leeway: float, report: Report) -> Iterator[Finding]:
+    distance = distance_outside(geometry.points, inertial.center)
+    if distance > leeway:
+        low, high = geometry.points.min(axis=0), geometry.points.max(axis=0)
+        message = (
+            f"its centre of mass, {vector(inertial.center, 'm', digits=4)}, is {number(distance, 'm', 3)} outside the "
+            f"convex hull of its geometry, which spans {vector(low, '', 1e-9, 3)} to {vector(high, 'm', 1e-9, 3)}"
+        )
+        cause = causes.of_center(inertial.center, geometry.points)
+        yield report(
+            "center-outside-geometry", message, cause, center=inertial.center, distance=distance, low=low, high=high
+        )
+
+
+def _greatest(inertial: Inertial, geometry: Geometry, leeway: float, report: Report) -> Iterator[Finding]:
+    moments, axes = np.linalg.eigh(inertial.written)
+    frame = (inertial.turn @ axes).T
+    limits, lenient = (inertial.mass * greatest_moment(geometry.points, frame, each) for each in (0, leeway))
+    worst = int(np.argmax(moments / lenient))
+    if moments[worst] > lenient[worst]:
+        moment, limit = moments[worst], limits[worst]
+        message = (
+            f"its moment about {vector(frame[worst].round(3))} is {number(moment, 'kg·m²', 4)}, but {inertial.mass:g} "
+            f"kg within its geometry can have at most {number(limit, 'kg·m²', 4)}"
+        )
+        cause = causes.of_size(inertial, geometry)
+        yield report(
+            "exceeds-geometry", message, cause, moment=moment, limit=limit, axis=frame[worst], mass=inertial.mass
+        )
+
+
+def _least(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
+    total = np.abs(np.linalg.eigvalsh(inertial.written)).sum()
+    # No body's moments add up to more than this, so most links need no solid made of their meshes.
+    if (
+        inertial.mass <= PLACEHOLDER_MASS
+        or total > LEAST_SHARE * inertial.mass * min(each.size for each in geometry.outlines) ** 2 / 2
+    ):
+        return
+    solids = [outline.filled[0] for outline in geometry.outlines if outline.filled]
+    uniform = min((np.trace(solid.tensor) / solid.mass * inertial.mass for solid in solids), default=0)
+    if total < LEAST_SHARE * uniform:
+        message = (
+            f"its principal moments add up to {number(total, 'kg·m²', 3)}, and those of {inertial.mass:g} kg spread "
+            f"evenly through its geometry to {number(uniform, 'kg·m²', 3)}"
+        )
+        yield report(
+            "too-small-for-geometry", message, causes.of_size(inertial, geometry), trace=total, uniform_trace=uniform
+        )
+
+
+def _products(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
+    written, negated = inertial.written, with_products_negated(inertial.written)
+    if np.linalg.norm(written - negated) <= 2 * CLEAR_PRODUCTS * np.linalg.norm(written) or not geometry.best.filled:
+        return
+    uniform = inertial.turn.T @ geometry.best.filled[0].tensor @ inertial.turn
+    misfit, negated_misfit = _misfit(written, uniform), _misfit(negated, uniform)
+    if FAR_BETTER * negated_misfit < misfit:
+        upper = np.triu_indices(3, 1)
+        expected = uniform[upper] * inertial.mass / geometry.best.filled[0].mass
+        message = (
+            f"ixy, ixz and iyz are {vector(written[upper], digits=3)}, and its geometry gives "
+            f"{vector(expected, 'kg·m²', 1e-6 * np.abs(expected).max(), 3)}; the tensor's shape is {misfit:.0%} off "
+            f"the geometry's, and {negated_misfit:.0%} off with them negated"
+        )
+        yield report(
+            "products-sign",
+            message,
+            causes.PRODUCTS,
+            products=written[upper],
+            expected=expected,
+            misfit=misfit,
+            negated_misfit=negated_misfit,
+        )
+
+
+def _misfit(tensor: Floats, reference: Floats) -> float:
+    """Between their shapes, whatever their sizes."""
+    return float(np.linalg.norm(tensor / np.linalg.norm(tensor) - reference / np.linalg.norm(reference)))
