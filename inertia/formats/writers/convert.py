@@ -5,6 +5,7 @@ import numpy as np
 from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError
 from inertia.formats.cloud import Cloud
+from inertia.formats.scene_graph import SceneSurface
 from inertia.formats.writers.catalogue import Format, function
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.model import (
@@ -65,6 +66,8 @@ def _model(job: Job, content: Surface | Cloud) -> Model:
     metres = metres or content.metres_per_unit
     if isinstance(content, Surface):
         model = Model(job.move.points(content.vertices), content.faces, metres)
+        if isinstance(content, SceneSurface):
+            job.notes += [note.replace("left out of the body", "not carried over") for note in content.notes]
         model.part_names, model.part_of_face = content.part_names, content.part_of_face
         model.has({FACES: len(content.faces), PARTS: len(content.part_names) > 1 or any(content.part_names)})
         return model
@@ -83,7 +86,7 @@ def _unit_notes(model: Model, target: Format) -> list[str]:
     in_header = ATOMS in target.carries
     notes = []
     if model.metres_per_unit and not target.needs_unit and not (in_header and length):
-        unit = length or f"units of {model.metres_per_unit:g} m"
+        unit = {"in": "inches"}.get(length, length) or f"units of {model.metres_per_unit:g} m"
         notes.append(f"{target.name} has no length unit: the numbers are in {unit}")
     if model.masses is not None and MASSES in target.carries and model.kilograms_per_unit and not in_header:
         notes.append(f"{target.name} has no unit of mass: the masses are in {mass_name(model.kilograms_per_unit)}")

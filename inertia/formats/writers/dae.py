@@ -9,14 +9,12 @@ from lxml import etree
 from numpy.typing import NDArray
 
 from inertia.arrays import Floats
-from inertia.errors import InertiaError
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.model import (
     ANIMATIONS,
     CAMERAS,
     COLOURS,
     COMMENTS,
-    LINES,
     MATERIALS,
     NORMALS,
     POLYGONS,
@@ -32,9 +30,7 @@ _TRANSFORMS = {"matrix", "translate", "rotate", "scale", "lookat", "skew"}
 def move_dae(job: Job, vertices: NDArray[Any]) -> bytes:
     """Only the scenes' top nodes change, so geometry keeps its text."""
     root = parse_xml(job.source.read_bytes())
-    nodes = root.findall("{*}library_visual_scenes/{*}visual_scene/{*}node")
-    if not nodes:
-        raise InertiaError("it has no scene to hold a pose; export it with one, or write another format")
+    nodes = root.findall("{*}library_visual_scenes/{*}visual_scene/{*}node") or [_add_scene(root)]
     # A node that is animated, or placed a second time, must keep its own transform.
     pinned = {channel.get("target", "").split("/")[0] for channel in root.iter("{*}channel")}
     pinned |= {instance.get("url", "").removeprefix("#") for instance in root.iter("{*}instance_node")}
@@ -55,6 +51,23 @@ def move_dae(job: Job, vertices: NDArray[Any]) -> bytes:
                 link.text = quote(Path(carried).as_posix())
     tree = root.getroottree()
     return etree.tostring(tree, encoding="utf-8", xml_declaration=True) + b"\n"
+
+
+def _add_scene(root: Element) -> Element:
+    """A node to hold the pose, in a file that has only geometry."""
+
+    def add(parent: Element, name: str, **attributes: str) -> Element:
+        return etree.SubElement(parent, root.tag.removesuffix("COLLADA") + name, attributes)
+
+    for empty in root.findall("{*}scene"):
+        root.remove(empty)
+    node = add(add(add(root, "library_visual_scenes"), "visual_scene", id="posed-scene"), "node")
+    for number, geometry in enumerate(root.iterfind("{*}library_geometries/{*}geometry")):
+        geometry.set("id", geometry.get("id") or f"posed-geometry-{number}")
+        add(node, "instance_geometry", url="#" + geometry.get("id"))
+    add(add(root, "scene"), "instance_visual_scene", url="#posed-scene")
+    root.extend(root.findall("{*}extra"))  # which the schema puts last
+    return node
 
 
 def _premultiply(node: Element, motion: Floats) -> None:
@@ -82,7 +95,6 @@ def survey_dae(job: Job, model: Model) -> None:
             UVS: "TEXCOORD" in inputs,
             NORMALS: "NORMAL" in inputs,
             COLOURS: "COLOR" in inputs,
-            LINES: tags & {"lines", "linestrips"},
             ANIMATIONS: tags & {"animation", "controller"},
             CAMERAS: tags & {"camera", "light"},
             COMMENTS: tags & {"author", "comments", "copyright"},

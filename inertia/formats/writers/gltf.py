@@ -15,12 +15,11 @@ from inertia.arrays import Floats
 from inertia.errors import InertiaError
 from inertia.formats.glb import Document, pack_glb, unpack_gltf
 from inertia.formats.source import quoted
-from inertia.formats.writers.job import ASSET_SUFFIXES, Job
+from inertia.formats.writers.job import Job, find_file
 from inertia.formats.writers.model import (
     ANIMATIONS,
     CAMERAS,
     COLOURS,
-    LINES,
     MATERIALS,
     NORMALS,
     TEXTURES,
@@ -43,7 +42,7 @@ def move_gltf(job: Job, vertices: NDArray[Any]) -> bytes:
     if is_glb and binary is None:
         return _packed(document, _embed(job, document))
     for item in [*document.get("buffers", ()), *document.get("images", ())]:
-        if (name := _file_name(item)) and (carried := job.carry(name)) != name:
+        if (name := _file_name(item)) and (carried := job.carry(name, size=item.get("byteLength"))) != name:
             item["uri"] = quote(carried)
     return _packed(document, binary) if is_glb else _as_json(job, document, binary)
 
@@ -66,9 +65,10 @@ def _as_json(job: Job, document: Document, binary: bytes | memoryview | None) ->
 
 
 def _move_roots(document: Document, move: Move) -> None:
-    nodes = document.get("nodes", [])
-    if not nodes:
-        raise InertiaError("it has no nodes to hold a pose; export it with its scene, or write another format")
+    if not document.get("nodes"):
+        meshes = list(range(len(document["meshes"])))
+        document.update(nodes=[{"mesh": mesh} for mesh in meshes], scenes=[{"nodes": meshes}], scene=0)
+    nodes = document["nodes"]
     children = {child for node in nodes for child in node.get("children", ())}
     targets = [channel.get("target", {}) for item in document.get("animations", ()) for channel in item["channels"]]
     animated = {target.get("node") for target in targets if target.get("path") in ("translation", "rotation")}
@@ -114,10 +114,10 @@ def _embed(job: Job, document: Document) -> bytes:
         uri = buffer.get("uri", "")
         if uri.startswith("data:"):
             binary += base64.b64decode(uri.partition(",")[2])[: buffer["byteLength"]]
-        elif (path := job.locate(unquote(uri))) and path.suffix.lower() in ASSET_SUFFIXES:
+        elif (path := job.locate(unquote(uri))) and job.may_copy(path, buffer["byteLength"]):
             binary += path.read_bytes()[: buffer["byteLength"]]
         else:
-            raise InertiaError(f"the buffer {quoted(uri)} is missing or is not a .bin file; write .gltf instead")
+            raise InertiaError(f"the buffer {quoted(uri)} is missing or is not its data; write .gltf instead")
     for view in document.get("bufferViews", ()):
         for place in (view, *view.get("extensions", {}).values()):
             if "buffer" in place:
@@ -126,7 +126,7 @@ def _embed(job: Job, document: Document) -> bytes:
         if not (name := _file_name(image)):
             continue
         kind = image.get("mimeType") or mimetypes.guess_type(name)[0]
-        if kind and Path(name).suffix.lower() in ASSET_SUFFIXES and (path := job.locate(name)):
+        if kind and (path := job.locate(name)) and job.may_copy(path):
             image.update(bufferView=_append_view(document, binary, path.read_bytes()), mimeType=kind)
             del image["uri"]
         elif (carried := job.carry(name)) != name:
@@ -137,6 +137,7 @@ def _embed(job: Job, document: Document) -> bytes:
 
 def survey_gltf(job: Job, model: Model) -> None:
     document = unpack_gltf(job.source.read_bytes())[0]
+    job.inputs += filter(None, (find_file(_file_name(item), job.source.parent) for item in document.get("buffers", ())))
     primitives = [primitive for mesh in document.get("meshes", ()) for primitive in mesh.get("primitives", ())]
     attributes = {name for primitive in primitives for name in primitive.get("attributes", ())}
     model.has(
@@ -146,10 +147,8 @@ def survey_gltf(job: Job, model: Model) -> None:
             UVS: "TEXCOORD_0" in attributes,
             NORMALS: "NORMAL" in attributes,
             COLOURS: "COLOR_0" in attributes,
-            LINES: any(primitive.get("mode", 4) < 4 for primitive in primitives),
             ANIMATIONS: document.get("animations") or document.get("skins") or any("targets" in p for p in primitives),
             CAMERAS: document.get("cameras") or "KHR_lights_punctual" in document.get("extensions", ()),
-            "other scenes": len(document.get("scenes", ())) > 1,
             "the copyright notice": document["asset"].get("copyright"),
         }
     )

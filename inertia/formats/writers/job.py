@@ -50,14 +50,20 @@ class Job:
             self.notes.append(f"{quoted(name)}, which the source names, was not found, so it was not copied")
         return path
 
-    def carry(self, name: str, folder: Path | None = None) -> str:
+    def carry(self, name: str, folder: Path | None = None, *, size: int | None = None) -> str:
         """Bring a side file along, and return the name by which the target finds it."""
         path = self.locate(name, folder)
-        if not path or not self.changes_folder or path == Path(name).absolute() == Path(name):
+        if not path or not self.changes_folder or (path == Path(name) and path.is_absolute()):
             return name
-        if path.suffix.lower() not in ASSET_SUFFIXES or path.resolve().suffix.lower() not in ASSET_SUFFIXES:
-            return Path(os.path.relpath(path, self.target.parent.resolve())).as_posix()
+        if not self.may_copy(path, size):
+            return Path(os.path.relpath(path.resolve(), self.target.parent.resolve())).as_posix()
         return self.add_side_file(Path(path.name), path.read_bytes())
+
+    def may_copy(self, path: Path, size: int | None = None) -> bool:
+        """Whether it is of a kind that models use, or is a buffer in the model's folder with the declared size."""
+        path = path.resolve()
+        is_buffer = path.is_relative_to(self.source.parent.resolve()) and path.stat().st_size == size
+        return is_buffer or path.suffix.lower() in ASSET_SUFFIXES
 
     def add_side_file(self, name: Path, data: bytes) -> str:
         """The name that this gets beside the target: numbered, if another file has its own."""
