@@ -43,7 +43,8 @@ def spliced(text: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         pieces += [text[at:start], new]
         at = end
-    return text[:0].join([*pieces, text[at:]])
+    pieces.append(text[at:])
+    return text[:0].join(pieces)
 
 
 def with_numbers(words: Words, changes: Sequence[tuple[Ints, NDArray[Any]]], text: bytes | None = None) -> bytes:

@@ -30,7 +30,13 @@ def gltf(folder, **more):
         "scene": 0,
         "scenes": [{"nodes": [0, 1]}],
         "nodes": [
-            {"name": "arm", "mesh": 0, "scale": [2, 1, 1], "rotation": [0.5**0.5, 0, 0, 0.5**0.5], "translation": [0, 0, 5]},
+            {
+                "name": "arm",
+                "mesh": 0,
+                "scale": [2, 1, 1],
+                "rotation": [0.5**0.5, 0, 0, 0.5**0.5],
+                "translation": [0, 0, 5],
+            },
             {"name": "base", "children": [2], "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1]},
             {"name": "foot", "mesh": 0, "translation": [4, 0, 0]},
         ],
@@ -40,11 +46,15 @@ def gltf(folder, **more):
         "images": [{"uri": "data/red%20paint.png"}],
         "accessors": [
             {"bufferView": view, "componentType": component, "count": count, "type": kind}
-            for view, (component, count, kind) in enumerate([(5126, 8, "VEC3"), (5125, 36, "SCALAR"), (5126, 8, "VEC2")])
+            for view, (component, count, kind) in enumerate(
+                [(5126, 8, "VEC3"), (5125, 36, "SCALAR"), (5126, 8, "VEC2")]
+            )
         ],
-        "bufferViews": [{"buffer": 0, "byteOffset": at, "byteLength": size} for at, size in [(0, 96), (96, 144), (240, 64)]],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": at, "byteLength": size} for at, size in [(0, 96), (96, 144), (240, 64)]
+        ],
         "buffers": [{"uri": "data/the%20box.bin", "byteLength": 304}],
-    }  # fmt: skip
+    }
     return json.dumps(document | more)
 
 
@@ -95,7 +105,8 @@ def threemf():
         lines('<vertex x="{}" y="{}" z="{}"/>', CORNERS),
         lines('<triangle v1="{}" v2="{}" v3="{}"/>', TRIANGLES),
     )
-    model = f"""<?xml version="1.0"?><model unit="inch" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">
+    model = f"""<?xml version="1.0"?>
+        <model unit="inch" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">
         <resources><basematerials id="5"><base name="red" displaycolor="#FF0000"/></basematerials>
         <object id="1" name="A &amp; &lt;B&gt;" pid="5" pindex="0"><mesh><vertices>{vertices}</vertices>
         <triangles>{triangles}</triangles></mesh></object>
