@@ -112,7 +112,8 @@ def threemf():
         <triangles>{triangles}</triangles></mesh></object>
         <object id="2"><components><component objectid="1" transform="1 0 0 0 1 0 0 0 1 7 0 0"/></components></object>
         </resources><build><!-- <item objectid="9"/> -->
-        <item objectid="1" partnumber="a>b" transform='2 0 0 0 0 1 0 -1 0 0 0 5'/><item objectid="2" /></build></model>"""
+        <item objectid="1" partnumber="a>b" transform='2 0 0 0 0 1 0 -1 0 0 0 5'/><item objectid="2" />
+        </build></model>"""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("3D/3dmodel.model", model)
