@@ -5,18 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from inertia.analysis.nearest import lengths
 from inertia.analysis.shape import ORDERS, Shape, spread_directions
 from inertia.arrays import Floats, Ints
 
 # All the features are asked for a large lead before any is asked for a small one. Round values would be met exactly.
 MOMENT_LEADS = (2.7e-2, 2.7e-3, 2.7e-4, 2.7e-5)
 SURFACE_LEADS = (2.7e-2, 2.7e-3, 2.7e-4)
+FINE_LEADS = (2.7e-5, 2.7e-6, 2.7e-7, 2.7e-8, 2.7e-9, 2.7e-10)  # thin out frames too many to compare in detail
 SAME_SURFACE = 1.3e-4  # of the radius
 CLOSE = 1e-3  # a lead this near to the one that was asked for is a close call
 SAME_FRAME = 5e-4
+MAX_PROOFS = 24  # a shape that passes for symmetric under this many unrelated turns is round
+MAX_PROBINGS = 10_000
+MAX_COMPARISONS = 2_000_000
 
 _SLANTS = spread_directions(9)
-_PROBES = spread_directions(96) * (0.15 + 0.85 * (0.618034 * np.arange(96) % 1))[:, None]
+# Any leading few of these are spread through the ball.
+_PROBES = spread_directions(96)[np.arange(96) * 37 % 96] * (1.05 - 0.85 * (0.41421 * np.arange(96) % 1))[:, None]
 _KEY = np.array([0.7813, 0.5347, 0.3219])
 
 
@@ -28,15 +34,20 @@ class Choice:
 
 def choose(shape: Shape, frames: Floats) -> Choice:
     close = np.zeros(3, bool)
-    if len(frames) > 1:
-        frames = _leaders(frames, _moments(shape, frames), MOMENT_LEADS, close)
+    frames = frames[_leaders(frames, _moments(shape, frames), MOMENT_LEADS, close)]
     if not _all_alike(shape, frames):
-        frames = _leaders(frames, -shape.tree.distances(_PROBES @ frames), SURFACE_LEADS, close)
-        before = frames
-        while not _all_alike(shape, frames) and len(fewer := _sharing_a_detail(shape, frames)) < len(frames):
-            frames = fewer
-        if len(frames) < len(before):
-            close |= moved_axes(before, frames[0])
+        probes = _PROBES[: max(8, MAX_PROBINGS // len(frames))]
+        features = np.hstack([-lengths(shape.tree.steps(probes @ frames)), _moments(shape, frames)])
+        kept = _leaders(frames, features, SURFACE_LEADS, close)
+        rivals, fine_leads = frames[kept], list(FINE_LEADS)
+        while fine_leads and not _all_alike(shape, frames[kept]):
+            fewer = _sharing_a_detail(shape, frames[kept])
+            if len(fewer) == len(kept):
+                fewer = _leaders(frames[kept], features[kept], (fine_leads.pop(0),), close)
+            kept = kept[fewer]
+        frames = frames[kept]
+        if len(frames) < len(rivals):
+            close |= moved_axes(rivals, frames[0])
     return Choice(frames, tuple(np.flatnonzero(close).tolist()))
 
 
@@ -52,19 +63,23 @@ def _moments(shape: Shape, frames: Floats) -> Floats:
     return np.hstack(columns)
 
 
-def _leaders(frames: Floats, features: Floats, leads: tuple[float, ...], close: np.ndarray) -> Floats:
+def _leaders(frames: Floats, features: Floats, leads: tuple[float, ...], close: np.ndarray) -> Ints:
     """Drop the frames that trail in a feature, one feature after another. Marks in `close` the axes at stake."""
+    kept = np.arange(len(frames))
     for lead in leads:
-        for column in range(features.shape[1]):
-            behind = features[:, column].max() - features[:, column]
-            narrow = (behind > 0.9 * lead) & (behind < lead + CLOSE) & (behind > lead - CLOSE)
-            close |= moved_axes(frames[narrow], frames[behind.argmin()])
-            frames, features = frames[behind <= lead], features[behind <= lead]
-    return frames
+        for feature in features.T:
+            behind = feature[kept].max() - feature[kept]
+            if behind.max() > 0.9 * lead:
+                narrow = (behind > 0.9 * lead) & (np.abs(behind - lead) < CLOSE)
+                close |= moved_axes(frames[kept[narrow]], frames[kept[behind.argmin()]])
+                kept = kept[behind <= lead]
+    return kept
 
 
 def _all_alike(shape: Shape, frames: Floats) -> bool:
     """Whether symmetries carry the first frame to all the others. Products of proven symmetries need no proof."""
+    if len(frames) == 1:
+        return True
     index = KDTree(frames.reshape(-1, 9))
     proven = np.zeros(len(frames) + 1, bool)  # the last entry stands for "no such frame"
     proven[[0, -1]] = True
@@ -73,9 +88,12 @@ def _all_alike(shape: Shape, frames: Floats) -> bool:
     for other in np.argsort(np.einsum("nij,ij->n", frames, frames[0])):
         if proven[other]:
             continue
+        if len(images) == MAX_PROOFS:
+            break
         turn = frames[0].T @ frames[other]
-        if shape.gaps(turn, enough=SAME_SURFACE).max() > SAME_SURFACE:
-            return False
+        for chosen in (slice(None, None, 64), slice(None)):
+            if shape.gaps(turn, chosen, SAME_SURFACE).max() > SAME_SURFACE:
+                return False
         images.append(index.query((frames @ turn).reshape(-1, 9), distance_upper_bound=SAME_FRAME)[1])
         proven[other] = True
         while not proven[reached := np.concatenate([image[proven[:-1]] for image in images])].all():
@@ -83,30 +101,34 @@ def _all_alike(shape: Shape, frames: Floats) -> bool:
     return True
 
 
-def _sharing_a_detail(shape: Shape, frames: Floats) -> Floats:
-    """Find the landmark on which the frames disagree most, and keep those that put it farthest along a fixed line."""
-    worst = np.zeros(len(shape.landmarks))
-    for turn in _turns_between(frames):
+def _sharing_a_detail(shape: Shape, frames: Floats) -> Ints:
+    """Find the landmark on which the frames disagree most, and keep those that put it farthest along a fixed line.
+
+    Keeps them all where that would take too long.
+    """
+    everyone, worst = np.arange(len(frames)), np.zeros(len(shape.landmarks))
+    turns = _turns_between(frames, max(4, min(MAX_COMPARISONS // len(worst), 2 * len(frames) + 50)))
+    if not len(turns):
+        return everyone
+    for turn in turns:
         np.maximum(worst, shape.gaps(turn, enough=max(SAME_SURFACE, 0.9 * worst.max())), out=worst)
     details = np.flatnonzero(worst > 0.97 * worst.max())
     heights = _KEY @ frames @ shape.landmarks[details].T
-    for flat in np.argsort(-heights, axis=None):
+    for flat in np.argsort(-heights, axis=None)[:1000]:
         frame, detail = divmod(int(flat), len(details))
         gaps = shape.gaps(frames.mT @ frames[frame], details[[detail]])[:, 0]
         if gaps.max() > 0.9 * worst.max():
-            return frames[gaps <= min(SAME_SURFACE, gaps.max() / 2)]
-    return frames
+            return everyone[gaps <= min(SAME_SURFACE, gaps.max() / 2)]
+    return everyone
 
 
-def _turns_between(frames: Floats) -> Floats:
-    """The distinct turns that take one frame to another."""
+def _turns_between(frames: Floats, limit: int) -> Floats:
+    """The distinct turns that take one frame to another, or none if there are more than `limit`."""
     turns = np.eye(3)[None]
     for frame in frames:
         found = frames.mT @ frame
-        turns = np.concatenate([turns, found[_absent(found, turns)]])
+        distances = KDTree(turns.reshape(-1, 9)).query(found.reshape(-1, 9), distance_upper_bound=SAME_SURFACE / 4)[0]
+        turns = np.concatenate([turns, found[np.isinf(distances)]])
+        if len(turns) > limit:
+            return turns[:0]
     return turns[1:]
-
-
-def _absent(turns: Floats, known: Floats) -> Ints:
-    distances = KDTree(known.reshape(-1, 9)).query(turns.reshape(-1, 9), distance_upper_bound=SAME_SURFACE / 2)[0]
-    return np.flatnonzero(np.isinf(distances))

@@ -50,7 +50,7 @@ def candidate_frames(shape: Shape, covariance: Floats, up: Floats | None = None)
     if gaps.sum() > TIED:
         row = 0 if gaps[0] > gaps[1] else 2
         found = _about(shape, [axes[row]], row)
-        turned_over = found.frames * HALF_TURNS[2 - row]
+        turned_over = found.frames * HALF_TURNS[2]
         return Candidates(np.concatenate([found.frames, turned_over]), near or found.weak, found.endless)
     poles, row, clear = _poles(shape)
     found = _about(shape, list(poles), row)
@@ -102,21 +102,20 @@ def _azimuths(shape: Shape, frame: Floats, places: np.ndarray) -> tuple[Floats, 
     fold = int(folds[index])
     angles = (np.angle(harmonics[index]) + 2 * np.pi * np.arange(fold)) / fold
     if fold % 4 == 0:
-        lobes, between = (_squareness(shape, frame, places, angles[0] + turn) for turn in (0, np.pi / fold))
+        lobes, between = (_squareness(shape, frame, angles[0] + turn) for turn in (0, np.pi / fold))
         if between > 1.21 * lobes:
             angles += np.pi / fold
     return angles, bool(ripples[index] > CLEAR_RIPPLE)
 
 
-def _squareness(shape: Shape, frame: Floats, places: np.ndarray, angle: float) -> float:
-    """How much of the surface faces along the axes at this angle or, for points, how small their box is."""
-    if shape.dimension:
-        facing = shape.vector_areas @ (frame[0] + 1j * frame[1])
-        walls = np.abs(facing) @ np.cos(2 * (np.angle(facing) - angle)) ** 64
-        if walls > 1e-3 * np.linalg.norm(shape.vector_areas, axis=1).sum() or shape.dimension == 3:
-            return float(walls)
-    turned = places * np.exp(-1j * angle)
-    return float(1e-6 / (np.ptp(turned.real) * np.ptp(turned.imag)))
+def _squareness(shape: Shape, frame: Floats, angle: float) -> float:
+    """How much of the surface faces along the axes, once turned by this angle. Points do well in a small box too."""
+    turned = (shape.vector_areas if shape.dimension else shape.vertices) @ turned_about_third(frame, np.array([angle]))[
+        0
+    ].T
+    sizes = np.linalg.norm(turned, axis=1)
+    along = sizes @ (np.abs(turned[:, :2]).max(axis=1) / (sizes + 1e-300)) ** 256 / sizes.sum() + 1e-3
+    return float(along if shape.dimension else along / np.ptp(turned[:, :2], axis=0).prod())
 
 
 def _poles(shape: Shape) -> tuple[Floats, int, bool]:

@@ -9,6 +9,10 @@ from inertia.kernels.threads import map_blocks
 LEAF = 6  # triangles, at most
 
 
+def lengths(steps: Floats) -> Floats:
+    return np.sqrt(np.einsum("...i,...i", steps, steps))
+
+
 class TriangleTree:
     """A point counts as a triangle whose corners are equal."""
 
@@ -42,7 +46,3 @@ class TriangleTree:
 
         map_blocks(search, len(flat), 1 << 11)
         return steps.reshape(points.shape)
-
-    def distances(self, points: Floats, enough: float = 0.0) -> Floats:
-        steps = self.steps(points, enough)
-        return np.sqrt(np.einsum("...i,...i", steps, steps))

@@ -1,12 +1,12 @@
 """A body at the origin with radius 1, and its exact higher moments."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre
+from scipy.spatial import KDTree
 
-from inertia.analysis.nearest import TriangleTree
+from inertia.analysis.nearest import TriangleTree, lengths
 from inertia.arrays import Floats, Ints
 from inertia.bodies.distribution import Distribution
 from inertia.bodies.integrals import vector_areas
@@ -99,18 +99,24 @@ class Shape:
         return np.vstack([self.corners, self.vertices[self.faces].mean(axis=1)])
 
     @cached_property
-    def _weighed_points(self) -> Any:
-        from scipy.spatial import KDTree
+    def marks(self) -> Floats:
+        """For points, each mass over the largest. It acts as a fourth coordinate, so that unlike atoms do not match."""
+        return np.zeros(len(self.landmarks)) if self.dimension else self._densities
 
-        return KDTree(np.column_stack([self.vertices, self._densities]))
+    @cached_property
+    def _marked_points(self) -> KDTree:
+        return KDTree(np.column_stack([self.vertices, self.marks]))
+
+    def steps(self, points: Floats, marks: Floats, enough: float = 0.0) -> Floats:
+        """From points of shape (..., n, 3) to the shape. Between points, a fourth column is the change of mark."""
+        if self.dimension:
+            return self.tree.steps(points, enough)
+        marked = np.concatenate([points, np.broadcast_to(marks[:, None], (*points.shape[:-1], 1))], axis=-1)
+        return self._marked_points.data[self._marked_points.query(marked)[1]] - marked
 
     def gaps(self, turns: Floats, chosen: slice | Ints = slice(None), enough: float = 0.0) -> Floats:
-        """How far each turn takes each landmark off the shape. A point must also land on one of its own mass."""
-        turned = self.landmarks[chosen] @ turns.mT
-        if self.dimension:
-            return self.tree.distances(turned, enough)
-        masses = np.broadcast_to(self._densities[chosen, None], (*turned.shape[:-1], 1))
-        return self._weighed_points.query(np.concatenate([turned, masses], axis=-1))[0]
+        """How far each turn takes each landmark off the shape."""
+        return lengths(self.steps(self.landmarks[chosen] @ turns.mT, self.marks[chosen], enough))
 
     def _terms(self, orders: Ints) -> Floats:
         """The mean of a power over a simplex is the mean of this many products of its corners' values."""
@@ -142,7 +148,7 @@ class Shape:
     @cached_property
     def reach(self) -> float:
         """The length in which moments of any order are about 1 at most."""
-        return float(self._node_moments[:, -1].max() ** (1 / ORDERS[-1]))
+        return float((3 * self.node_values(ORDERS[-1]).sum()) ** (1 / ORDERS[-1]))
 
     def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
         """The mean of (x + iy)^m over the mass, for m up to `highest`. The rows of `plane` give x and y."""
