@@ -1,7 +1,25 @@
+"""Print the tables of docs/performance.md: all of them, or those that are named."""
+
+import argparse
 import itertools
 
-from benchmarks.spin import scipy_races
+from benchmarks.pca import pca_races
+from benchmarks.processes import print_first_runs, print_large_files, process_races
+from benchmarks.repairs import print_repairs
+from benchmarks.spin import spin_races
 from benchmarks.sums import mesh_races, point_races
 from benchmarks.timing import print_races
 
-print_races(itertools.chain(mesh_races(), point_races(), scipy_races()))
+TABLES = {
+    "peers": lambda: print_races(
+        itertools.chain(mesh_races(), point_races(), pca_races(), spin_races(), process_races())
+    ),
+    "first": print_first_runs,
+    "repairs": print_repairs,
+    "large": print_large_files,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("--only", choices=TABLES, action="append")
+for name in parser.parse_args().only or TABLES:
+    TABLES[name]()

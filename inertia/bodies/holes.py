@@ -11,7 +11,7 @@ from inertia.bodies.topology import components, label_rows, starting_at
 from inertia.kernels.enclosure import cap_winding
 from inertia.kernels.threads import map_blocks
 
-SOLID_ANGLES = 20_000_000  # bounds the work of the comparison below, by taking fewer samples
+SOLID_ANGLES = 5_000_000  # bounds the work of the comparison below, by taking fewer samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def disagreement(vertices: Floats, cap_faces: Ints, hits: Hits) -> float:
     caps = np.column_stack([vertices[cap_faces[starts, 0]], areas, np.maximum.reduceat(reach, starts)])
     rims, offsets = vertices[cap_faces[:, 1:]].reshape(-1, 6), np.append(starts, len(cap_faces))
 
-    cost = len(starts) / 10 + np.diff(offsets).max()
+    cost = len(starts) / 4 + np.diff(offsets).max()
     points, volumes, winding = _samples(hits, int(np.clip(SOLID_ANGLES / cost, 2_000, 20_000)))
     from_caps = np.empty(len(points))
     map_blocks(lambda rows: cap_winding(points[rows], rims, offsets, caps, from_caps[rows]), len(points), 1024)

@@ -83,9 +83,16 @@ def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, *, solid: b
 
 
 def vector_areas(vertices: Floats, faces: Ints) -> Floats:
-    corner = vertices[faces[:, 0]]
-    return np.cross(vertices[faces[:, 1]] - corner, vertices[faces[:, 2]] - corner) / 2
+    areas = np.empty((len(faces), 3))
+
+    def fill_block(rows: slice) -> None:
+        a, b, c = vertices.take(faces[rows].T, axis=0)
+        areas[rows] = np.cross(b - a, c - a) / 2
+
+    map_blocks(fill_block, len(faces), 1 << 13)
+    return areas
 
 
 def face_areas(vertices: Floats, faces: Ints) -> Floats:
-    return np.linalg.norm(vector_areas(vertices, faces), axis=1)
+    areas = vector_areas(vertices, faces)
+    return np.sqrt(np.einsum("ij,ij->i", areas, areas))

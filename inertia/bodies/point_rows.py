@@ -11,7 +11,7 @@ from inertia.errors import InertiaError
 from inertia.mass.chunks import map_row_chunks
 
 Value = TypeVar("Value")
-Chunk = tuple[NDArray[Any], NDArray[Any] | None]  # positions and masses
+Points = tuple[NDArray[Any], NDArray[Any] | None]  # positions and masses
 
 
 class PointRows(ABC):
@@ -45,7 +45,7 @@ class ArrayRows(PointRows):
 class StreamedRows(PointRows):
     """Chunks that `read` produces anew for each pass, so that only one is in memory."""
 
-    def __init__(self, read: Callable[[], Iterable[Chunk]], *, weighed: bool) -> None:
+    def __init__(self, read: Callable[[], Iterable[Points]], *, weighed: bool) -> None:
         self._read, self.weighed = read, weighed
 
     def map(self, work: Callable[[NDArray[Any], NDArray[Any] | None, int], Value]) -> list[Value]:

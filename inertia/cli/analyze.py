@@ -1,18 +1,25 @@
 """`inertia analyze`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from inertia.cli.options import Columns, Density, File, Json, Mass, Model, Plot, UnitsOption, load_options, show
+from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
+from inertia.cli.options import Columns, Density, Json, Mass, Model, Plot, UnitsOption, load_options, show
+from inertia.errors import InertiaError
+from inertia.files import check_figure_name, check_outputs
 
 PcaOf = Annotated[
     str, typer.Option(metavar="mass|positions", help="Weigh PCA by the mass, or take the bare points or vertices.")
 ]
+Latex = Annotated[bool, typer.Option("--latex", help="Print the matrices as LaTeX.")]
+Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a report with a 3-D view, as one HTML file.")]
+Rows = Annotated[Path | None, typer.Option("--rows", "-o", metavar="FILE", help=ROWS_HELP)]
 
 
 def analyze(
-    file: File,
+    files: Files,
     units: UnitsOption = None,
     density: Density = None,
     mass: Mass = None,
@@ -20,15 +27,42 @@ def analyze(
     columns: Columns = None,
     pca_of: PcaOf = "mass",
     json: Json = False,
+    latex: Latex = False,
     plot: Plot = None,
+    report: Report = None,
+    rows: Rows = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
-    """Print a body's mass properties, with PCA and the inertia tensor side by side."""
+    """Print a body's mass properties, with PCA and the inertia tensor side by side; or one row for each of many."""
     from inertia import compare, load
 
-    comparison = compare(load(file, **load_options(units, density, mass, model, columns)), pca_of)
+    options = load_options(units, density, mass, model, columns)
+    if is_batch(files, rows, scheduler):
+        from inertia.batch.analyze import LAYOUT, analyze_files
+
+        refuse_for_many(latex=latex, plot=plot, report=report)
+        results = analyze_files(files, rows=rows, jobs=jobs, scheduler=scheduler, pca_of=pca_of, **options)
+        finish(results, LAYOUT, rows, json)
+    if json and latex:
+        raise InertiaError("--json and --latex both print the result; choose one")
+    check_figure_name(plot)
+    check_outputs(plot, report, inputs=files)
+    if report is not None:
+        from inertia.plot.report import check_report, write_report
+
+        check_report(report)
+    comparison = compare(load(files[0], **options), pca_of)
+    if report is not None:
+        write_report(comparison, report, title=files[0].name, inputs=files)
     if plot is not None:
         from inertia.plot.body import comparison_figure
         from inertia.plot.style import save_figure
 
-        save_figure(comparison_figure(comparison), plot, inputs=[file])
-    show(comparison, json)
+        save_figure(comparison_figure(comparison), plot, inputs=files)
+    if latex:
+        from inertia.plot.latex import to_latex
+
+        typer.echo(to_latex(comparison))
+    else:
+        show(comparison, json)

@@ -12,7 +12,7 @@ from inertia.errors import InertiaError
 from inertia.results import printable
 
 # Each is a function in the module of the same name. Those modules import the library only when they run.
-COMMANDS = ("analyze", "spin", "demo")
+COMMANDS = ("analyze", "spin", "pca", "orient", "align", "export", "audit", "demo")
 
 
 def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:

@@ -3,8 +3,10 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inertia.errors import InertiaError
 from inertia.formats.cells import split_unit
@@ -22,7 +24,7 @@ class ArrayTable(DataTable):
     def __init__(self, path: Path) -> None:
         try:
             with warnings.catch_warnings(action="ignore"):
-                self.array = np.asarray(np.lib.format.open_memmap(path, mode="r"))
+                mapped = np.lib.format.open_memmap(path, mode="r")
         except PermissionError:
             raise
         except Exception as error:  # the header is a Python literal, which can fail in many ways
@@ -30,6 +32,8 @@ class ArrayTable(DataTable):
                 "this is not a .npy array of numbers: it is truncated or damaged, or holds pickled objects, "
                 "which are never loaded; save it again with numpy.save"
             ) from error
+        self.path, self.array, self._offset = path, np.asarray(mapped), mapped.offset
+        self._order: Literal["C", "F"] = "C" if mapped.flags.c_contiguous else "F"
         dtype, self.notes = self.array.dtype, []
         if not self.array.size:
             raise InertiaError("the array is empty; save one with a row for each point")
@@ -46,16 +50,18 @@ class ArrayTable(DataTable):
             raise InertiaError(f"the array must be rows of real numbers, not {dtype} of shape {self.array.shape}")
 
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
-        step = max(CHUNK_CELLS // len(self.columns), 1)
+        step = max(4 * CHUNK_CELLS // len(self.columns), 1)
         for start in range(0, len(self.array), step):
-            yield self._chunk(start, min(start + step, len(self.array)), numbers, labels)
+            # A map keeps the pages that it has touched, so each chunk gets its own.
+            array = np.asarray(np.memmap(self.path, self.array.dtype, "r", self._offset, self.array.shape, self._order))
+            yield self._chunk(array[start : start + step], start, numbers, labels)
 
     def read(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Chunk:
         """All the rows. Columns that are side by side in the file are not copied."""
-        return self._chunk(0, len(self.array), numbers, labels)
+        return self._chunk(self.array, 0, numbers, labels)
 
-    def _chunk(self, start: int, stop: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Chunk:
-        rows, indices = self.array[start:stop], [column.index for column in numbers]
+    def _chunk(self, rows: NDArray[Any], start: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Chunk:
+        indices = [column.index for column in numbers]
         texts = np.empty((len(rows), len(labels)), object)
         if rows.ndim == 1:
             if any(column.kind != "number" for column in numbers):
@@ -73,4 +79,4 @@ class ArrayTable(DataTable):
                 f"row {start + row + 1}: {numbers[index]} has {values[row, index]} (counting both from 1); "
                 "every value must be finite"
             )
-        return Chunk(values, np.arange(start + 1, stop + 1), texts)
+        return Chunk(values, np.arange(start + 1, start + len(rows) + 1), texts)

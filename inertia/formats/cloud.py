@@ -1,9 +1,12 @@
 """Points as a file holds them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
+
+from inertia.bodies.point_rows import StreamedRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,3 +19,21 @@ class Cloud:
     metres_per_unit: float | None = None
     kilograms_per_unit: float | None = None
     atoms: tuple[str, ...] = ()  # each point's element, in a molecule
+
+    @property
+    def weighed(self) -> bool:
+        return self.masses is not None
+
+
+@dataclass(frozen=True, eq=False)
+class StreamedCloud:
+    """Points that stay in their file, and are read chunk by chunk. The notes can be taken once, after the rows."""
+
+    rows: StreamedRows
+    notes: Iterable[str]
+    metres_per_unit: float | None
+    kilograms_per_unit: float | None
+
+    @property
+    def weighed(self) -> bool:
+        return self.rows.weighed

@@ -1,6 +1,7 @@
 """From a file to a body."""
 
 import importlib
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from inertia.arrays import require_finite
 from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError, naming
 from inertia.files import StrPath
-from inertia.formats.cloud import Cloud
+from inertia.formats.cloud import Cloud, StreamedCloud
 from inertia.formats.source import refuse_impostors
 from inertia.units import parse_units
 
@@ -32,9 +33,12 @@ MESH_READERS = {
     ".dae": "dae.read_dae",
     **dict.fromkeys((".step", ".stp"), "step.read_step"),
 }
+# These are summed chunk by chunk past the size below, and Parquet always, as its size says little of its rows.
+STREAMED_TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".npy", ".parquet")
+STREAMED_BYTES = 1 << 24
 # A table's reader takes the path, `columns` and `units`, and returns a Cloud.
 TABLE_READERS = {
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".npy"), "point_table.read_points"),
+    **dict.fromkeys((*STREAMED_TABLES, ".xlsx", ".xlsm"), "point_table.read_points"),
     ".xyz": "xyz.read_xyz",
 }
 
@@ -63,6 +67,10 @@ def load(
     """
     with naming(path):
         parse_units(units)  # a misspelt unit is refused before a long read
+        if model != "hull" and _is_streamed(Path(path)):
+            from inertia.formats.point_table import stream_points
+
+            return _point_masses(stream_points(Path(path), columns, units), units, density, mass, model)
         content = _read(Path(path), columns, units)
         if isinstance(content, Cloud):
             if model != "hull":
@@ -101,6 +109,11 @@ def read_surface(path: StrPath) -> Surface:
         return replace(surface, vertices=vertices)
 
 
+def _is_streamed(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix == ".parquet" or (suffix in STREAMED_TABLES and path.stat().st_size > STREAMED_BYTES)
+
+
 def _read(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Surface | Cloud:
     refuse_impostors(path)
     suffix = path.suffix.lower()
@@ -127,7 +140,9 @@ def _without_faces(cloud: Cloud) -> Surface:
     return Surface(vertices, np.zeros((0, 3), np.int32), cloud.metres_per_unit)
 
 
-def _point_masses(cloud: Cloud, units: str | None, density: Any, mass: float | None, model: str) -> "PointMasses":
+def _point_masses(
+    cloud: Cloud | StreamedCloud, units: str | None, density: Any, mass: float | None, model: str
+) -> "PointMasses":
     from inertia.bodies.molecule import Molecule
     from inertia.bodies.points import PointMasses
 
@@ -138,22 +153,23 @@ def _point_masses(cloud: Cloud, units: str | None, density: Any, mass: float | N
             'this file holds points, which have no volume for `density=`; give `mass=`, or `model="hull"` to fill them'
         )
     metres, kilograms = parse_units(units)
-    if cloud.atoms:
+    if isinstance(cloud, Cloud) and cloud.atoms:
         if mass is not None or kilograms:
             raise InertiaError("a molecule's masses are those of its atoms; leave out `mass=` and any unit of mass")
         return Molecule(cloud.atoms, cloud.positions, cloud.masses, metres or cloud.metres_per_unit, cloud.notes)
-    notes = cloud.notes
-    if cloud.masses is None:
+    notes = []
+    rows, masses = (cloud.positions, cloud.masses) if isinstance(cloud, Cloud) else (cloud.rows, None)
+    if not cloud.weighed:
         if kilograms:
             raise InertiaError("`units=` names a unit of mass, but the file has no masses; give the total as `mass=`")
-        notes += ("the file gives no masses, so " + ("each is 1" if mass is None else "they are equal"),)
+        notes.append("the file gives no masses, so " + ("each is 1" if mass is None else "they are equal"))
     elif mass is not None:
-        notes += ("the file's masses were scaled to the total that was given",)
+        notes.append("the file's masses were scaled to the total that was given")
     return PointMasses.from_table(
-        cloud.positions,
-        cloud.masses,
+        rows,
+        masses,
         metres_per_unit=metres or cloud.metres_per_unit,
         kilograms_per_unit=kilograms or cloud.kilograms_per_unit or (1.0 if metres else None),
         total_mass=mass,
-        notes=notes,
+        notes=itertools.chain(cloud.notes, notes),
     )

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from inertia.errors import require_extra
 from inertia.files import StrPath
 from inertia.formats.source import refuse_impostors
 from inertia.formats.table import DataTable
 
 
 def open_table(path: StrPath) -> DataTable:
-    """The table in a workbook, a .npy file or text. Call it, and read its rows, inside `errors.naming(path)`.
+    """The table in a workbook, a .npy or Parquet file, or text. Call it, and read its rows, inside `errors.naming(path)`.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -28,6 +29,11 @@ def open_table(path: StrPath) -> DataTable:
         from inertia.formats.array_table import ArrayTable
 
         return ArrayTable(path)
+    if path.suffix.lower() == ".parquet":
+        require_extra("pyarrow", "parquet", "reading Parquet")
+        from inertia.formats.parquet import ParquetTable
+
+        return ParquetTable(path)
     from inertia.formats.text_table import TextTable
 
     return TextTable(path)

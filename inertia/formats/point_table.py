@@ -1,15 +1,16 @@
 """A table read as point masses."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from inertia.errors import InertiaError
+from inertia.bodies.point_rows import Points, StreamedRows
+from inertia.errors import InertiaError, naming
 from inertia.formats.cells import role_of, words_of
-from inertia.formats.cloud import Cloud
+from inertia.formats.cloud import Cloud, StreamedCloud
 from inertia.formats.open_table import open_table
 from inertia.formats.source import quoted
-from inertia.formats.table import DataTable
+from inertia.formats.table import Chunk, DataTable
 from inertia.formats.table_layout import Column
 from inertia.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, parse_units, unit_size
 
@@ -26,6 +27,30 @@ Roles = dict[str, Column]
 
 def read_points(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Cloud:
     """The positions and masses. `units` only says which of the header's units need not be understood."""
+    table, roles, points_of, metres, kilograms = _plan(path, columns, units)
+    return Cloud(*points_of(table.read(list(roles.values()))), tuple(_notes(table, roles)), metres, kilograms)
+
+
+def stream_points(path: Path, columns: Sequence[str] | str | None, units: str | None) -> StreamedCloud:
+    """As `read_points`, but the rows stay in the file."""
+    place = path.absolute()
+    table, roles, points_of, metres, kilograms = _plan(place, columns, units)
+    version = place.stat()
+
+    def read() -> Iterator[Points]:
+        with naming(path):
+            now = place.stat()
+            if (now.st_size, now.st_mtime_ns) != (version.st_size, version.st_mtime_ns):
+                raise InertiaError("the file has changed since it was loaded; load it again")
+            yield from map(points_of, table.chunks(list(roles.values())))
+
+    return StreamedCloud(StreamedRows(read, weighed="mass" in roles), _notes(table, roles), metres, kilograms)
+
+
+def _plan(
+    path: Path, columns: Sequence[str] | str | None, units: str | None
+) -> tuple[DataTable, Roles, Callable[[Chunk], Points], float | None, float | None]:
+    """The table, what its columns are, how its rows become points, and the points' metres and kilograms per unit."""
     table = open_table(path)
     if columns is not None:
         roles = _given_roles(table, columns)
@@ -40,14 +65,15 @@ def read_points(path: Path, columns: Sequence[str] | str | None, units: str | No
     if "mass" in roles and roles["mass"].unit and not kilograms:
         kilograms = _unit(roles["mass"], KILOGRAMS_PER_UNIT, "mass")
 
-    values, lines, _ = table.read(list(roles.values()))
-    positions, masses = values[:, : len(axes)], values[:, -1] if "mass" in roles else None
-    if masses is not None and masses.min() < 0:
-        row = (masses < 0).argmax()
-        raise InertiaError(f"{table.row_word} {lines[row]}: the mass {masses[row]:g} is negative; none may be below 0")
-    if len(set(lengths)) > 1:
-        positions = positions * [length / max(lengths) for length in lengths]
-    return Cloud(positions, masses, (*table.notes, *_notes(table, roles)), max(lengths, default=None), kilograms)
+    def points_of(chunk: Chunk) -> Points:
+        positions, masses = chunk.values[:, : len(axes)], chunk.values[:, -1] if "mass" in roles else None
+        if masses is not None and masses.min() < 0:
+            row = (masses < 0).argmax()
+            place = f"{table.row_word} {chunk.lines[row]}"
+            raise InertiaError(f"{place}: the mass {masses[row]:g} is negative; none may be below 0")
+        return positions * [length / max(lengths) for length in lengths] if len(set(lengths)) > 1 else positions, masses
+
+    return table, roles, points_of, max(lengths, default=None), kilograms
 
 
 def _listed(columns: Sequence[Column]) -> str:
@@ -55,15 +81,17 @@ def _listed(columns: Sequence[Column]) -> str:
     return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if names[8:] else "")
 
 
-def _notes(table: DataTable, roles: Roles) -> list[str]:
-    notes = []
+def _notes(table: DataTable, roles: Roles) -> Iterator[str]:
+    """Lazily, as the table's own notes are complete only after its rows have been read."""
+    yield from table.notes
     if any(role_of(column.name) != role for role, column in roles.items()):
-        notes.append(f"columns {_listed(list(roles.values()))} were read as {', '.join(roles)}")
+        yield f"columns {_listed(list(roles.values()))} were read as {', '.join(roles)}"
     if "z" not in roles:
-        notes.append("there is no z column, so the points lie in the plane z = 0")
+        yield "there is no z column, so the points lie in the plane z = 0"
     used = {column.index for column in roles.values()}
     unused = [column for column in table.columns if column.index not in used and column.kind != "blank"]
-    return notes + ([f"columns not used: {_listed(unused)}"] if unused else [])
+    if unused:
+        yield f"columns not used: {_listed(unused)}"
 
 
 def _bare_roles(table: DataTable) -> Roles:

@@ -1,0 +1,108 @@
+"""Whole processes: starting up, and files larger than memory should be."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import trimesh
+
+from benchmarks.sums import ellipsoid, long_double_tensor
+from benchmarks.timing import Race, Side, duration, megabytes, print_header, print_row, relative_error
+
+INERTIA = str(Path(sys.executable).with_name("inertia"))
+ONE_LINER = "import sys, trimesh; print(trimesh.load_mesh(sys.argv[1]).moment_inertia.tolist())"
+# A child's peak memory starts from its parent's, so a small process goes between.
+METER = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+output = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, check=True, encoding="utf-8").stdout
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps([time.perf_counter() - start, peak, output]))
+"""
+
+
+def run(*command: object, **environment: str) -> tuple[float, int, str]:
+    """Seconds, peak resident bytes and output."""
+    arguments = [sys.executable, "-c", METER, *map(str, command)]
+    done = subprocess.run(arguments, capture_output=True, check=True, env={**os.environ, **environment})
+    return tuple(json.loads(done.stdout))
+
+
+def process_races() -> Iterator[Race]:
+    vertices, faces = ellipsoid(4)
+    reference = long_double_tensor(vertices, faces)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "small.stl")
+        trimesh.Trimesh(vertices, faces).export(path)
+        tensor = json.loads(run(INERTIA, "analyze", path, "--json")[2])["tensor"]
+        pairs = [(run(INERTIA, "analyze", path), run(sys.executable, "-c", ONE_LINER, path)) for _ in range(9)]
+    ours, theirs = map(min, zip(*pairs, strict=True))
+    yield Race(
+        "`inertia analyze small.stl` (5,120 triangles), the whole process",
+        "a one-line trimesh script",
+        Side(*ours[:2], relative_error(tensor, reference)),
+        Side(*theirs[:2], relative_error(json.loads(theirs[2]), reference)),
+        1e-12,
+    )
+
+
+def print_first_runs() -> None:
+    print_header("The very first run, with nothing compiled", "Time")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "small.stl")
+        trimesh.Trimesh(*ellipsoid(4)).export(path)
+        for command, argument in (("analyze", path), ("spin", path), ("demo", f"--output={folder}/demo.png")):
+            seconds = run(INERTIA, command, argument, INERTIA_CACHE_DIR=f"{folder}/{command}")[0]
+            print_row(f"`inertia {command}`", duration(seconds))
+
+
+def write_points(path: Path, millions: int) -> float:
+    """One million rows, repeated. Returns their total mass."""
+    import pyarrow.csv
+    import pyarrow.parquet
+
+    block = np.random.default_rng(0).random((1_000_000, 4)).round(6)
+    table = pyarrow.table(dict(zip(("x", "y", "z", "mass"), block.T, strict=True)))
+    if path.suffix == ".npy":
+        array = np.lib.format.open_memmap(path, "w+", float, (millions * len(block), 4))
+        array.reshape(millions, -1, 4)[:] = block
+        array.flush()
+    else:
+        writer = pyarrow.csv.CSVWriter if path.suffix == ".csv" else pyarrow.parquet.ParquetWriter
+        with writer(path, table.schema) as file:
+            for _ in range(millions):
+                file.write_table(table)
+    return millions * block[:, 3].sum()
+
+
+def write_spheres(path: Path, count: int) -> float:
+    """That many ellipsoids of 1.3M triangles, side by side. Returns their volume."""
+    vertices, faces = ellipsoid(8)
+    volume = 0.0
+    with path.open("wb") as file:
+        file.write(bytes(80) + (count * len(faces)).to_bytes(4, "little"))
+        for index in range(count):
+            mesh = trimesh.Trimesh((vertices + np.array([0, 0, 3 * index])).astype(np.float32), faces, process=False)
+            file.write(mesh.export(file_type="stl")[84:])
+            volume += mesh.volume
+    return volume
+
+
+def print_large_files() -> None:
+    print_header("`inertia analyze` on", "File, MB", "Time", "Peak MB")
+    cases = [(f"{n}M points", suffix, write_points, n) for suffix in (".npy", ".parquet", ".csv") for n in (10, 100)]
+    cases += [(f"{1.3 * n:g}M triangles", ".stl", write_spheres, n) for n in (1, 10)]
+    for name, suffix, write, size in cases:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "large" + suffix)
+            mass = write(path, size)
+            columns = [] if suffix == ".stl" else ["--columns", "x,y,z,mass"]
+            seconds, peak, output = run(INERTIA, "analyze", path, "--json", *columns)
+            if relative_error(json.loads(output)["mass"], mass) > 1e-10:
+                raise SystemExit(f"{name}, {suffix}: the mass is wrong")
+            print_row(f"{name}, {suffix}", megabytes(path.stat().st_size), duration(seconds), megabytes(peak))

@@ -1,0 +1,1 @@
+"""Many files, on local processes or on a Dask cluster."""

@@ -1,0 +1,61 @@
+"""Running a batch from start, or from where it was interrupted, to its finished rows."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from inertia.batch.journal import Journal
+from inertia.batch.rows import Layout, holds_rows, is_json_lines, write_rows
+from inertia.batch.task import Row, Task
+from inertia.errors import InertiaError, naming
+from inertia.files import atomic_path, check_outputs, remove_leftovers
+from inertia.progress import progress
+
+
+def run_batch(
+    tasks: Sequence[Task], layout: Layout, *, rows: Path | None, jobs: int | None, scheduler: str | None
+) -> list[Row]:
+    """The tasks' rows, in the tasks' order. With a file for the `rows`, they are saved and the run can resume."""
+    if jobs is not None and (jobs < 1 or scheduler):
+        raise InertiaError("`jobs=` counts local processes: give 1 or more, and leave it out with `scheduler=`")
+    journal = None
+    if rows is not None:
+        json_lines = is_json_lines(rows)
+        check_outputs(rows, inputs=[task.path for task in tasks])
+        journal = Journal(rows)
+    done = {task.name: row for task in tasks if journal and (row := journal.finished(task))}
+    remaining = [task for task in tasks if task.name not in done]
+    if scheduler:
+        from inertia.batch.cluster import run_on_cluster
+
+        results = run_on_cluster(remaining, scheduler)
+    else:
+        from inertia.batch.local import run_locally
+
+        results = run_locally(remaining, jobs)
+    try:
+        with contextlib.closing(results), progress(f"{len(tasks):,} files", len(tasks)) as show:
+            for task, row in results:
+                done[task.name] = row
+                show(len(done))
+                if journal:
+                    journal.record(task, row)
+    finally:
+        remove_leftovers([task.target for task in tasks if task.target] + ([rows] if rows else []))
+    ordered = [done[task.name] for task in tasks]
+    if rows is not None and journal:
+        with (
+            atomic_path(rows) as scratch,
+            scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+        ):
+            write_rows(ordered, layout, file, json_lines=json_lines)
+        journal.remove()
+    return ordered
+
+
+def earlier_rows(rows: Path | None) -> list[Path]:
+    """The rows' file if an earlier batch wrote it, so that a folder's scan passes over it. Any other is an input."""
+    if rows is None or not rows.is_file():
+        return []
+    with naming(rows):
+        return [rows] if holds_rows(rows) else []

@@ -1,0 +1,46 @@
+"""What the commands share when they are given many files."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+
+import typer
+
+from inertia.errors import InertiaError
+
+if TYPE_CHECKING:
+    from inertia.batch.rows import Layout
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...", help="A mesh or a table of point masses; or many, or folders.", show_default=False
+    ),
+]
+Jobs = Annotated[int | None, typer.Option("--jobs", "-j", help="Processes for many files.  [default: all cores]")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the files to this Dask scheduler.")]
+ROWS_HELP = "Save one row for each file, as .csv or .jsonl. An interrupted run then resumes."
+
+
+def is_batch(files: Sequence[Path], *batch_options: object) -> bool:
+    return len(files) > 1 or files[0].is_dir() or any(option is not None for option in batch_options)
+
+
+def refuse_for_many(**options: object) -> None:
+    for name, value in options.items():
+        if value:
+            raise InertiaError(f"--{name} is for one file, not for a batch; leave it out")
+
+
+def finish(results: Sequence[dict[str, Any]], layout: "Layout", rows: Path | None, json: bool) -> NoReturn:
+    """Print the rows unless they were saved, count them on stderr, and exit with 1 if any file has no answer."""
+    from inertia.batch.rows import write_rows
+
+    if rows is None:
+        write_rows(results, layout, sys.stdout, json_lines=json)
+    counts = Counter(row["status"] for row in results)
+    summary = ", ".join(f"{counts[status]:,} {status}" for status in ("ok", "refused", "crashed") if counts[status])
+    typer.echo(summary + ("" if rows is None else f"; saved {rows}"), err=True)
+    raise typer.Exit(int(counts["ok"] < len(results)))
