@@ -51,12 +51,11 @@ class _Scene:
         self._require_same_unit(element)
         instances = element.iterchildren("{*}instance_geometry", "{*}instance_controller")
         shared = [self.library.follow(link, "url", "node") for link in element.iterfind("{*}instance_node")]
-        return Node(
-            (element.get("name") or element.get("id"),),
-            _local_transform(element),
-            [shape for instance in instances for shape in self._placed(instance)],
-            element.findall("{*}node") + shared,
-        )
+        shapes = [shape for instance in instances for shape in self._placed(instance)]
+        children = element.findall("{*}node") + shared
+        if not shapes and not children:  # a camera or a light, whose transform may be anything
+            return Node()
+        return Node((element.get("name") or element.get("id"),), _local_transform(element), shapes, children)
 
     def _placed(self, instance: Element) -> list[Shape]:
         if local_name(instance) == "instance_geometry":
@@ -163,7 +162,7 @@ def _local_transform(node: Element) -> Floats:
         elif kind == "rotate":
             *axis, degrees = numbers(element, count=4)
             if any(axis):
-                cross, angle = np.cross(np.eye(3), axis / np.linalg.norm(axis)), np.radians(degrees)
+                cross, angle = np.cross(np.eye(3), np.divide(axis, np.linalg.norm(axis))), np.radians(degrees)
                 step[:3, :3] += np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross
         elif kind == "lookat":
             eye, interest, up = numbers(element, count=9).reshape(3, 3)

@@ -48,7 +48,7 @@ def numbers(element: Element, kind: type = float, *, count: int | None = None) -
     text = (element.text or "").translate(_PLAIN).strip()
     try:
         if len(text) < 1000:  # loadtxt is the faster only on long lists
-            values = np.array([kind(word) for word in text.split()], kind)
+            values: NDArray[Any] = np.array([kind(word) for word in text.split()], kind)
         else:
             values = np.loadtxt([text], kind, comments=None, ndmin=1)
     except (ValueError, OverflowError) as error:
