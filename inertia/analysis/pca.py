@@ -16,7 +16,7 @@ from inertia.arrays import EPSILON, Floats, finite_array
 from inertia.bodies.body import Body, is_body, mass_properties
 from inertia.bodies.points import PointMasses
 from inertia.errors import InertiaError
-from inertia.mass.columns import Centred, column_sums, row_blocks, table_moments
+from inertia.mass.columns import Centred, centred_copy, column_sums, row_blocks, table_moments
 from inertia.mass.moments import Moments
 from inertia.results import counted
 
@@ -110,19 +110,10 @@ def _pca_of_rows(
 ) -> PCA:
     wanted = wanted_components(n_components, len(rows), rows.shape[1])
     route = route_for(rows.shape, wanted)
-    if route != "covariance":
-        table, squares = column_sums(rows, weights)
-        divisor = table.weight * _divisor(1.0, _checked_shares(table, squares, ddof, standardize), ddof)
-        scale = _scale(squares / divisor) if standardize else None
-        if scale is not None:
-            table, squares = replace(table, factors=1 / scale), squares / scale / scale
-        pairs = by_lanczos(table, squares, wanted) if route == "lanczos" else None
-        if pairs is None and len(rows) < rows.shape[1]:
-            pairs = by_gram(table, squares, wanted)
-        if pairs is not None:
-            covariance = partial(_late_covariance, table, squares, divisor)
-            total = float(squares.sum() / divisor)
-            return PCA(table.mean, pairs[0] / divisor, pairs[1], total, covariance, scale, len(rows), ddof)
+    if route == "lanczos" and (result := _without_covariance(rows, weights, wanted, ddof, standardize, iterate=True)):
+        return result
+    if len(rows) < rows.shape[1] and (result := _without_covariance(rows, weights, wanted, ddof, standardize)):
+        return result
     moments = table_moments(rows, weights)
     weight = moments.weight or 1.0
     table = Centred(rows, weights, moments.weight, moments.anchor, moments.first / weight)
@@ -136,6 +127,30 @@ def _pca_of_rows(
         standardize=standardize,
         reread=lambda directions: table.scatter_along(directions) / weight,
     )
+
+
+def _without_covariance(
+    rows: NDArray[Any],
+    weights: NDArray[Any] | None,
+    wanted: Wanted,
+    ddof: float,
+    standardize: bool,
+    *,
+    iterate: bool = False,
+) -> PCA | None:
+    """By the Gram matrix or by iteration. None where iteration finds that a share needs many components."""
+    table, squares, matrix = (*column_sums(rows, weights), None) if iterate else centred_copy(rows, weights)
+    divisor = table.weight * _divisor(1.0, _checked_shares(table, squares, ddof, standardize), ddof)
+    scale = _scale(squares / divisor) if standardize else None
+    if scale is not None:
+        table, squares = replace(table, factors=1 / scale), squares / scale / scale
+        if matrix is not None:
+            matrix /= scale
+    pairs = by_lanczos(table, squares, wanted) if matrix is None else by_gram(matrix, squares, wanted)
+    if pairs is None:
+        return None
+    covariance, total = partial(_late_covariance, table, squares, divisor), float(squares.sum() / divisor)
+    return PCA(table.mean, pairs[0] / divisor, pairs[1], total, covariance, scale, len(rows), ddof)
 
 
 def _checked_shares(table: Centred, squares: Floats, ddof: float, standardize: bool) -> float:

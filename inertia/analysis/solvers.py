@@ -70,9 +70,8 @@ def by_covariance(scatter: Floats, wanted: Wanted, rank: int, reread: Callable[[
     return _components(solve, wanted, squares, rank, resolved=-np.inf if reread is None else RESOLVED)
 
 
-def by_gram(table: Centred, squares: Floats, wanted: Wanted) -> Pairs:
-    """Through the n × n matrix XXᵀ, which has the same eigenvalues."""
-    matrix = table.formed()
+def by_gram(matrix: Floats, squares: Floats, wanted: Wanted) -> Pairs:
+    """Through the n × n matrix XXᵀ, which has the same eigenvalues. X is overwritten."""
 
     def solve(count: int, found: Floats) -> Pairs:
         for part in np.array_split(matrix, 8) if len(found) else ():

@@ -85,7 +85,7 @@ def read_dataset(
         notes.append(f"the rows are weighted by {weighing[0]}")
     elif masses := [column for column in variables if role_of(column.name) == "mass"]:
         notes.append(f"{masses[0]} is a variable like the others; --weights would weight the rows by it")
-    preferred = [carried.index(column) for column in named] + list(range(len(carried)))
+    preferred = [carried.index(c) for c in named + carried if c in named or c.kind != "number" or _is_label(c, table)]
     classes = next((texts[:, index] for index in preferred if _groups_rows(texts[:, index])), None)
     names, label_names = tuple(map(_name, variables)), tuple(map(_name, carried))
     return Dataset(values[:, : len(variables)], names, shares, texts, label_names, classes, tuple(notes))

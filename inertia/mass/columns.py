@@ -12,6 +12,7 @@ from inertia.errors import InertiaError
 from inertia.mass.moments import Moments, point_moments
 
 BLOCK_CELLS = 1 << 20
+_LEAST_RUN = 2048
 _POINTS_AT_ONCE = 1 << 22  # `point_moments` holds a few numbers for each thousand rows that it is given
 
 
@@ -50,31 +51,56 @@ def _narrow_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[
 
 
 def _wide_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Moments]:
-    # A merge costs d², so the blocks must be long enough to hide it.
-    for weight, anchor, first, block in _anchored_blocks(rows, weights, least=4096):
-        yield Moments(weight, anchor, first, block.T @ block)
+    # Adding a product costs d², and a merge several times that, so runs and parts must be long enough to hide it.
+    width = rows.shape[1]
+    step = max(BLOCK_CELLS // 2 // width, _LEAST_RUN)
+    scratch = np.empty_like(rows[:step], float)
+    for start in range(0, len(rows), 8 * step):
+        part = rows[start : start + 8 * step]
+        shares = _shares(weights, start, len(part))
+        # Without weights, the mean of every eighth row is near enough, and saves reading the rest twice.
+        anchor = _anchor(part[::8], shares[::8]) if weights is None else _anchor(part, shares)
+        first, second = np.zeros(width), np.zeros((width, width))
+        for run in range(0, len(part), step):
+            block, run_shares = part[run : run + step], shares[run : run + step]
+            block = np.subtract(block, anchor, out=scratch[: len(block)])
+            first += run_shares @ block
+            if weights is not None:
+                block *= np.sqrt(run_shares)[:, None]
+            second += block.T @ block
+        yield Moments(float(shares.sum()), anchor, first, second)
 
 
 def _anchored_blocks(
-    rows: NDArray[Any], weights: NDArray[Any] | None, least: int = 1
+    rows: NDArray[Any], weights: NDArray[Any] | None, least: int
 ) -> Iterator[tuple[float, Floats, Floats, Floats]]:
     """Each block's Σw, its anchor, Σw·r and the rows √w·r. The last is overwritten by the next block."""
     scratch = None
     for part in row_blocks(rows, least):
-        block = np.asarray(rows[part], float)
-        scratch = np.empty_like(block) if scratch is None else scratch[: len(block)]
-        shares = np.ones(len(block)) if weights is None else np.asarray(weights[part], float)
-        if not shares.min() >= 0:
-            raise InertiaError("a weight is negative")
-        weight, heaviest = float(shares.sum()), block[shares.argmax()]
-        anchor = (shares / (weight or 1)) @ block
-        # A constant column must vanish exactly, which it does only about its own value.
-        anchor = np.where(np.abs(anchor - heaviest) <= len(block) * EPSILON * np.abs(heaviest), heaviest, anchor)
-        np.subtract(block, anchor, out=scratch)
-        first = shares @ scratch
+        block = rows[part]
+        scratch = np.empty_like(block, float) if scratch is None else scratch[: len(block)]
+        if block.dtype != float:
+            scratch[:], block = block, scratch
+        shares = _shares(weights, part.start, len(block))
+        anchor = _anchor(block, shares)
+        first = shares @ np.subtract(block, anchor, out=scratch)
         if weights is not None:
             scratch *= np.sqrt(shares)[:, None]
-        yield weight, anchor, first, scratch
+        yield float(shares.sum()), anchor, first, scratch
+
+
+def _shares(weights: NDArray[Any] | None, start: int, count: int) -> Floats:
+    shares = np.ones(count) if weights is None else np.asarray(weights[start : start + count], float)
+    if not shares.min() >= 0:
+        raise InertiaError("a weight is negative")
+    return shares
+
+
+def _anchor(block: NDArray[Any], shares: Floats) -> Floats:
+    """The mean, to within rounding. A constant column gets its own value, about which it vanishes exactly."""
+    mean = np.asarray((shares / (shares.sum() or 1)) @ block, float)
+    heaviest = block[shares.argmax()].astype(float)
+    return np.where(np.abs(mean - heaviest) <= len(block) * EPSILON * np.abs(heaviest), heaviest, mean)
 
 
 def _refuse(rows: NDArray[Any], weights: NDArray[Any] | None, first_row: int = 0) -> NoReturn:
@@ -114,9 +140,27 @@ def column_sums(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Cent
     return Centred(rows, weights, weight, anchor, shift), np.maximum(squares, 0)
 
 
+def centred_copy(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Centred", Floats, Floats]:
+    """What `column_sums` gives, and the matrix X itself."""
+    try:
+        with np.errstate(all="ignore"):
+            weight, anchor, first, matrix = next(_anchored_blocks(rows, weights, least=len(rows)))
+            shift = first / (weight or 1)
+            squares = np.einsum("ij,ij->j", matrix, matrix) - first * shift
+    except InertiaError:
+        _refuse(rows, weights)
+    if not np.isfinite(squares).all():
+        _refuse(rows, weights)
+    # Near the origin, the anchor is the mean to within the rounding of the values.
+    if (first * shift > (8 * EPSILON) ** 2 * squares).any():
+        for part in row_blocks(rows):
+            matrix[part] -= shift if weights is None else np.outer(np.sqrt(weights[part], dtype=float), shift)
+    return Centred(rows, weights, weight, anchor, shift), np.maximum(squares, 0), matrix
+
+
 @dataclass(frozen=True, eq=False)
 class Centred:
-    """The matrix X with rows √w·(row − mean)·factors, which is not formed unless asked for.
+    """The matrix X with rows √w·(row − mean)·factors, which is never formed here.
 
     The mean is `anchor + shift`, kept apart because one number would round it to the data's last digit.
     """
@@ -165,15 +209,3 @@ class Centred:
             total += scores.T @ block
             sums += scores.sum(axis=0)
         return (total - np.outer(sums, self.shift)) * self.factors
-
-    def formed(self) -> Floats:
-        """X itself, as a new array."""
-        matrix = np.empty(self.rows.shape)
-        for part in row_blocks(self.rows):
-            block = np.subtract(self.rows[part], self.anchor, out=matrix[part])
-            block -= self.shift
-            if np.any(self.factors != 1):
-                block *= self.factors
-            if self.weights is not None:
-                block *= np.sqrt(self.weights[part, None], dtype=float)
-        return matrix

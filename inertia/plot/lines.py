@@ -56,7 +56,7 @@ def plot_sums(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None 
     ax = axes_or_new(ax)
     curves = {
         "vertical": (vertical, "vertical: I / cos²θ"),
-        "perpendicular": (perpendicular, "perpendicular: the moment of inertia I"),
+        "perpendicular": (perpendicular, "perpendicular: moment I"),
     }
     for residuals, (sums, label) in curves.items():
         ax.plot(degrees, sums, color=COLORS[residuals], label=label)
@@ -79,7 +79,7 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
     >>> artists = turn(np.pi / 6)
     """
     figure = Figure(figsize=(7.2, 6.4), layout="constrained")
-    panels = figure.subplot_mosaic([list(COLORS), ["sums", "sums"]], height_ratios=(4, 3))  # type: ignore[arg-type]
+    panels = figure.subplot_mosaic([list(COLORS), ["sums", "sums"]], height_ratios=(4, 3))
     plot_sums(points, panels["sums"], weights=weights)
     rows, shares = plane_points(points, weights)
     centroid = np.average(rows, axis=0, weights=shares)
@@ -88,8 +88,8 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
     parts = {}
     for residuals, color in COLORS.items():
         ax = panels[residuals]
-        ax.scatter(*cloud.T, s=4, color="0.7", linewidths=0)
-        ax.scatter(*drawn.T, s=7, color=color, linewidths=0)
+        ax.scatter(cloud[:, 0], cloud[:, 1], s=4, color="0.7", linewidths=0)
+        ax.scatter(drawn[:, 0], drawn[:, 1], s=7, color=color, linewidths=0)
         ax.set(xlim=centroid[0] + [-reach, reach], ylim=centroid[1] + [-reach, reach], aspect="equal")
         ax.set_title(f"{residuals} residuals ({_NAMES[residuals]})", fontsize="medium")
         segments = LineCollection([], colors=color, linewidths=0.7)

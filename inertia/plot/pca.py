@@ -98,8 +98,8 @@ def plot_cloud(result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayL
     for arm, name, share in zip(arms, result.component_labels, result.variance_ratio, strict=True):
         tip = result.mean + arm
         ax.plot(*np.transpose([result.mean, tip]), color="black", linewidth=2, marker="o", markevery=[1], ms=4)
-        box = {"color": "white", "alpha": 0.75, "pad": 1}
-        ax.annotate(f"{name} ({percent(share)})", tuple(tip), (0, 7), textcoords="offset points", ha="center", bbox=box)
+        box = {"color": "white", "alpha": 0.75, "pad": 0}
+        ax.annotate(f"{name} ({percent(share)})", tuple(tip), (7, 0), textcoords="offset points", va="center", bbox=box)
     across, up = map(_literal, result.column_labels)
     ax.set(xlabel=across, ylabel=up)
     ax.set_aspect(1 if result.scale is None else result.scale[0] / result.scale[1], adjustable="datalim")
@@ -123,7 +123,7 @@ def pca_figure(
 
 def _scatter(ax: Axes, points: np.ndarray, labels: ArrayLike | None, count: int) -> None:
     """Draw the thinned points of `count` rows. Few labels get a legend, and many numbers a colour bar."""
-    style: dict[str, Any] = {"s": float(np.clip(6000 / len(points), 3, 25)), "linewidths": 0, "alpha": 0.8}
+    style: dict[str, Any] = {"s": float(np.clip(12_000 / len(points), 3, 25)), "linewidths": 0, "alpha": 0.8}
     if len(points) < count:
         ax.set_title(f"{len(points):,} of {count:,} rows", fontsize="medium")
     if labels is None:
@@ -139,7 +139,8 @@ def _scatter(ax: Axes, points: np.ndarray, labels: ArrayLike | None, count: int)
     except ValueError:
         values = None
     if len(classes) > _MOST_CLASSES and values is not None:
-        ax.figure.colorbar(ax.scatter(*points.T, c=values, **style), ax=ax)
+        style["c"] = values
+        ax.figure.colorbar(ax.scatter(*points.T, **style), ax=ax)
         return
     handles = []
     if len(classes) > _MOST_CLASSES:

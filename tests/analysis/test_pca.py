@@ -24,7 +24,8 @@ def small_limits(monkeypatch):
     """Small tables take the routes, and the many blocks, of large ones."""
     monkeypatch.setattr(solvers, "_LARGEST_COVARIANCE", 250)
     monkeypatch.setattr(solvers, "_LARGEST_GRAM", 250)
-    monkeypatch.setattr(columns, "BLOCK_CELLS", 5000)
+    monkeypatch.setattr(columns, "BLOCK_CELLS", 1000)
+    monkeypatch.setattr(columns, "_LEAST_RUN", 8)
     monkeypatch.setattr(columns, "_POINTS_AT_ONCE", 150)
 
 
@@ -184,10 +185,10 @@ def test_chunks_merge_into_the_same_pca():
 @pytest.mark.parametrize("width", [3, 8])
 def test_memory_does_not_grow_with_a_mapped_table(tmp_path, monkeypatch, width):
     monkeypatch.setattr(columns, "_POINTS_AT_ONCE", 4096)
+    monkeypatch.setattr(columns, "BLOCK_CELLS", 5000)
     np.save(tmp_path / "rows.npy", noise((200_000, width)).astype(np.float32))
     rows, weights = np.load(tmp_path / "rows.npy", mmap_mode="r"), np.ones(200_000)
-    short, long = (peak_of(lambda n=n: pca(rows[:n], weights=weights[:n], ddof=1)) for n in (20_000, 200_000))
-    assert long < 1.2 * short
+    assert peak_of(lambda: pca(rows, weights=weights, ddof=1)) < 4 * len(rows)  # less than one column
 
 
 def test_a_wide_table_has_no_square_matrix_until_asked():
