@@ -121,7 +121,7 @@ class Mesh(Distribution):
         weighed = density is not None or mass is not None
         unsaid = "unknown" if from_file else "given"
         known = Units("m" if metres else unsaid, ("kg" if metres else "given") if weighed else unsaid, not weighed)  # type: ignore[arg-type]
-        super().__init__(moments, known, metres or 1.0)
+        super().__init__(moments, known, metres or 1.0, surface.notes)
 
     def _fill(self, pieces: list[tuple[Ints, float]], resolution: float) -> tuple[Matter, list[Repair]]:
         if self.model == "shell":

@@ -22,3 +22,4 @@ class Surface:
     # Each part's names, the most specific first (its own, then its parents'), and each face's index among the parts.
     part_names: tuple[tuple[str, ...], ...] = ()
     part_of_face: Ints | None = None
+    notes: tuple[str, ...] = ()  # on what the file holds that is not part of the surface

@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from inertia.arrays import Floats, Ints
+from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError
 from inertia.formats.dae_controllers import controller_chain, morphed, posed
 from inertia.formats.dae_mesh import LINES, SURFACES, Library, child, faces_of, fault, inputs, numbers
-from inertia.formats.scene_graph import Node, SceneSurface, Shape, Triangles, affine, expand, scene_surface
+from inertia.formats.scene_graph import Node, Shape, Triangles, affine, expand, scene_surface
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element, local_name, parse_xml
 
 
-def read_dae(path: Path) -> SceneSurface:
+def read_dae(path: Path) -> Surface:
     """The visual scene as it stands before any animation. Coordinates stay as they are, whatever the up axis."""
     root = parse_xml(path.read_bytes(), keep_comments=False)
     if local_name(root) != "COLLADA":

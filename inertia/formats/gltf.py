@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from inertia.arrays import Floats
 from inertia.bodies.scene import Instance, require_within_limit
+from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError
 from inertia.formats.cloud import Cloud
 from inertia.formats.glb import unpack_gltf
@@ -19,7 +20,6 @@ from inertia.formats.scene_graph import (
     MAX_DEPTH,
     MAX_PLACINGS,
     Node,
-    SceneSurface,
     Shape,
     Triangles,
     affine,
@@ -37,7 +37,7 @@ UNDERSTOOD = (DRACO, INSTANCING, VISIBILITY, "KHR_mesh_quantization")
 APPEARANCE = ("materials", "texture", "lights", "techniques", "animation")  # as in KHR_materials_unlit
 
 
-def read_gltf(path: Path) -> SceneSurface | Cloud:
+def read_gltf(path: Path) -> Surface | Cloud:
     """The default scene as it stands before any animation, in metres."""
     scene = GltfScene(GltfData(*unpack_gltf(path.read_bytes()), path.parent))
     instances = scene.instances()

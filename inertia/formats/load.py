@@ -71,7 +71,7 @@ def load(
             from inertia.formats.point_table import stream_points
 
             return _point_masses(stream_points(Path(path), columns, units), units, density, mass, model)
-        content = _read(Path(path), columns, units)
+        content = read_content(Path(path), columns, units)
         if isinstance(content, Cloud):
             if model != "hull":
                 return _point_masses(content, units, density, mass, model)
@@ -100,7 +100,7 @@ def read_surface(path: StrPath) -> Surface:
     [[0, 1, 2], [0, 2, 3]]
     """
     with naming(path):
-        content = _read(Path(path), None, None)
+        content = read_content(Path(path), None, None)
         surface = _without_faces(content) if isinstance(content, Cloud) else content
         vertices = np.require(surface.vertices, requirements=["C", "A", "W"]).reshape(-1, 3)
         if not len(vertices):
@@ -114,7 +114,8 @@ def _is_streamed(path: Path) -> bool:
     return suffix == ".parquet" or (suffix in STREAMED_TABLES and path.stat().st_size > STREAMED_BYTES)
 
 
-def _read(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Surface | Cloud:
+def read_content(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Surface | Cloud:
+    """All that the file holds, in memory and unchecked."""
     refuse_impostors(path)
     suffix = path.suffix.lower()
     if suffix in TABLE_READERS:

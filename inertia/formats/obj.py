@@ -12,7 +12,7 @@ from inertia.formats.source import as_utf8, quoted
 from inertia.formats.words import Words, packed, read_words, runs
 
 _UNSUPPORTED = {"surf": "free-form (NURBS) surfaces", "call": "calls to other files"}
-_CONTINUED = re.compile(rb"^[ \t]*(?!mtllib|usemtl|[og]\s)[a-z](?:[^\n#]*\\[ \t]*\r?\n)+[^\n]*", re.M)
+CONTINUED = re.compile(rb"^[ \t]*(?!mtllib|usemtl|[og]\s)[a-z](?:[^\n#]*\\[ \t]*\r?\n)+[^\n]*", re.M)
 
 
 def read_obj(path: Path) -> Surface:
@@ -53,7 +53,7 @@ def _join_continued(text: bytes) -> bytes:
     """Join lines that end in a backslash, and keep the numbers of the later lines."""
     if b"\\" not in text:
         return text
-    return _CONTINUED.sub(lambda match: re.sub(rb"[\\\r\n]", b" ", match[0]) + b"\n" * match[0].count(b"\n"), text)
+    return CONTINUED.sub(lambda match: re.sub(rb"[\\\r\n]", b" ", match[0]) + b"\n" * match[0].count(b"\n"), text)
 
 
 def _refuse_strange_lines(words: Words, keywords: Floats) -> None:

@@ -13,13 +13,13 @@ from inertia.formats.source import as_utf8
 from inertia.formats.words import read_words, runs
 
 # The keyword is optional, and ModelNet's files run the counts on to it: "OFF490 518 0".
-_KEYWORD = re.compile(rb"(?:\s|#[^\r\n]*+)*+(?:ST)?C?N?(4?n?)OFF([ \t]+BINARY)?", re.I)
+KEYWORD = re.compile(rb"(?:\s|#[^\r\n]*+)*+(?:ST)?C?N?(4?n?)OFF([ \t]+BINARY)?", re.I)
 
 
 def read_off(path: Path) -> Surface | Cloud:
     """The vertices and faces. Colours, normals and texture coordinates are passed over."""
     text = as_utf8(path.read_bytes())
-    keyword = _KEYWORD.match(text)
+    keyword = KEYWORD.match(text)
     if keyword and (keyword[1] or keyword[2]):
         raise InertiaError("binary OFF, 4OFF and nOFF are not supported; export it as text in three dimensions")
     words = read_words(text, keyword.end() if keyword else 0)

@@ -9,7 +9,7 @@ from inertia.formats.table import DataTable
 
 
 def open_table(path: StrPath) -> DataTable:
-    """The table in a workbook, a .npy or Parquet file, or text. Call it, and read its rows, inside `errors.naming(path)`.
+    """The table in a workbook, .npy, Parquet or text file. Call it, and read its rows, inside `errors.naming(path)`.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:

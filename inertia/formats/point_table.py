@@ -53,15 +53,15 @@ def _plan(
     """The table, what its columns are, how its rows become points, and the points' metres and kilograms per unit."""
     table = open_table(path)
     if columns is not None:
-        roles = _given_roles(table, columns)
+        roles = given_roles(table, columns)
     else:
-        roles = _named_roles(table) if table.has_header else _bare_roles(table)
+        roles = named_roles(table) if table.has_header else bare_roles(table)
     if "x" not in roles or "y" not in roles:
         raise InertiaError(f"no columns are named x and y among {_listed(table.columns)}; {_ASK}")
     roles = {role: roles[role] for role in ROLES if role in roles}
     axes = [column for role, column in roles.items() if role != "mass"]
     metres, kilograms = parse_units(units)
-    lengths = [] if metres else _length_units(axes)
+    lengths = [] if metres else length_units(axes)
     if "mass" in roles and roles["mass"].unit and not kilograms:
         kilograms = _unit(roles["mass"], KILOGRAMS_PER_UNIT, "mass")
 
@@ -94,7 +94,7 @@ def _notes(table: DataTable, roles: Roles) -> Iterator[str]:
         yield f"columns not used: {_listed(unused)}"
 
 
-def _bare_roles(table: DataTable) -> Roles:
+def bare_roles(table: DataTable) -> Roles:
     numeric = table.numeric_columns
     for column in table.label_columns:
         if {"x", "y"} <= set(map(role_of, column.sample)):
@@ -110,7 +110,7 @@ def _bare_roles(table: DataTable) -> Roles:
     return dict(zip(ROLES, numeric, strict=False))
 
 
-def _named_roles(table: DataTable) -> Roles:
+def named_roles(table: DataTable) -> Roles:
     roles: Roles = {}
     for column in table.columns:
         role = role_of(column.name)
@@ -152,7 +152,7 @@ def _refuse_atoms(table: DataTable) -> None:
             )
 
 
-def _given_roles(table: DataTable, columns: Sequence[str] | str) -> Roles:
+def given_roles(table: DataTable, columns: Sequence[str] | str) -> Roles:
     """`columns` picks titles from the header or, failing that, says what each column is in order."""
     entries = (
         re.split(r"[,;]" if re.search("[,;]", columns) else r"\s+", columns) if isinstance(columns, str) else columns
@@ -195,7 +195,7 @@ def _titled(table: DataTable, name: str) -> list[Column]:
     return exact or [column for column in table.columns if role_of(name) and role_of(column.name) == role_of(name)]
 
 
-def _length_units(axes: list[Column]) -> list[float]:
+def length_units(axes: list[Column]) -> list[float]:
     if not any(column.unit for column in axes):
         return []
     for column in axes:

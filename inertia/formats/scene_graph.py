@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +17,6 @@ MAX_PLACINGS = 1_000_000
 MAX_DEPTH = 256
 
 Triangles = tuple[NDArray[Any], Ints]
-
-
-@dataclass(frozen=True, eq=False)
-class SceneSurface(Surface):
-    """A surface, with a note on each kind of thing in the file that is not part of it."""
-
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +101,7 @@ def expand(roots: Iterable[Hashable], node_of: Callable[[Any], Node]) -> list[In
     return instances
 
 
-def scene_surface(
-    instances: Sequence[Instance], metres_per_unit: float | None, left_out: Iterable[str]
-) -> SceneSurface:
+def scene_surface(instances: Sequence[Instance], metres_per_unit: float | None, left_out: Iterable[str]) -> Surface:
     """`left_out` has a phrase for each thing that was passed over, such as "lines"."""
     kinds = ", ".join(f"{kind} ({count})" for kind, count in Counter(left_out).items())
     if not any(len(instance.faces) for instance in instances):
@@ -122,7 +113,7 @@ def scene_surface(
             single = vertices.astype(np.float32)
         vertices = single if np.array_equal(single, vertices) else vertices  # the type tells the resolution
     notes = (f"left out of the body: {kinds}",) if kinds else ()
-    return SceneSurface(**{**vars(surface), "vertices": vertices}, notes=notes)
+    return replace(surface, vertices=vertices, notes=notes)
 
 
 def affine(matrix: Floats) -> Floats:

@@ -17,7 +17,7 @@ from inertia.errors import InertiaError, require_extra
 from inertia.formats.glb import unpack_gltf
 from inertia.formats.gltf import TRIANGLES, GltfScene
 from inertia.formats.gltf_data import GltfData
-from inertia.formats.scene_graph import SceneSurface, scene_surface
+from inertia.formats.scene_graph import scene_surface
 from inertia.formats.step_text import StepText
 
 # A chord's deflection as a share of its edge, and its angle in radians, at fineness 1. Errors fall as 1 / fineness.
@@ -39,7 +39,7 @@ pathlib.Path(output).write_bytes(cascadio.load(
 """
 
 
-def read_step(path: Path) -> SceneSurface:
+def read_step(path: Path) -> Surface:
     """Every part of the assembly, in the file's own unit."""
     data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
     text = StepText(data)
@@ -95,7 +95,7 @@ def _require_every_face(scene: GltfScene, declared: int) -> None:
         )
 
 
-def _surface(scene: GltfScene, metres: float | None) -> SceneSurface:
+def _surface(scene: GltfScene, metres: float | None) -> Surface:
     scale = 1 / (metres or 1e-3)  # the GLB is in metres, and OpenCASCADE takes a file with no unit for millimetres
     to_own_unit = np.diag([scale, scale, scale, 1])
     instances = [

@@ -44,10 +44,10 @@ class TextTable(CellTable):
         # "#1" is a label, unless other rows show that the first column holds numbers.
         self._numbered_labels = not any(re.match(r'\s*"?[-+.]?\d', line) for line in data)
         self.delimiter = _find_delimiter([line[:1000] for line in lines if not self._comment(line)])
-        self._aligned = False
+        self.aligned = False
         head = list(self._rows(lines, 1))
         if self.delimiter == "\t" and _is_aligned(head):
-            self._aligned = True
+            self.aligned = True
             head = list(self._rows(lines, 1))
         super().__init__(find_layout(head, self.delimiter))
 
@@ -76,7 +76,7 @@ class TextTable(CellTable):
                 cells = [cell.strip() for cell in cells]
             else:
                 cells = _split(line, self.delimiter)
-            if self._aligned:
+            if self.aligned:
                 cells = [cell for cell in cells if cell]
             if any(cells):
                 yield Row(number, cells, bool(comment))
@@ -96,7 +96,7 @@ class TextTable(CellTable):
     def _is_plain(self, text: str, lines: list[str], *, all_numbers: bool) -> bool:
         """Whether NumPy's parser will either read the text as `_interpret` would, or fail."""
         notation = self.layout.notation
-        if self._aligned or self._remark or notation.doubts_points or text.isspace() or not text:
+        if self.aligned or self._remark or notation.doubts_points or text.isspace() or not text:
             return False
         if notation.decimal == "," and (self.delimiter == "," or "." in text):
             return False

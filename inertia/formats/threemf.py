@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError, naming
-from inertia.formats.scene_graph import Node, SceneSurface, Shape, Triangles, expand, scene_surface
+from inertia.formats.scene_graph import Node, Shape, Triangles, expand, scene_surface
 from inertia.formats.source import quoted
 from inertia.formats.threemf_model import Model, ModelObject, Placing, identifier, unsupported
 from inertia.formats.threemf_package import Package, open_package, part_key
@@ -35,7 +36,7 @@ class _Object(NamedTuple):
     number: str
 
 
-def read_3mf(path: Path) -> SceneSurface:
+def read_3mf(path: Path) -> Surface:
     """What the build would print, without supports."""
     with open_package(path) as package:
         build = _Build(package)

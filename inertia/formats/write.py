@@ -11,7 +11,7 @@ from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError, naming
 from inertia.files import StrPath, check_outputs
 from inertia.formats.cloud import Cloud
-from inertia.formats.load import TABLE_READERS, _read
+from inertia.formats.load import TABLE_READERS, read_content
 from inertia.formats.writers.catalogue import FORMATS, MOLECULE, Format, function
 from inertia.formats.writers.convert import convert, require_faces, require_unit
 from inertia.formats.writers.job import Job
@@ -94,7 +94,7 @@ def _rewritten(job: Job) -> bytes:
 
 
 def _content(job: Job) -> Surface | Cloud:
-    content = _read(job.source, job.columns, job.units)
+    content = read_content(job.source, job.columns, job.units)
     if isinstance(content, Surface):
         content = replace(content, vertices=content.vertices.reshape(-1, 3))
     points = content.positions if isinstance(content, Cloud) else content.vertices

@@ -30,10 +30,10 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
     if columns is not None:
         raise InertiaError("`columns=` is for tables, and this file holds a molecule; leave it out")
     lines = _lines(path.read_bytes())
-    comment, atom_lines = _one_frame(lines)
+    comment, atom_lines = one_frame(lines)
     if units is None and re.search(r"\bbohr", comment, re.I):
         raise InertiaError('its comment mentions bohr; say which unit it has: `units="bohr"` or `units="angstrom"`')
-    position, mass = _extended_columns(comment)
+    position, mass = extended_columns(comment)
     atoms, positions, masses = [], [], []
     for number in atom_lines:
         words = lines[number - 1].split()
@@ -73,7 +73,7 @@ def _holds_atoms(head: list[str], has_columns: bool) -> bool:
     return mostly_elements and not (has_columns or has_header or numbered)
 
 
-def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
+def one_frame(lines: list[str]) -> tuple[str, list[int]]:
     """The comment, and the numbers of the atoms' lines."""
     filled = [number for number, line in enumerate(lines, 1) if line.strip()]
     count = _COUNT.fullmatch(lines[filled[0] - 1])
@@ -101,7 +101,7 @@ def _is_atom_line(line: str, *, whole: bool = True) -> bool:
     return sum(map(is_number, words[:3])) >= (3 if whole else 1) and bool(name.isdecimal() or _ATOM.fullmatch(name))
 
 
-def _extended_columns(comment: str) -> tuple[int, int]:
+def extended_columns(comment: str) -> tuple[int, int]:
     """The columns of x and of the mass (0 for none), which the comment of an extended XYZ file may give."""
     listed = re.search(r'\bproperties="?([\w:]+)', comment, re.I)
     if not listed:

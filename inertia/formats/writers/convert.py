@@ -5,7 +5,6 @@ import numpy as np
 from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError
 from inertia.formats.cloud import Cloud
-from inertia.formats.scene_graph import SceneSurface
 from inertia.formats.writers.catalogue import Format, function
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.model import (
@@ -66,7 +65,7 @@ def _model(job: Job, content: Surface | Cloud) -> Model:
     metres = metres or content.metres_per_unit
     if isinstance(content, Surface):
         model = Model(job.move.points(content.vertices), content.faces, metres)
-        if isinstance(content, SceneSurface):
+        if isinstance(content, Surface):
             job.notes += [note.replace("left out of the body", "not carried over") for note in content.notes]
         model.part_names, model.part_of_face = content.part_names, content.part_of_face
         model.has({FACES: len(content.faces), PARTS: len(content.part_names) > 1 or any(content.part_names)})

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.arrays import Ints
-from inertia.formats.obj import _CONTINUED
+from inertia.formats.obj import CONTINUED
 from inertia.formats.words import Words, packed, read_words, runs
 from inertia.formats.writers.job import Job, find_file
 from inertia.formats.writers.model import COMMENTS, LINES, MATERIALS, NORMALS, TEXTURES, UVS, Model, unit_colours
@@ -22,7 +22,7 @@ _MAP_OPTIONS = re.compile(r"(?:-(?:imfchan|type)\s+\w+\s+|-\w+(?:\s+(?:on|off|[-
 def obj_words(text: bytes) -> Words:
     """The words, with continued lines joined and every offset as in the text."""
     if b"\\" in text:
-        text = _CONTINUED.sub(lambda match: re.sub(rb"[\\\r\n]", b" ", match[0]), text)
+        text = CONTINUED.sub(lambda match: re.sub(rb"[\\\r\n]", b" ", match[0]), text)
     return read_words(text)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.arrays import Floats, Ints
-from inertia.formats.off import _KEYWORD
+from inertia.formats.off import KEYWORD
 from inertia.formats.words import Words, read_words, runs
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.model import COMMENTS, FACE_COLOURS, LINES, NORMALS, UVS, Model, unit_colours
@@ -16,7 +16,7 @@ from inertia.formats.writers.text import editable, numeric_rows, polygons_text, 
 
 def _read(text: bytes) -> tuple[bytes, Words]:
     """The letters before OFF, which say what follows each position, and the words after it."""
-    keyword = _KEYWORD.match(text)
+    keyword = KEYWORD.match(text)
     letters = re.split(rb"\s", keyword[0])[-1].upper().removesuffix(b"OFF") if keyword else b""
     return letters, read_words(text, keyword.end() if keyword else 0)
 

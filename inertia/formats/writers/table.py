@@ -15,7 +15,7 @@ from inertia.files import spreadsheet_text
 from inertia.formats.array_table import ArrayTable
 from inertia.formats.cells import is_number
 from inertia.formats.open_table import open_table
-from inertia.formats.point_table import ROLES, Roles, _bare_roles, _given_roles, _length_units, _named_roles
+from inertia.formats.point_table import ROLES, Roles, bare_roles, given_roles, length_units, named_roles
 from inertia.formats.table import CellTable, DataTable
 from inertia.formats.table_layout import Column
 from inertia.formats.text_table import TextTable
@@ -29,8 +29,8 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t", ".dat": "\
 
 def _roles(job: Job, table: DataTable) -> Roles:
     if job.columns is not None:
-        return _given_roles(table, job.columns)
-    return _named_roles(table) if table.has_header else _bare_roles(table)
+        return given_roles(table, job.columns)
+    return named_roles(table) if table.has_header else bare_roles(table)
 
 
 def _moved_columns(job: Job, table: DataTable, positions: NDArray[Any]) -> dict[Column, Floats]:
@@ -42,7 +42,7 @@ def _moved_columns(job: Job, table: DataTable, positions: NDArray[Any]) -> dict[
         raise InertiaError(
             "the new pose leaves the plane z = 0, and there is no z column; add one, or write a .ply file"
         )
-    lengths = ([] if job.units else _length_units(axes)) or [1.0] * len(axes)
+    lengths = ([] if job.units else length_units(axes)) or [1.0] * len(axes)
     changes = {column: moved[:, axis] * (max(lengths) / lengths[axis]) for axis, column in enumerate(axes)}
     return changes | _turned_columns(job, table, roles)
 
@@ -95,10 +95,10 @@ def _cell_finder(table: TextTable, indices: list[int]) -> Callable[[bytes, int],
         between, other = r"[ \t]++", r'(?:"[^"\r\n]*"(?!\S)|\S++)'
         number = r'(?P<q{0}>")?(?P<cell{0}>(?(q{0})[^"\r\n]+|\S+))"?'
     else:
-        between, other = rf"{mark}(?: *\t)*+" if table._aligned else mark, rf'(?: *"(?:[^"]|"")*+")?+[^{mark}\r\n]*+'
+        between, other = rf"{mark}(?: *\t)*+" if table.aligned else mark, rf'(?: *"(?:[^"]|"")*+")?+[^{mark}\r\n]*+'
         number = rf' *+(?P<q{{0}}>")?(?P<cell{{0}}>(?(q{{0}})[^"]+|[^{mark}\r\n]*[^{mark}\s]))[^{mark}\r\n]*+'
     cells = (number.format(index) if index in indices else other for index in range(max(indices) + 1))
-    indent = r"[ \t]*+" if table.delimiter == " " or table._aligned else ""
+    indent = r"[ \t]*+" if table.delimiter == " " or table.aligned else ""
     return re.compile((indent + between.join(cells)).encode()).match
 
 

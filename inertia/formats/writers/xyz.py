@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from inertia.formats.cells import Notation
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.text import editable, spliced
-from inertia.formats.xyz import _extended_columns, _one_frame
+from inertia.formats.xyz import extended_columns, one_frame
 
 # Of an extended file: the cell's vectors and other directions in the comment, and each atom's directions.
 _HEADER_VECTORS = re.compile(r'\b(?:lattice|dipole)="([^"]*)"', re.I)
@@ -18,8 +18,8 @@ _DIRECTIONS = {"force", "forces", "vel", "velo", "velocity", "velocities", "mome
 def move_molecule(job: Job, positions: NDArray[np.floating]) -> bytes:
     text, restore = editable(job.source.read_bytes())
     lines = [line.decode(errors="surrogateescape") for line in text.splitlines(keepends=True)]
-    comment, numbers = _one_frame([line.rstrip("\r\n") for line in lines])
-    first = _extended_columns(comment)[0]
+    comment, numbers = one_frame([line.rstrip("\r\n") for line in lines])
+    first = extended_columns(comment)[0]
     directions = _direction_columns(job, comment)
     if not directions and "properties=" not in comment.lower() and len(lines[numbers[0] - 1].split()) > 6:
         job.notes.append("the columns after the positions were left as they are; any directions are in the old pose")
