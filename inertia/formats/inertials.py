@@ -57,6 +57,8 @@ def to_urdf(
     joint = SubElement(robot, "joint", name=f"{name}_free", type="floating")
     SubElement(joint, "parent", link="world")
     SubElement(joint, "child", link=name)
+    # Gazebo's converter drops a floating joint, and then fails for want of a frame with its name.
+    SubElement(SubElement(robot, "gazebo"), "frame", name=f"{name}_free")
     return _text(robot)
 
 

@@ -58,6 +58,7 @@ def impossibility(tensor: Floats) -> str | None:
     if a < -np.abs(axes[:, 0]) @ rounding @ np.abs(axes[:, 0]):
         return f"its smallest principal moment, {a:g}, is negative"
     excess = c - b - a
+    a, b = (0.0 if abs(moment) < 1e-14 * c else moment for moment in (a, b))
     if excess > (np.abs(sensitivity) * rounding).sum():
         return f"its largest principal moment, {c:g}, exceeds the other two, {a:g} + {b:g}, by {excess:.3g}"
     return None

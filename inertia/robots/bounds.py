@@ -6,15 +6,15 @@ from scipy.optimize import nnls
 from inertia.arrays import Floats
 
 
-def greatest_moment(points: Floats, axes: Floats, leeway: float) -> Floats:
-    """For each of three perpendicular axes, a bound on the central moment of a unit mass within `leeway` of the hull.
+def greatest_moment(points: Floats, axes: Floats) -> Floats:
+    """For each of three perpendicular axes, a bound on the central moment of a unit mass within the hull.
 
     A moment is least about the centre of mass, so it is at most the greatest squared distance from any parallel line.
     """
     local = points @ axes.T
     middles = ((local.min(axis=0) + local.max(axis=0)) / 2, local.mean(axis=0))
     squares = [((local - middle) ** 2 @ (1 - np.eye(3))).max(axis=0) for middle in middles]
-    return (np.sqrt(np.min(squares, axis=0)) + leeway) ** 2
+    return np.min(squares, axis=0)
 
 
 def distance_outside(points: Floats, place: Floats) -> float:

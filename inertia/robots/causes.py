@@ -64,7 +64,7 @@ def of_size(inertial: Inertial, geometry: Geometry) -> str:
     central = inertial.turn @ written @ inertial.turn.T - tensor_of(mass * np.outer(inertial.center, inertial.center))
     if not impossibility(central) and 0.5 < np.trace(central) / np.trace(solid.tensor) * solid.mass / mass < 1.5:
         return "the tensor is about the link's origin, and URDF takes it about the centre of mass"
-    limits = mass * greatest_moment(geometry.points, solid.principal_axes, 0)
+    limits = mass * greatest_moment(geometry.points, solid.principal_axes)
     if 0.5 < ratio < 2 and (np.linalg.eigvalsh(written) <= limits).all():
         return "the moments are on the wrong axes: check their order, and the rpy of the inertial's <origin>"
     return f"a guess, or a tensor for another mass or another link (it is {ratio:.3g} times a uniform solid's)"

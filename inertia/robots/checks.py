@@ -14,11 +14,8 @@ from inertia.robots.findings import Finding
 from inertia.robots.geometry import Geometry
 from inertia.robots.urdf import Inertial
 
-# Mass may lie this far outside the geometry, as a share of the geometry's diagonal.
-MESH_LEEWAY = 0.05
-STAND_IN_LEEWAY = 0.5
 LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size
-PLACEHOLDER_MASS = 1e-3  # kg; links this light only keep a simulator from dropping a frame
+PLACEHOLDER_MASS = 1e-3  # kg; links this light, with three equal moments, only keep a simulator from dropping a frame
 CLEAR_PRODUCTS = 0.03  # of the tensor's norm
 FAR_BETTER = 3
 
@@ -37,15 +34,14 @@ def check_inertial(link: str, line: int, inertial: Inertial, geometry: Geometry 
         yield report(
             "impossible-tensor", f"no body has this tensor: {reason} (kg·m²)", cause, principal_moments=moments
         )
-    if geometry is None or inertial.mass <= PLACEHOLDER_MASS * (np.abs(inertial.written).max() <= 1e-6):
+    is_frame = inertial.mass <= PLACEHOLDER_MASS and np.ptp(np.diag(inertial.written)) == 0
+    if geometry is None or inertial.mass <= 0 or is_frame:
         return
     if wrong_scale := list(_scale(inertial, geometry, report)):
         yield from wrong_scale
         return
-    size = float(np.linalg.norm(np.ptp(geometry.points, axis=0)))
-    leeway = size * (MESH_LEEWAY if geometry.is_detailed else STAND_IN_LEEWAY)
-    yield from _center(inertial, geometry, leeway, report)
-    yield from _greatest(inertial, geometry, leeway, report)
+    yield from _center(inertial, geometry, report)
+    yield from _greatest(inertial, geometry, report)
     yield from _least(inertial, geometry, report)
     yield from _products(inertial, geometry, report)
 
@@ -69,9 +65,9 @@ def _scale(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[F
         return
 
 
-def _center(inertial: Inertial, geometry: Geometry, leeway: float, report: Report) -> Iterator[Finding]:
+def _center(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
     distance = distance_outside(geometry.points, inertial.center)
-    if distance > leeway:
+    if distance > geometry.leeway * geometry.size:
         low, high = geometry.points.min(axis=0), geometry.points.max(axis=0)
         message = (
             f"its centre of mass, {vector(inertial.center, 'm', digits=4)}, is {number(distance, 'm', 3)} outside the "
@@ -83,10 +79,13 @@ def _center(inertial: Inertial, geometry: Geometry, leeway: float, report: Repor
         )
 
 
-def _greatest(inertial: Inertial, geometry: Geometry, leeway: float, report: Report) -> Iterator[Finding]:
+def _greatest(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
     moments, axes = np.linalg.eigh(inertial.written)
     frame = (inertial.turn @ axes).T
-    limits, lenient = (inertial.mass * greatest_moment(geometry.points, frame, each) for each in (0, leeway))
+    squared_radii = greatest_moment(geometry.points, frame)
+    # The second term keeps some room around geometry that is thin.
+    widened = (1 + geometry.leeway) * np.sqrt(squared_radii) + geometry.leeway * geometry.size / 10
+    limits, lenient = inertial.mass * squared_radii, inertial.mass * widened**2
     worst = int(np.argmax(moments / lenient))
     if moments[worst] > lenient[worst]:
         moment, limit = moments[worst], limits[worst]
@@ -103,10 +102,7 @@ def _greatest(inertial: Inertial, geometry: Geometry, leeway: float, report: Rep
 def _least(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
     total = np.abs(np.linalg.eigvalsh(inertial.written)).sum()
     # No body's moments add up to more than this, so most links need no solid made of their meshes.
-    if (
-        inertial.mass <= PLACEHOLDER_MASS
-        or total > LEAST_SHARE * inertial.mass * min(each.size for each in geometry.outlines) ** 2 / 2
-    ):
+    if total > LEAST_SHARE * inertial.mass * min(each.size for each in geometry.outlines) ** 2 / 2:
         return
     solids = [outline.filled[0] for outline in geometry.outlines if outline.filled]
     uniform = min((np.trace(solid.tensor) / solid.mass * inertial.mass for solid in solids), default=0)
@@ -122,7 +118,11 @@ def _least(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[F
 
 def _products(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
     written, negated = inertial.written, with_products_negated(inertial.written)
-    if np.linalg.norm(written - negated) <= 2 * CLEAR_PRODUCTS * np.linalg.norm(written) or not geometry.best.filled:
+    if np.linalg.norm(written - negated) <= 2 * CLEAR_PRODUCTS * np.linalg.norm(written):
+        return
+    # The bare surface leans the same way as the solid, and is far quicker to sum.
+    surface = inertial.turn.T @ geometry.best.surface_tensor @ inertial.turn
+    if np.vdot(written - negated, surface) >= 0 or not geometry.best.filled:
         return
     uniform = inertial.turn.T @ geometry.best.filled[0].tensor @ inertial.turn
     misfit, negated_misfit = _misfit(written, uniform), _misfit(negated, uniform)

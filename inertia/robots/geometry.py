@@ -8,16 +8,20 @@ import numpy as np
 
 from inertia import shapes
 from inertia.arrays import Floats, Ints
+from inertia.bodies.integrals import surface_moments
 from inertia.bodies.mesh import Mesh
 from inertia.errors import InertiaError
-from inertia.mass.parts import joined_cells
+from inertia.mass.parts import Cells, joined_cells
 from inertia.mass.properties import MassProperties
+from inertia.mass.tensors import tensor_of
 from inertia.robots.document import Node
 from inertia.robots.findings import Finding
 from inertia.robots.meshes import Meshes, MissingMeshError
 from inertia.robots.urdf import Link, pose_of, values_of
 
 ROLES = ("collision", "visual")
+# By role, and by whether there is a mesh or only primitives.
+LEEWAY = {("visual", True): 0.025, ("collision", True): 0.1, ("visual", False): 0.25, ("collision", False): 0.5}
 STAND_IN_SIZE = 0.7  # collision geometry that is smaller than this share of the visual leaves much of the link out
 
 
@@ -54,32 +58,43 @@ class Outline:
         return float(np.linalg.norm(np.ptp(self.points, axis=0)))
 
     @cached_property
+    def cells(self) -> Cells:
+        return joined_cells([(piece.vertices, piece.faces) for piece in self.pieces])
+
+    @property
+    def surface_tensor(self) -> Floats:
+        vertices, faces = self.cells
+        return tensor_of(np.nan_to_num(surface_moments(vertices, np.ascontiguousarray(faces, np.int32)).scatter))
+
+    @cached_property
     def filled(self) -> tuple[MassProperties, str] | None:
         """The uniform body that it stands for, and how that was taken, or None if it has no extent."""
         if len(self.pieces) == 1 and self.pieces[0].primitive is not None:
             return self.pieces[0].primitive, "a uniform solid"
-        vertices, faces = joined_cells([(piece.vertices, piece.faces) for piece in self.pieces])
         for model, words in (("solid", "a uniform solid"), ("hull", "its convex hull"), ("shell", "a thin sheet")):
             with suppress(InertiaError):
-                return Mesh(vertices, faces, model=model).mass_properties, words
+                return Mesh(*self.cells, model=model).mass_properties, words
         return None
 
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """The outlines that could be read in full. It is `complete` if all could."""
+    """The outlines that could be read in full."""
 
     outlines: list[Outline]
-    complete: bool
 
     @cached_property
     def points(self) -> Floats:
         return np.concatenate([outline.points for outline in self.outlines])
 
+    @cached_property
+    def size(self) -> float:
+        return float(np.linalg.norm(np.ptp(self.points, axis=0)))
+
     @property
-    def is_detailed(self) -> bool:
-        """Whether it should show the whole link, rather than stand in for it."""
-        return any(outline.has_mesh and (self.complete or outline.role == "visual") for outline in self.outlines)
+    def leeway(self) -> float:
+        """By what share the link may be larger than its geometry, which depends on how true that is likely to be."""
+        return min(LEEWAY[outline.role, outline.has_mesh] for outline in self.outlines)
 
     @property
     def best(self) -> Outline:
@@ -122,14 +137,13 @@ class Geometries:
         if not any(self._pieces[link, role] for role in ROLES):
             return None
         poses = _carried_by(link)
-        outlines, complete = [], True
+        outlines = []
         for role in ROLES:
             pieces = [piece and piece.moved(pose) for each, pose in poses.items() for piece in self._pieces[each, role]]
-            if None in pieces:
-                complete = False
-            elif pieces and (outline := Outline(role, [piece for piece in pieces if piece])).size > 0:
+            outline = Outline(role, [piece for piece in pieces if piece])
+            if pieces and None not in pieces and outline.size > 0:
                 outlines.append(outline)
-        return Geometry(outlines, complete) if outlines else None
+        return Geometry(outlines) if outlines else None
 
 
 def _carried_by(link: Link) -> dict[Link, Floats]:

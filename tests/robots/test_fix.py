@@ -1,0 +1,97 @@
+import json
+import re
+from pathlib import Path
+
+import mujoco
+import numpy as np
+import pinocchio
+import pytest
+from numpy.testing import assert_allclose
+
+from inertia import audit
+from inertia.robots.fix import fix
+from tests.robots.models import BOX, CENTER, MESH, RIGHT, inertial, robot, shape
+
+IMPOSSIBLE = np.diag([0.001, 0.001, 0.005])
+
+
+def test_every_fault_is_recomputed_from_the_geometry(tmp_path):
+    path = robot(
+        tmp_path,
+        inertial(IMPOSSIBLE, rpy=(1, 2, 3)) + shape(),
+        inertial(RIGHT * 1e6) + shape(BOX),
+        inertial(center=(9, 9, 9)) + shape('<sphere radius="0.1"/>') + shape(role="visual"),
+        inertial(2 * np.diag(np.diag(RIGHT)) - RIGHT) + shape() + shape(),
+        '<inertial><mass value="2"/></inertial>' + shape(),
+    )
+    result = fix(path, tmp_path / "fixed.urdf")
+    assert (list(result.fixed), result.ok, result.notes) == (list("abcde"), True, ())
+    inertias = list(pinocchio.buildModelFromUrdf(str(tmp_path / "fixed.urdf")).inertias)[1:]
+    assert [read.mass for read in inertias] == [2] * 5
+    for read in inertias:
+        assert_allclose(read.lever, CENTER, atol=1e-9)
+        assert_allclose(read.inertia, RIGHT, atol=1e-9)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_all_else_stays_byte_for_byte(tmp_path, encoding):
+    text = """
+<!-- Gelenk für den Arm -- not <inertial> -->
+<?xml version="1.0"?>
+<robot name='r' xmlns:xacro="x">\r
+\t<link name="a &amp; b"><inertial>\r
+\t\t<origin rpy = '0 0 0'  xyz="0 0 0"></origin> <!-- größer -->\r
+\t\t<mass value="12.00"/>\r
+\t\t<inertia note="a > b" ixx='{}' ixy="0" ixz="0"\r\n iyy="{}" iyz="0" izz="{}" />\r
+\t</inertial><visual><geometry><box size="3 6 1.5"/></geometry></visual></link>
+<gazebo><![CDATA[ <!-- ]]></gazebo></robot>"""
+    (tmp_path / "a.urdf").write_bytes(text.format(1, 1, 5).encode(encoding))
+    fix(tmp_path / "a.urdf", tmp_path / "b.urdf")
+    assert (tmp_path / "b.urdf").read_bytes() == text.format(38.25, 11.25, 45).encode(encoding)
+
+
+def test_what_cannot_be_fixed_is_left_and_said(tmp_path):
+    path = robot(tmp_path, inertial(IMPOSSIBLE), inertial(IMPOSSIBLE) + shape(MESH.replace("0.001", "1")))
+    result = fix(path, tmp_path / "fixed.urdf")
+    assert (tmp_path / "fixed.urdf").read_bytes() == path.read_bytes()
+    assert not result.ok
+    assert re.search("a is left.*no geometry.*b is left.*scale", " ".join(result.notes))
+
+
+def test_the_command_fixes_into_another_folder(cli):
+    for folder in ("arm", "out"):
+        Path(folder).mkdir()
+    path = robot(Path("arm"), inertial(IMPOSSIBLE) + shape())
+    status, text, _ = cli("audit", path, "--json")
+    assert (status, json.loads(text)["findings"][0]["code"]) == (1, "impossible-tensor")
+    with pytest.raises(ValueError, match="inertia"):
+        mujoco.MjModel.from_xml_path(str(path))
+    status, text, _ = cli("audit", path, "--fix", "-o", "out/robot.urdf")
+    assert (status, "1 relative path changed" in text) == (0, True)
+    assert mujoco.MjModel.from_xml_path("out/robot.urdf").nmesh == 1
+    assert cli("audit", "out/robot.urdf")[:2] == (0, "out/robot.urdf: no findings in 2 links\n")
+
+
+def test_package_paths_stay_and_the_note_says_how_to_find_them(tmp_path):
+    (tmp_path / "src/arm").mkdir(parents=True)
+    path = robot(tmp_path / "src/arm", inertial(IMPOSSIBLE) + shape(MESH.replace("part", "package://arm/part")))
+    result = fix(path, tmp_path / "fixed.urdf")
+    assert result.ok
+    assert f"--package arm={path.parent}" in result.notes[0]
+    assert audit(tmp_path / "fixed.urdf", packages={"arm": path.parent}).ok
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--fix"], "go together"),
+        (["--fix", "-o", "robot.urdf"], "input file"),
+        (["--fix", "-o", "part.stl"], "input file"),
+        (["--package", "arm"], "a name and a folder"),
+        (["--package", "arm=nowhere"], "no folder"),
+    ],
+)
+def test_refusals(cli, arguments, words):
+    status, _, message = cli("audit", robot(Path(), inertial(IMPOSSIBLE) + shape()), *arguments)
+    assert status == 2
+    assert words in message
