@@ -5,6 +5,8 @@ import math
 from inertia.arrays import Floats, Ints
 from inertia.kernels.compile import kernel
 
+_SEAM = 1e-9  # faces overlap by this share, so that no pixel falls between two
+
 
 @kernel
 def nearest_faces(points: Floats, faces: Ints, beyond: Floats, depths: Floats, nearest: Ints) -> None:
@@ -26,13 +28,21 @@ def nearest_faces(points: Floats, faces: Ints, beyond: Floats, depths: Floats, n
         low, high = max(y + min(0.0, by, cy), 0.0), min(y + max(0.0, by, cy), height - 1.0)
         if not (left <= right and low <= high):
             continue
-        per_area = 1 / area
+        # Along a row, the barycentric coordinates u, v and 1 − u − v are linear, and all must be positive.
+        du, dv = cy / area, -by / area
         for row in range(math.ceil(low), math.floor(high) + 1):
-            for column in range(math.ceil(left), math.floor(right) + 1):
-                u = ((column - x) * cy - (row - y) * cx) * per_area
-                v = ((row - y) * bx - (column - x) * by) * per_area
-                if u >= -1e-9 and v >= -1e-9 and u + v <= 1 + 1e-9:
-                    depth = z + u * bz + v * cz
+            u, v = (y - row) * cx / area, (row - y) * bx / area  # at column x
+            start, stop = left, right
+            for value, slope in ((u, du), (v, dv), (1 - u - v, -du - dv)):
+                if slope > 0:
+                    start = max(start, x - (value + _SEAM) / slope)
+                elif slope < 0:
+                    stop = min(stop, x - (value + _SEAM) / slope)
+                elif value < -_SEAM:
+                    stop = -1.0
+            if start <= stop:
+                for column in range(math.ceil(start), math.floor(stop) + 1):
+                    depth = z + u * bz + v * cz + (column - x) * (du * bz + dv * cz)
                     if depth < depths[row, column] and not (peeling and depth <= beyond[row, column]):
                         depths[row, column] = depth
                         nearest[row, column] = face

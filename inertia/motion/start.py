@@ -83,9 +83,12 @@ def settling_time(body: Body, omega: ArrayLike, dissipation: float) -> float:
     duration = 0.0
     # L leaves the smallest moment's axis, then the middle one's, each at ε L times the difference of 1 / I.
     for axis, gap in enumerate((top.lower_gap, top.upper_gap)):
-        ahead, tied = math.hypot(*momentum[axis + 1 :]), any({axis, axis + 1} <= set(tie) for tie in properties.ties)
-        if dissipation and ahead and not tied and properties.symmetry != "linear":
-            folds = 5 + math.log(max(momentum[axis] / ahead, 1))
+        aside, tied = (
+            math.hypot(*np.delete(momentum, axis)),
+            any({axis, axis + 1} <= set(tie) for tie in properties.ties),
+        )
+        if dissipation and aside and not tied and properties.symmetry != "linear":
+            folds = 5 + math.log(max(momentum[axis] / aside, 1))
             duration += folds * top[axis] * top[axis + 1] / (dissipation * size * gap)
     return duration or _telling_duration(body, omega, math.hypot(*omega))
 

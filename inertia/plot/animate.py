@@ -1,6 +1,7 @@
 """The real body in motion, with L and ω."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -16,7 +17,7 @@ from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.stability import stability
 from inertia.plot import track
-from inertia.plot.artists import Curve, Solid, open_frame
+from inertia.plot.artists import Curve, Solid, camera, open_frame
 from inertia.plot.geometry import drawable
 from inertia.plot.motion import plot_omega
 from inertia.plot.movie import Animation, check_frames
@@ -93,7 +94,7 @@ def animate_axes(
     return _animation(panels, shown[1], motions[1])
 
 
-def _key(figure: Figure, **place: object) -> None:
+def _key(figure: Figure, **place: Any) -> None:
     entries = [
         ("L, angular momentum", MOMENTUM_COLOR, ">"),
         ("ω, angular velocity", OMEGA_COLOR, ">"),
@@ -136,8 +137,8 @@ class _Panel:
         self.trail = Curve(self.trail_points[:1], self.solid, color=AXIS_COLORS[axis], linewidth=1.6, alpha=0.6)
         style = {"size": 17, "weight": "bold", "va": "center", "zorder": 6}
         self.labels = (
-            ax.text(0, 0, 0, "  L", color=MOMENTUM_COLOR, ha="left", **style),
-            ax.text(0, 0, 0, "ω  ", color=OMEGA_COLOR, ha="right", **style),
+            ax.text(0, 0, 0, "  L  ", color=MOMENTUM_COLOR, **style),
+            ax.text(0, 0, 0, "  ω  ", color=OMEGA_COLOR, **style),
         )
         self.artists: list[Artist] = [self.solid, self.trail, *self.labels]
         self.cursor = None
@@ -157,5 +158,9 @@ class _Panel:
         self.trail.set_data_3d(*self.trail_points[max(frame - _TRAIL, 0) : frame + 1].T)
         for label, tip in zip(self.labels, (momentum, omega), strict=True):
             label.set_position_3d(0.96 * tip)
+        # Each label keeps to the outside of the pair, or it would sit on the other arrow.
+        rightwards = (omega - momentum) @ camera(0, self.ax.azim + 90) > 0.15
+        for label, on_right in zip(self.labels, (not rightwards, rightwards), strict=True):
+            label.set_horizontalalignment("left" if on_right else "right")
         if self.cursor is not None:
             self.cursor.set_xdata([self.track.motion.times[frame]] * 2)

@@ -52,7 +52,7 @@ class Solid(Artist):
         zoom = renderer.get_image_magnification()
         self._corner, self._zoom, self._thickness = np.floor(window.min), _FINE * zoom, np.ptp(screen[:, 2])
         width, height = _FINE * np.ceil((window.max - self._corner) * zoom + 1).astype(int)
-        normals = np.cross(*(vertices[faces[:, 1:]] - vertices[faces[:, :1]]).swapaxes(0, 1))
+        normals = _normals(vertices, faces)
         normals *= (np.sign(normals @ camera(ax.elev, ax.azim)) / np.hypot.reduce(normals, axis=1).clip(1e-300))[
             :, None
         ]
@@ -158,8 +158,25 @@ def _apart(pieces: Sequence[Piece]) -> Sequence[Piece]:
     swollen = []
     for index, piece in enumerate(pieces):
         swell = 1e-5 * index + (3e-3 if piece.sign < 0 else 0)
+        piece = _thickened(piece, 1e-6 * (index + 1) + (1e-4 if piece.sign < 0 else 0))
         swollen.append(piece.mapped((1 + swell) * np.eye(3), -swell * piece.vertices.mean(axis=0)))
     return swollen
+
+
+def _thickened(piece: Piece, share: float) -> Piece:
+    """A flat sheet as two, back to back, so that it has an inside to cut or be cut. A closed piece is left as it is."""
+    vertices, faces = piece.vertices, piece.faces
+    areas = _normals(vertices, faces)
+    total = np.hypot.reduce(areas.sum(axis=0))
+    if total <= 0.5 * np.hypot.reduce(areas, axis=1).sum():
+        return piece
+    lift = share * np.ptp(vertices, axis=0).max() * areas.sum(axis=0) / total
+    both = np.vstack([faces, faces[:, ::-1] + len(vertices)])
+    return piece._replace(vertices=np.vstack([vertices + lift, vertices - lift]), faces=both)
+
+
+def _normals(vertices: Floats, faces: Ints) -> Floats:
+    return np.cross(vertices[faces[:, 1]] - vertices[faces[:, 0]], vertices[faces[:, 2]] - vertices[faces[:, 0]])
 
 
 def _seen(points: Floats, faces: Ints, signs: Ints, shape: tuple[int, int]) -> tuple[Floats, Ints]:
@@ -173,8 +190,7 @@ def _seen(points: Floats, faces: Ints, signs: Ints, shape: tuple[int, int]) -> t
     depths, nearest = layer(np.empty((0, 0)))
     if signs.min() > 0:
         return depths, nearest
-    (bx, by), (cx, cy) = (points[faces[:, 1:], :2] - points[faces[:, :1], :2]).transpose(1, 2, 0)
-    steps = np.append(signs * np.sign(bx * cy - by * cx), 0)  # 1 into matter, and −1 out of it
+    steps = np.append(signs * np.sign(_normals(points, faces)[:, 2]), 0)  # 1 into matter, and −1 out of it
     inside = steps[nearest]
     for _ in range(_MOST_LAYERS):
         empty = (inside <= 0) & (nearest >= 0)

@@ -28,14 +28,17 @@ def plot_body(body: Body, ax: Axes3D | None = None) -> Solid:
     properties, pieces = mass_properties(body), body_pieces(body)
     ax = axes_or_new(ax, _SIZE, solid=True)
     center = properties.center_of_mass
-    frame(ax, center, max(np.abs(piece.vertices - center).max() for piece in pieces if piece.sign > 0), zoom=0.9)
+    reach = max(np.abs(piece.vertices - center).max() for piece in pieces if piece.sign > 0)
+    frame(ax, center, reach, zoom=0.88)
     face_axes(ax, properties.principal_axes)
     unit = properties.units.label(length=1)
     for name, axis in zip("xyz", (ax.xaxis, ax.yaxis, ax.zaxis), strict=True):
         axis.set_label_text(f"{name} [{unit}]" if unit else name)
         axis.set_pane_color((0.97, 0.97, 0.98))
-        axis.labelpad = 8
-        ax.locator_params(axis=name, nbins=5, prune="both")
+        axis.labelpad = 10
+        ax.locator_params(axis=name, nbins=4, prune="both")
+        if reach < 1e-4:  # a molecule, whose shared power of ten would land on the label
+            axis.set_major_formatter("{x:.9g}")
     ax.grid(False)
     return Solid(ax, pieces)
 
@@ -71,7 +74,7 @@ def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> 
     ]
     handles.append(Line2D([], [], color="black", label="axes of inertia", **styles["inertia"]))
     handles.append(Line2D([], [], color="black", label=f"PCA of the {comparison.pca_of}", **styles["pca"]))
-    ax.legend(handles=handles, loc="upper center", ncols=2, frameon=False, bbox_to_anchor=(0.5, 0.02))
+    ax.legend(handles=handles, loc="upper center", ncols=2, frameon=False, bbox_to_anchor=(0.5, 0))
     angle = f"{np.degrees(comparison.angles.max()):.2g}°"
     ax.set_title(f"The axes coincide, within {angle}" if comparison.coincide else f"The axes differ by up to {angle}")
     return drawn

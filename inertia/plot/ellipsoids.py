@@ -34,6 +34,7 @@ def require_three_moments(properties: MassProperties) -> None:
 def plot_covariance_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw the body in the uniform ellipsoid of the same covariance. Returns "body", "ellipsoid" and "axes".
 
+    >>> from matplotlib.figure import Figure
     >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
     >>> plot_covariance_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
     'σ = 1.32'
@@ -48,6 +49,7 @@ def plot_covariance_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str,
 def plot_inertia_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw the body in its inertia ellipsoid, scaled to be as long as the covariance ellipsoid. Returns as that does.
 
+    >>> from matplotlib.figure import Figure
     >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
     >>> plot_inertia_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
     'I = 1 (smallest)'
@@ -64,6 +66,7 @@ def plot_inertia_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, An
 def plot_ellipsoids(body: Body, ax: Sequence[Axes3D] | None = None) -> dict[str, dict[str, Any]]:
     """Draw both ellipsoids side by side, in a pair of axes. Returns "covariance" and "inertia".
 
+    >>> from matplotlib.figure import Figure
     >>> pair = Figure().subplots(1, 2, subplot_kw={"projection": "3d"})
     >>> list(plot_ellipsoids(MassProperties.from_tensor(np.diag([1, 2, 2.5])), pair))
     ['covariance', 'inertia']

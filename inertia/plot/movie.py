@@ -87,7 +87,7 @@ class Animation:
 
     def to_matplotlib(self) -> FuncAnimation:
         """For a window (draw into pyplot's axes, keep this, and call `plt.show()`), or for `to_jshtml()`."""
-        return FuncAnimation(self.figure, self.show_frame, len(self.times), interval=1000 / FRAME_RATE)  # type: ignore[arg-type]
+        return FuncAnimation(self.figure, self.show_frame, len(self.times), interval=1000 / FRAME_RATE)
 
     def _repr_html_(self) -> str:
         gif = io.BytesIO()
@@ -121,7 +121,7 @@ class Animation:
 
     def _write_gif(self, file: Path | IO[bytes], dpi: float) -> None:
         # One palette for all the frames keeps the colours from flickering.
-        samples = np.vstack(list(self._images(dpi, range(0, len(self.times), len(self.times) // 4 + 1))))
+        samples = np.array(list(self._images(dpi, range(0, len(self.times), len(self.times) // 4 + 1))))
         palette = _palette(samples.reshape(-1, 3))
         images = self._images(dpi, range(len(self.times)))
         frames = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)

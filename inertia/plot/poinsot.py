@@ -76,20 +76,20 @@ class _Rolling:
         self.height = height = contact[0, 2]
         radius = max(1.15 * np.hypot(*contact[:, :2].T).max(), 0.8)
 
-        open_frame(ax, (0, 0, 0.08), 1.15)
+        open_frame(ax, (0, 0, 0.12), 1.2)
         ax.view_init(27, -58)
         self.shell = ball(GLASS, sides=120).mapped(self.stretch)
         self.ellipsoid = Solid(ax, [self.shell], alpha=0.75, shade=0.35)
         self.rings = [Curve(ring, self.ellipsoid, faint=0.25, color="#5B6B7C", linewidth=0.7) for ring in equators()]
         plane = Solid(ax, [revolved([radius, 0], [height] * 2, "#EADFB8", 120)], alpha=0.35, zorder=5)
         rim = Curve(np.insert(radius * circle(), 2, height, axis=1), plane, color="#B3A577", linewidth=0.8)
-        style = {"color": _HERPOLHODE_COLOR, "linewidth": 1.3, "label": "herpolhode, on the plane"}
+        style: dict[str, Any] = {"color": _HERPOLHODE_COLOR, "linewidth": 1.0, "label": "herpolhode, on the plane"}
         herpolhode = Curve(contact, self.ellipsoid, zorder=6, **style)
         style = {"color": OMEGA_COLOR, "linewidth": 2.4, "label": "polhode, on the ellipsoid"}
         polhode = Curve(self.polhode, self.ellipsoid, faint=0.25, zorder=7, **style)
         self.arrows = Solid(ax, [self.shell], zorder=8)
         text = {"size": 17, "weight": "bold", "zorder": 9}
-        ax.text(0, 0, height + 0.5, "  L", color=MOMENTUM_COLOR, **text)
+        ax.text(0, 0, height + 0.36, "  L", color=MOMENTUM_COLOR, **text)
         self.label = ax.text(0, 0, 0, " ω", color=OMEGA_COLOR, va="bottom", **text)
         ax.legend(
             handles=[polhode, herpolhode],
@@ -98,8 +98,13 @@ class _Rolling:
             frameon=False,
             fontsize="large",
         )
-        ax.set_title("The energy ellipsoid rolls on a plane square to L", fontsize="x-large")
-        self.drawn = {"ellipsoid": self.ellipsoid, "plane": plane, "polhode": polhode, "herpolhode": herpolhode}
+        ax.set_title("Poinsot's ellipsoid rolls on a fixed plane", fontsize="x-large")
+        self.drawn: dict[str, Any] = {
+            "ellipsoid": self.ellipsoid,
+            "plane": plane,
+            "polhode": polhode,
+            "herpolhode": herpolhode,
+        }
         self.artists = [*self.drawn.values(), *self.rings, rim, self.arrows, self.label]
 
     def show(self, time: float) -> None:
@@ -116,7 +121,7 @@ class _Rolling:
             curve.set_data_3d(*(stretch @ ring.T))
         self.drawn["polhode"].set_data_3d(*(turn @ self.polhode.T))
         self.arrows.pieces = [
-            arrow((0, 0, self.height + 0.55), 0.009, MOMENTUM_COLOR),
+            arrow((0, 0, self.height + 0.45), 0.009, MOMENTUM_COLOR),
             arrow(contact, 0.011, OMEGA_COLOR),
             ball(MOMENTUM_COLOR, 0.022),
         ]

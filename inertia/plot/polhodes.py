@@ -53,7 +53,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     sphere = Solid(ax, pieces, shade=0.25)
     drawn: dict[str, Any] = {"sphere": sphere, "separatrix": [], "path": None}
     drawn["polhodes"] = [Curve(path, sphere, faint=0, color=AXIS_COLORS[axis], linewidth=1.3) for axis, path in paths]
-    handles = [Line2D([], [], color="grey", label="polhodes: one for each energy")] if paths else []
+    handles = [Line2D([], [], color="grey", label="polhodes, by energy")] if paths else []
     if properties.symmetry == "asymmetric":
         for side in (1, -1):
             ring = circle() @ [[0, 1, 0], [math.cos(split), 0, side * math.sin(split)]]
@@ -74,10 +74,12 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
         drawn["path"] = Curve(momenta / np.where(sizes, sizes, 1), sphere, faint=0.12, label="this motion", **style)
         handles.append(drawn["path"])
 
+    # The verdicts are a free, rigid body's.
+    disturbed = isinstance(body, Motion) and np.ptp(body.energy) > 1e-3 * body.energy.max()
     halo = [withStroke(linewidth=4, foreground="white")]
-    places = (1.62, 0, -0.1), (0.06, 1.3, -0.2), (0, 0, 1.44)
+    places = (1.36, 0, -0.16), (0.2, 1.3, -0.2), (0, 0, 1.44)
     for verdict, name, place, color in zip(stability(properties), AXIS_NAMES, places, AXIS_COLORS, strict=True):
-        text = f"{name}\n{'stable' if verdict.stable else 'unstable'}"
+        text = f"{name}\n{'moment' if disturbed else 'stable' if verdict.stable else 'unstable'}"
         ax.text(
             *place,
             text,

@@ -104,6 +104,8 @@ def _image(figure: Figure, description: str) -> str:
 def _scene(comparison: Comparison, verdicts: Stability) -> dict[str, Any]:
     """What report.js draws. Each mesh is posed by a matrix for each frame."""
     properties = comparison.mass_properties
+    model = track.model_of(comparison.body, properties, MAX_TRIANGLES)
+    colors = dict.fromkeys(piece.color for piece in model)
     spins = []
     for verdict, motion in zip(verdicts, track.three_spins(properties, RATE, track.NUDGE, None), strict=True):
         shown = track.Track.of(track.evenly_timed(motion, _STEP))
@@ -112,10 +114,10 @@ def _scene(comparison: Comparison, verdicts: Stability) -> dict[str, Any]:
             "times": _rounded(shown.motion.times),
             "rates": _rounded(shown.motion.principal_omega.T),
             "turns": _rounded(shown.turns),
-            "omega": _rounded([frame_along(tip) * np.linalg.norm(tip) / track.OMEGA_LENGTH for tip in shown.omega]),
+            "omega": _rounded([frame_along(tip) for tip in shown.omega]),
         })  # fmt: skip
     return {
-        "body": _mesh(track.model_of(comparison.body, properties, MAX_TRIANGLES)),
+        "body": [_mesh([piece for piece in model if piece.color == color]) for color in colors],
         "omega": _mesh([arrow((0, 0, track.OMEGA_LENGTH), track.OMEGA_RADIUS, OMEGA_COLOR)]),
         "momentum": _mesh([arrow((0, 0, track.MOMENTUM_LENGTH), track.MOMENTUM_RADIUS, MOMENTUM_COLOR)]),
         "axes": [
@@ -128,9 +130,8 @@ def _scene(comparison: Comparison, verdicts: Stability) -> dict[str, Any]:
 
 
 def _mesh(pieces: list[Piece]) -> dict[str, Any]:
-    vertices, faces, owners = merged(pieces)
-    colors = [piece.color for piece in pieces]
-    return {"vertices": _rounded(vertices), "faces": faces.T.tolist(), "owners": owners.tolist(), "colors": colors}
+    vertices, faces, _ = merged(pieces)
+    return {"vertices": _rounded(vertices), "faces": faces.T.tolist(), "color": pieces[0].color}
 
 
 def _rounded(values: Any) -> Any:

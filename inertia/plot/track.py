@@ -21,7 +21,7 @@ from inertia.plot.style import AXIS_COLORS
 
 NUDGE = 0.02  # large enough that the first flip comes soon
 LONGEST_TURN = 400.0  # radians, which is about a minute to watch
-AXIS_LENGTH, OMEGA_LENGTH, MOMENTUM_LENGTH = 1.08, 1.6, 1.9
+AXIS_LENGTH, OMEGA_LENGTH, MOMENTUM_LENGTH = 1.08, 1.52, 1.85
 OMEGA_RADIUS, MOMENTUM_RADIUS = 0.022, 0.017
 
 
@@ -36,19 +36,22 @@ class Track:
 
     @classmethod
     def of(cls, motion: Motion) -> "Track":
-        momentum = _at_most_one(motion.world_angular_momentum)
+        momentum = _directions(motion.world_angular_momentum)
         upright = frame_along(momentum[0]).T if keeps_momentum(motion) else np.eye(3)
         turns = upright @ motion.attitude.as_matrix()
-        omega = np.einsum("nij,nj->ni", turns, _at_most_one(motion.omega))
+        omega = np.einsum("nij,nj->ni", turns, _directions(motion.omega))
         return cls(motion, turns, OMEGA_LENGTH * omega, MOMENTUM_LENGTH * momentum @ upright.T)
 
 
 def keeps_momentum(motion: Motion) -> bool:
-    return bool(np.ptp(_at_most_one(motion.world_angular_momentum), axis=0).max() < 1e-2)
+    momentum = motion.world_angular_momentum
+    return bool(np.ptp(momentum, axis=0).max() <= 1e-2 * np.abs(momentum).max())
 
 
-def _at_most_one(vectors: Floats) -> Floats:
-    return vectors / (np.hypot.reduce(vectors, axis=1).max() or 1.0)
+def _directions(vectors: Floats) -> Floats:
+    """Arrows keep one length, since a slow spin's would be lost inside the body."""
+    sizes = np.hypot.reduce(vectors, axis=1, keepdims=True)
+    return vectors / np.where(sizes > 0, sizes, 1)
 
 
 def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Motion:
@@ -59,6 +62,9 @@ def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Moti
         raise InertiaError("an animation needs a motion with at least two times")
     speeds = np.hypot.reduce(motion.omega[order], axis=1)
     span, speed = float(times[-1] - times[0]), float(speeds.max())
+    if motion.period is not None:  # exact, so the samples may be too few to show the top speed
+        probes = np.linspace(0, min(span, float(motion.period)), 65)
+        speed = np.hypot.reduce(spin(motion.mass_properties, motion.omega[order[0]], probes).omega, axis=1).max()
     if frames is None:
         span = min(span, LONGEST_TURN / speed) if speed else span
         frames = max(math.ceil(speed * span / step), 50)

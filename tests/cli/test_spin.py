@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 
 BOOK = ("--moments", 1, 2, 2.5)
 
@@ -34,6 +35,17 @@ def test_csv_and_json_hold_the_same_exact_motion(cli):
     assert_array_equal(table["qw"], np.array(result["attitude"])[:, 3])
 
 
+@pytest.mark.parametrize("options", [(), ("--three-axes",), ("--rate", 0), ("--dissipation", 1, "--duration", 5)])
+def test_animations(cli, options):
+    status, _, error = cli("spin", *BOOK, *options, "--animate", "spin.gif", "--frames", 2)
+    assert (status, error, Image.open("spin.gif").n_frames) == (0, "", 2)
+
+
+def test_dissipation_runs_until_the_tumble(cli):
+    result = json.loads(cli("spin", "--moments", 1, 4, 4, "--axis", "smallest", "--dissipation", 0.1, "--json")[1])
+    assert result["energy"][-1] == pytest.approx(1 / 8, rel=1e-3)
+
+
 def test_a_body_at_rest(cli):
     result = json.loads(cli("spin", *BOOK, "--rate", 0, "--json")[1])
     assert result["period"] is result["stability"] is None
@@ -56,6 +68,12 @@ def test_a_body_at_rest(cli):
         ((*BOOK, "-o", "m.csv", "--plot", "m.txt"), ".png"),
         ((*BOOK, "-o", "m.csv", "--plot", "absent/m.png"), "absent"),
         ((*BOOK, "-o", "m.png", "--plot", "m.png"), "same file"),
+        ((*BOOK, "-o", "m.csv", "--animate", "m.avi"), ".gif or .mp4"),
+        ((*BOOK, "--three-axes"), "add --animate"),
+        ((*BOOK, "--three-axes", "--animate", "m.gif", "--omega", 1, 2, 3), "--omega has no part"),
+        ((*BOOK, "--animate", "m.gif", "--frames", 10**6), "--frames"),
+        ((*BOOK, "--dissipation", -1), "--dissipation"),
+        ((*BOOK, "--dissipation", 1e-9), "shorter time"),
         ((*BOOK, "-o", "."), "folder"),
     ],
 )
