@@ -117,7 +117,7 @@ class MassProperties(Result):
         """The moment about the line along `axis` through `point`, or through the centre of mass."""
         along = unit_vector(axis, "axis")
         arm = np.zeros(3) if point is None else np.cross(self._center - finite_array(point, "point", (3,)), along)
-        return float(max(along @ self.tensor @ along, 0) + self.mass * (arm @ arm))
+        return max(float(along @ self.tensor @ along), 0.0) + self.mass * float(arm @ arm)
 
     @cached_property
     def _principal(self) -> tuple[Floats, Floats, Floats]:

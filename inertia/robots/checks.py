@@ -15,7 +15,8 @@ from inertia.robots.geometry import Geometry
 from inertia.robots.urdf import Inertial
 
 LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size
-PLACEHOLDER_MASS = 1e-3  # kg; links this light, with three equal moments, only keep a simulator from dropping a frame
+PLACEHOLDER_MASS = 1e-3  # kg
+MARKER_SIZE = 0.005  # m
 CLEAR_PRODUCTS = 0.03  # of the tensor's norm
 FAR_BETTER = 3
 
@@ -34,8 +35,7 @@ def check_inertial(link: str, line: int, inertial: Inertial, geometry: Geometry 
         yield report(
             "impossible-tensor", f"no body has this tensor: {reason} (kg·m²)", cause, principal_moments=moments
         )
-    is_frame = inertial.mass <= PLACEHOLDER_MASS and np.ptp(np.diag(inertial.written)) == 0
-    if geometry is None or inertial.mass <= 0 or is_frame:
+    if geometry is None or inertial.mass <= 0 or _is_frame(inertial, geometry):
         return
     if wrong_scale := list(_scale(inertial, geometry, report)):
         yield from wrong_scale
@@ -44,6 +44,12 @@ def check_inertial(link: str, line: int, inertial: Inertial, geometry: Geometry 
     yield from _greatest(inertial, geometry, report)
     yield from _least(inertial, geometry, report)
     yield from _products(inertial, geometry, report)
+
+
+def _is_frame(inertial: Inertial, geometry: Geometry) -> bool:
+    """Whether the link has a token inertial, only to keep a simulator from dropping its frame."""
+    is_marker = geometry.size <= MARKER_SIZE and not geometry.best.has_mesh
+    return inertial.mass <= PLACEHOLDER_MASS and (is_marker or np.ptp(np.diag(inertial.written)) == 0)
 
 
 def _scale(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:

@@ -69,6 +69,8 @@ def _recompute(robot: Robot, link: Link, codes: set[str]) -> str:
     geometry = robot.geometry[link]
     if geometry is None or geometry.best.filled is None:
         raise InertiaError("it has no geometry to compute from")
+    if codes & {"missing-mesh", "unreadable-mesh"} and not geometry.best.has_mesh:
+        raise InertiaError("its mesh cannot be read, and its primitives may only stand in for that")
     solid, taken_as = geometry.best.filled
     body = MassProperties(mass, solid.center_of_mass, solid.second_moment * (mass / solid.mass))
     loadable = Loadable.of(body, "write its inertial", least=LEAST_IN_URDF)

@@ -172,4 +172,5 @@ def _primitive(node: Node) -> Piece | None:
         return None
     sizes = np.maximum(sizes, 1e-9 * sizes.max())
     shape = shapes.box(sizes) if node.tag == "box" else getattr(shapes, node.tag)(*sizes)
-    return Piece(*shape.parts[0].cells(), shape)
+    vertices, faces = shape.parts[0].cells()
+    return Piece(vertices, faces, shape)

@@ -32,7 +32,9 @@ SOUND = {
     "a sphere for a rod": inertial() + shape('<sphere radius="0.2"/>'),
     "no inertial": shape(),
     "no mass": inertial(0 * RIGHT, (0, 0, 0), mass=0) + shape(),
-    "a frame with a marker": inertial(1e-4 * np.eye(3), mass=0.001) + shape('<box size="0.001 0.001 0.001"/>'),
+    "a frame": inertial(1e-4 * np.eye(3), mass=0.001) + shape(BOX),
+    "a frame with a marker": inertial(np.diag([1e-4, 1e-6, 1e-4]), mass=0.001)
+    + shape('<box size="0.001 0.001 0.001"/>'),
     "no geometry": inertial(),
     "a simulator's own shape": inertial() + shape('<plane normal="0 0 1"/>'),
 }

@@ -51,11 +51,12 @@ def test_all_else_stays_byte_for_byte(tmp_path, encoding):
 
 
 def test_what_cannot_be_fixed_is_left_and_said(tmp_path):
-    path = robot(tmp_path, inertial(IMPOSSIBLE), inertial(IMPOSSIBLE) + shape(MESH.replace("0.001", "1")))
+    geometries = "", shape(MESH.replace("0.001", "1")), shape(BOX) + shape(MESH.replace("part", "gone"), "visual")
+    path = robot(tmp_path, *(inertial(IMPOSSIBLE) + geometry for geometry in geometries))
     result = fix(path, tmp_path / "fixed.urdf")
     assert (tmp_path / "fixed.urdf").read_bytes() == path.read_bytes()
     assert not result.ok
-    assert re.search("a is left.*no geometry.*b is left.*scale", " ".join(result.notes))
+    assert re.search("a is left.*no geometry.*b is left.*scale.*c is left.*cannot be read", " ".join(result.notes))
 
 
 def test_the_command_fixes_into_another_folder(cli):
