@@ -8,7 +8,7 @@ from scipy.spatial.transform import RigidTransform, Rotation
 from inertia.analysis.fitting import EXACT, Fit, Fitter, as_motions
 from inertia.analysis.frames import HALF_TURNS, candidate_frames, frame_about, turned_about_third
 from inertia.analysis.orient import matrix_table
-from inertia.analysis.shape import Shape, spread_directions
+from inertia.analysis.shape import UnitShape, spread_directions
 from inertia.arrays import Floats, positive_number
 from inertia.bodies.body import Body, with_geometry
 from inertia.errors import InertiaError
@@ -80,7 +80,7 @@ def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignme
     if {moving.units.length, fixed.units.length} == {"m", "unknown"}:
         which = "first" if moving.units.length == "unknown" else "second"
         raise InertiaError(f'only one body has a known length unit; give that of the {which}, as in `units="mm"`')
-    shapes = Shape(moving), Shape(fixed)
+    shapes = UnitShape(moving), UnitShape(fixed)
     search = _Search(*shapes, allowed)
     fit = search.run(1, np.inf)
     assert fit is not None
@@ -101,7 +101,7 @@ def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignme
 
 
 class _Search:
-    def __init__(self, moving: Shape, fixed: Shape, allowed: float) -> None:
+    def __init__(self, moving: UnitShape, fixed: UnitShape, allowed: float) -> None:
         self._shapes, self._allowed = (moving, fixed), allowed
         self._frames = [candidate_frames(shape, shape.covariance).frames for shape in self._shapes]
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from inertia.analysis.frames import Candidates
 from inertia.analysis.nearest import lengths
-from inertia.analysis.shape import ORDERS, Shape, spread_directions
+from inertia.analysis.shape import ORDERS, UnitShape, spread_directions
 from inertia.arrays import Floats, Ints
 
 # All the features are asked for a large lead before any is asked for a small one. Round values would be met exactly.
@@ -16,6 +17,7 @@ FINE_LEADS = (2.7e-5, 2.7e-6, 2.7e-7, 2.7e-8, 2.7e-9, 2.7e-10)  # thin out frame
 SAME_SURFACE = 1.3e-4  # of the radius
 CLOSE = 1e-3  # a lead this near to the one that was asked for is a close call
 SAME_FRAME = 5e-4
+FAN = 0.87  # radians; a moment's peaks are farther apart
 MAX_PROOFS = 24  # a shape that passes for symmetric under this many unrelated turns is round
 MAX_PROBINGS = 10_000
 MAX_COMPARISONS = 2_000_000
@@ -23,7 +25,7 @@ MAX_COMPARISONS = 2_000_000
 _SLANTS = spread_directions(9)
 # Any leading few of these are spread through the ball.
 _PROBES = spread_directions(96)[np.arange(96) * 37 % 96] * (1.05 - 0.85 * (0.41421 * np.arange(96) % 1))[:, None]
-_KEY = np.array([0.7813, 0.5347, 0.3219])
+_KEY = np.array([1, 0.0137, 0.3219])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,22 +34,23 @@ class Choice:
     close: tuple[int, ...]  # axes that a rival nearly took elsewhere
 
 
-def choose(shape: Shape, frames: Floats) -> Choice:
+def choose(shape: UnitShape, candidates: Candidates) -> Choice:
     close = np.zeros(3, bool)
-    frames = frames[_leaders(frames, _moments(shape, frames), MOMENT_LEADS, close)]
+    frames = np.concatenate([candidates.frames, candidates.spares])
+    kept = _leaders(frames, _moments(shape, frames), MOMENT_LEADS, close)
+    frames = frames[kept[kept < len(candidates.frames)] if kept[0] < len(candidates.frames) else kept]
     if not _all_alike(shape, frames):
         probes = _PROBES[: max(8, MAX_PROBINGS // len(frames))]
         features = np.hstack([-lengths(shape.tree.steps(probes @ frames)), _moments(shape, frames)])
         kept = _leaders(frames, features, SURFACE_LEADS, close)
-        rivals, fine_leads = frames[kept], list(FINE_LEADS)
+        fine_leads = list(FINE_LEADS)
         while fine_leads and not _all_alike(shape, frames[kept]):
             fewer = _sharing_a_detail(shape, frames[kept])
             if len(fewer) == len(kept):
                 fewer = _leaders(frames[kept], features[kept], (fine_leads.pop(0),), close)
             kept = kept[fewer]
+        close |= moved_axes(frames, frames[kept[0]])  # the mass could not tell them apart
         frames = frames[kept]
-        if len(frames) < len(rivals):
-            close |= moved_axes(rivals, frames[0])
     return Choice(frames, tuple(np.flatnonzero(close).tolist()))
 
 
@@ -55,7 +58,7 @@ def moved_axes(frames: Floats, reference: Floats) -> np.ndarray:
     return (np.abs(frames - reference) > 10 * SAME_FRAME).any(axis=(0, 2))
 
 
-def _moments(shape: Shape, frames: Floats) -> Floats:
+def _moments(shape: UnitShape, frames: Floats) -> Floats:
     """A row of features for each frame: its moments along its own axes, and then along slanting directions."""
     columns = [shape.moment(2, frames[:, ::2]) * [1, -1] / shape.reach**2]
     for directions in (frames, _SLANTS @ frames):
@@ -72,11 +75,24 @@ def _leaders(frames: Floats, features: Floats, leads: tuple[float, ...], close: 
             if behind.max() > 0.9 * lead:
                 narrow = (behind > 0.9 * lead) & (np.abs(behind - lead) < CLOSE)
                 close |= moved_axes(frames[kept[narrow]], frames[kept[behind.argmin()]])
-                kept = kept[behind <= lead]
+                kept = kept[_peaks(frames[kept], behind, lead)]
     return kept
 
 
-def _all_alike(shape: Shape, frames: Floats) -> bool:
+def _peaks(frames: Floats, behind: Floats, lead: float) -> np.ndarray:
+    """Which frames stay. Where a feature slopes through a fan of them, only its top does, so that it lies on an axis."""
+    stays = behind <= lead
+    unseen, flat = stays.copy(), frames.reshape(-1, 9)
+    while unseen.any():
+        top = np.where(unseen, behind, np.inf).argmin()
+        near = flat @ flat[top] > 1 + 2 * np.cos(FAN)
+        if np.ptp(behind[near]) > lead / 8:
+            stays[near & unseen] = behind[near & unseen] <= behind[near].min() + min(lead, max(lead / 1000, 3e-7))
+        unseen &= ~near
+    return stays
+
+
+def _all_alike(shape: UnitShape, frames: Floats) -> bool:
     """Whether symmetries carry the first frame to all the others. Products of proven symmetries need no proof."""
     if len(frames) == 1:
         return True
@@ -101,7 +117,7 @@ def _all_alike(shape: Shape, frames: Floats) -> bool:
     return True
 
 
-def _sharing_a_detail(shape: Shape, frames: Floats) -> Ints:
+def _sharing_a_detail(shape: UnitShape, frames: Floats) -> Ints:
     """Find the landmark on which the frames disagree most, and keep those that put it farthest along a fixed line.
 
     Keeps them all where that would take too long.

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from inertia.analysis.nearest import lengths
-from inertia.analysis.shape import Shape
+from inertia.analysis.shape import UnitShape
 from inertia.arrays import Floats
 
 SAMPLES = 2000
@@ -39,7 +39,7 @@ def as_motions(turns: Floats) -> Floats:
     return np.pad(turns, ((0, 0), (0, 0), (0, 1)))
 
 
-def _samples(shape: Shape) -> Floats:
+def _samples(shape: UnitShape) -> Floats:
     """Rows of x, y, z and mark in random order, spread evenly over a surface."""
     rng = np.random.default_rng(0)
     if not shape.dimension:
@@ -49,14 +49,14 @@ def _samples(shape: Shape) -> Floats:
     return np.pad(np.einsum("nk,nki->ni", rng.dirichlet([1, 1, 1], SAMPLES), shape.vertices[faces]), ((0, 0), (0, 1)))
 
 
-def _marked(shape: Shape) -> Floats:
+def _marked(shape: UnitShape) -> Floats:
     return np.column_stack([shape.landmarks, shape.marks])
 
 
 class Fitter:
     """Distances run both ways, but only from the points where one shape is points and the other a surface."""
 
-    def __init__(self, moving: Shape, fixed: Shape) -> None:
+    def __init__(self, moving: UnitShape, fixed: UnitShape) -> None:
         self._shapes = (moving, fixed)
         self._ratio = moving.radius / fixed.radius
         self._sides = [side for side in (0, 1) if not self._shapes[side].dimension or self._shapes[1 - side].dimension]

@@ -5,12 +5,12 @@ does not leave a cube askew. Every step turns with the shape, so the set of fram
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.polynomial import legendre
 
-from inertia.analysis.shape import NODE_WEIGHTS, NODES, ORDERS, Shape, spread_directions
+from inertia.analysis.shape import NODE_WEIGHTS, NODES, ORDERS, UnitShape, spread_directions
 from inertia.arrays import Floats
 
 TIED = 8e-4  # two variances that differ by less than this share of their sum do not fix their axes
@@ -30,9 +30,11 @@ class Candidates:
     frames: Floats  # (n, 3, 3)
     weak: tuple[int, ...] = ()  # axes that rest on a faint feature
     endless: tuple[int, ...] = ()  # axes that any direction would serve as, for a point or a line
+    # Frames that point between two teeth. They serve where that is a mirror plane, as through a keyway.
+    spares: Floats = field(default_factory=lambda: np.empty((0, 3, 3)))
 
 
-def candidate_frames(shape: Shape, covariance: Floats, up: Floats | None = None) -> Candidates:
+def candidate_frames(shape: UnitShape, covariance: Floats, up: Floats | None = None) -> Candidates:
     """With `up`, that is the third axis of every frame."""
     if shape.is_point:
         return Candidates(frame_about(np.eye(3)[2] if up is None else up)[None], endless=(0, 1, 2)[: 2 + (up is None)])
@@ -50,11 +52,12 @@ def candidate_frames(shape: Shape, covariance: Floats, up: Floats | None = None)
     if gaps.sum() > TIED:
         row = 0 if gaps[0] > gaps[1] else 2
         found = _about(shape, [axes[row]], row)
-        turned_over = found.frames * HALF_TURNS[2]
-        return Candidates(np.concatenate([found.frames, turned_over]), near or found.weak, found.endless)
+        over = HALF_TURNS[2 if row == 0 else 1]  # about the row that points at a lobe
+        frames, spares = (np.concatenate([half, half * over]) for half in (found.frames, found.spares))
+        return Candidates(frames, near or found.weak, found.endless, spares)
     poles, row, clear = _poles(shape)
     found = _about(shape, list(poles), row)
-    return Candidates(found.frames, found.weak if clear else (0, 1, 2))
+    return found if clear else replace(found, weak=(0, 1, 2))
 
 
 def frame_about(axis: Floats) -> Floats:
@@ -70,9 +73,9 @@ def turned_about_third(frame: Floats, angles: Floats) -> Floats:
     return np.stack([first.real, first.imag, np.broadcast_to(frame[2], first.shape)], axis=1)
 
 
-def _about(shape: Shape, axes: list[Floats], row: int) -> Candidates:
+def _about(shape: UnitShape, axes: list[Floats], row: int) -> Candidates:
     """Frames that have one of these axes as the given row, which is the first or the last."""
-    frames, others = [], (1, 2) if row == 0 else (0, 1)
+    frames, spares, others = [], [], (1, 2) if row == 0 else (0, 1)
     weak = endless = False
     for axis in axes:
         frame = frame_about(axis)
@@ -81,10 +84,21 @@ def _about(shape: Shape, axes: list[Floats], row: int) -> Candidates:
         angles, clear = (np.arange(4) * np.pi / 2, True) if endless else _azimuths(shape, frame, places)
         weak |= not clear
         frames.append(turned_about_third(frame, angles))
-    return Candidates(np.roll(np.concatenate(frames), int(row == 0), axis=1), others * weak, others * int(endless))
+        between = angles + np.pi / len(angles) if ORDERS[-1] < len(angles) <= FOLDS[-1] else np.empty(0)
+        spares.append(_on_mirrors(shape, turned_about_third(frame, between)))
+    placed = [np.roll(np.concatenate(found), int(row == 0), axis=1) for found in (frames, spares)]
+    return Candidates(placed[0], others * weak, others * int(endless), placed[1])
 
 
-def _azimuths(shape: Shape, frame: Floats, places: np.ndarray) -> tuple[Floats, bool]:
+def _on_mirrors(shape: UnitShape, frames: Floats) -> Floats:
+    """The frames in which the moments are the same either side of the first axis, or either side of the second."""
+    signs = np.array([[1, 1, 1], [-1, 1, 1], [1, -1, 1]])[:, None, None]
+    directions = signs * spread_directions(4) @ frames
+    moments = np.concatenate([shape.moment(order, directions) / shape.reach**order for order in ORDERS], axis=-1)
+    return frames[np.abs(moments[1:] - moments[0]).max(axis=-1).min(axis=0) < FAINT_RIPPLE]
+
+
+def _azimuths(shape: UnitShape, frame: Floats, places: np.ndarray) -> tuple[Floats, bool]:
     """The angles of the lobes, corners or teeth about the frame's third axis, and whether they are clear."""
     radii = np.abs(places)
     for highest in FOLDS:
@@ -108,7 +122,7 @@ def _azimuths(shape: Shape, frame: Floats, places: np.ndarray) -> tuple[Floats, 
     return angles, bool(ripples[index] > CLEAR_RIPPLE)
 
 
-def _squareness(shape: Shape, frame: Floats, angle: float) -> float:
+def _squareness(shape: UnitShape, frame: Floats, angle: float) -> float:
     """How much of the surface faces along the axes, once turned by this angle. Points do well in a small box too."""
     turned = (shape.vector_areas if shape.dimension else shape.vertices) @ turned_about_third(frame, np.array([angle]))[
         0
@@ -118,7 +132,7 @@ def _squareness(shape: Shape, frame: Floats, angle: float) -> float:
     return float(along if shape.dimension else along / np.ptp(turned[:, :2], axis=0).prod())
 
 
-def _poles(shape: Shape) -> tuple[Floats, int, bool]:
+def _poles(shape: UnitShape) -> tuple[Floats, int, bool]:
     """Where all three variances tie: the peaks of a spherical harmonic, the row they go in, and whether they are clear.
 
     Unlike those of a plain moment, a harmonic's highest peaks never form a ring.

@@ -8,10 +8,9 @@ from scipy.spatial.transform import RigidTransform, Rotation
 
 from inertia.analysis.choice import choose, moved_axes
 from inertia.analysis.frames import candidate_frames
-from inertia.analysis.shape import Shape
+from inertia.analysis.shape import UnitShape
 from inertia.arrays import Floats, unit_vector
 from inertia.bodies.body import Body, with_geometry
-from inertia.bodies.integrals import surface_moments
 from inertia.bodies.matter import joined, solid_matter
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.rays import FINE, cast_rays
@@ -93,14 +92,14 @@ def orientation(body: Body, *, axes: str = "xyz", up: Up = None) -> Orientation:
     """
     placing, upward = read_options(axes, up)
     body = with_geometry(body, "orient")
-    shape = Shape(body)
+    shape = UnitShape(body)
     center = body.mass_properties.center_of_mass
     candidates = candidate_frames(shape, shape.covariance, upward)
-    choice = choose(shape, candidates.frames)
+    choice = choose(shape, candidates)
     if isinstance(body, Mesh) and len(body.matter.points):
         center, covariance = _without_overlap(body, shape, choice.frames)
         candidates = candidate_frames(shape, covariance, upward)
-        choice = choose(shape, candidates.frames)
+        choice = choose(shape, candidates)
 
     rotations = placing @ choice.frames
     best = int(np.trace(rotations, axis1=1, axis2=2).round(9).argmax())
@@ -154,7 +153,7 @@ def _read_up(up: Up) -> tuple[str, Floats]:
     return "z", unit_vector(numbers, "up")
 
 
-def _without_overlap(mesh: Mesh, shape: Shape, frames: Floats) -> tuple[Floats, Floats]:
+def _without_overlap(mesh: Mesh, shape: UnitShape, frames: Floats) -> tuple[Floats, Floats]:
     """The centre and covariance of the true mass, with sampling noise that is the same in any pose.
 
     The rays are cast again along the shape's own frame, and the result is averaged over its symmetries.
@@ -163,9 +162,9 @@ def _without_overlap(mesh: Mesh, shape: Shape, frames: Floats) -> tuple[Floats, 
     if mesh.matter.solid:
         layers = mesh.matter.layers
         vertices, faces, layer_of_face = joined(layers)
-        surface = surface_moments(vertices, faces)
-        spreads = np.sqrt(np.diag(frames[0] @ surface.scatter @ frames[0].T) / surface.weight)
-        hits = cast_rays(vertices, faces, replace(extent_of(vertices, faces), axes=frames[0], spreads=spreads), FINE)
+        extent = extent_of(vertices, faces)
+        spreads = np.linalg.norm(frames[0] @ extent.axes.T * extent.spreads, axis=1)
+        hits = cast_rays(vertices, faces, replace(extent, axes=frames[0], spreads=spreads), FINE)
         moments = solid_matter(layers, hits, layer_of_face).moments()
     turns = frames.mT @ frames[0]
     covariance = (turns @ moments.scatter @ turns.mT).mean(axis=0) / moments.weight / shape.radius**2

@@ -1,6 +1,6 @@
 """A body at the origin with radius 1, and its exact higher moments."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -38,7 +38,19 @@ def spread_directions(count: int) -> Floats:
     return np.column_stack([ring.real, ring.imag, heights])
 
 
-class Shape:
+def _monomials(order: int, directions: Floats) -> Floats:
+    x, y, z = (np.vander(column, order + 1, increasing=True).T for column in directions.reshape(-1, 3).T)
+    terms = [x[i] * y[j] * z[order - i - j] for i in range(order + 1) for j in range(order + 1 - i)]
+    return np.array(terms).T.reshape(*directions.shape[:-1], len(terms))
+
+
+@cache
+def _fitting(order: int) -> Floats:
+    """From a moment's values along the nodes to its coefficients as a polynomial."""
+    return np.linalg.pinv(_monomials(order, NODES))
+
+
+class UnitShape:
     """Weighted simplices: tetrahedra from the origin to each face, the faces themselves, or points.
 
     Where a mesh overlaps itself, the overlap counts twice. That keeps the moments free of sampling noise.
@@ -142,13 +154,12 @@ class Shape:
 
     def moment(self, order: int, directions: Floats) -> Floats:
         """The mean of (direction · r)^order over the mass."""
-        degrees = np.arange(order + 1)
-        return self.series(order, directions, (2.0 * degrees + 1) * (degrees % 2 == order % 2))
+        return _monomials(order, directions) @ (_fitting(order) @ self._node_moments[:, order - ORDERS[0]])
 
     @cached_property
     def reach(self) -> float:
         """The length in which moments of any order are about 1 at most."""
-        return float((3 * self.node_values(ORDERS[-1]).sum()) ** (1 / ORDERS[-1]))
+        return float((3 * self.node_values(ORDERS[-1]).sum()) ** (1 / ORDERS[-1])) or 1.0
 
     def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
         """The mean of (x + iy)^m over the mass, for m up to `highest`. The rows of `plane` give x and y."""

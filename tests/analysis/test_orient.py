@@ -1,0 +1,172 @@
+import itertools
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from numpy.testing import assert_allclose
+
+from inertia import InertiaError, Mesh, PointMasses, mass_properties, orient
+from inertia.analysis.orient import orientation
+from inertia.analysis.shape import UnitShape
+from inertia.bodies import gallery
+from tests.poses import SHAPES, gap, random_motion, shuffled, with_cavity
+from tests.solids import TURN, centred_box, seeds
+
+BOX = centred_box([1, 2, 3])
+
+
+def posed(vertices, faces, **options):
+    return orient(Mesh(vertices, faces), **options).apply(vertices.astype(float)), faces
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_one_pose_wherever_the_shape_was(name):
+    rng = np.random.default_rng(0)
+    first = posed(*SHAPES[name])
+    for saved_as in (np.float64, np.float32):
+        vertices, faces = shuffled(*SHAPES[name], rng)
+        assert gap(posed(vertices.astype(saved_as), faces)[0], *first) < 1e-3
+    properties = mass_properties(Mesh(*first))
+    assert_allclose(properties.center_of_mass, 0, atol=1e-4 * np.ptp(first[0]))
+    moments = properties.principal_moments
+    assert_allclose(properties.tensor, np.diag(moments), atol=1e-3 * moments[2])
+
+
+@pytest.mark.parametrize("name", ["rock", "cube", "gear", "twisted bar", "chipped gear", "cube with a speck"])
+def test_finer_meshing_changes_nothing(name):
+    vertices, faces = SHAPES[name]
+    finer = Mesh(*gallery.subdivided(TURN.apply(vertices), faces))
+    assert gap(orient(finer).apply(TURN.apply(vertices)), *posed(vertices, faces)) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("mesh", "extents"),
+    [
+        (centred_box([1, 1, 1]), [1, 1, 1]),
+        (centred_box([1, 3, 1]), [3, 1, 1]),
+        (centred_box([1, 3, 3]), [3, 3, 1]),
+        (with_cavity(centred_box([1, 1, 1]), [0.1, 0.2, 0.3], 0.005), [1, 1, 1]),
+        (gallery.prism(6, 0.5), [2, 3**0.5, 0.5]),
+        (gallery.hull(np.vstack([np.eye(3), -np.eye(3)])), [2, 2, 2]),
+    ],
+)
+def test_symmetric_parts_come_out_square(mesh, extents):
+    vertices, faces = shuffled(*mesh, np.random.default_rng(1))
+    assert_allclose(np.ptp(posed(vertices.astype(np.float32), faces)[0], axis=0), extents, rtol=2e-5)
+
+
+@pytest.mark.parametrize("phase", [0.35, 0.85], ids=["under a tooth", "under a gap"])
+def test_the_mirror_plane_through_a_keyway_is_a_coordinate_plane(phase):
+    vertices, faces = gallery.gear(40)
+    turned = (vertices[:, 0] + 1j * vertices[:, 1]) * np.exp(-2j * np.pi * phase / 40)
+    vertices, faces = with_cavity(
+        (np.column_stack([turned.real, turned.imag, vertices[:, 2]]), faces), [0.25, 0, 0.15], 0.1
+    )
+    keyway = posed(TURN.apply(vertices), faces)[0][-8:].mean(axis=0)
+    assert np.sort(np.abs(keyway))[1] < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "free", "reversible"),
+    [
+        ("rock", 1, "", ""),
+        ("T-handle", 2, "", "xz"),
+        ("twisted bar", 8, "yz", "x"),
+        ("tetrahedron", 12, "xyz", ""),
+        ("cube", 24, "xyz", ""),
+        ("icosahedron", 60, "xyz", ""),
+        ("odd gear", 74, "xy", "z"),
+    ],
+)
+def test_the_report_counts_the_rotation_group(name, count, free, reversible):
+    found = orientation(Mesh(*shuffled(*SHAPES[name], np.random.default_rng(2))))
+    assert (found.equivalent_poses, found.free_axes, found.reversible_axes) == (count, tuple(free), tuple(reversible))
+    assert found.close_calls == ()
+    assert json.loads(json.dumps(found.as_dict()))["matrix"] == found.transform.as_matrix().tolist()
+
+
+def test_close_calls_are_named():
+    assert orientation(Mesh(*centred_box([3, 1.002, 1]))).close_calls == ("y", "z")
+    found = orientation(Mesh(*SHAPES["box with a speck"]))
+    assert (found.close_calls, found.equivalent_poses) == (("x", "y", "z"), 1)
+    assert "a close call" in str(found)
+
+
+@pytest.mark.parametrize("name", ["rock", "cube", "gear"])
+def test_an_oriented_part_stays_where_it_is(name):
+    assert_allclose(orient(Mesh(*posed(*SHAPES[name]))).as_matrix(), np.eye(4), atol=1e-9)
+
+
+@pytest.mark.parametrize("order", ["".join(order) for order in itertools.permutations("xyz")])
+def test_axis_orders(order):
+    vertices, _ = posed(TURN.apply(BOX[0]), BOX[1], axes=order.upper())
+    assert_allclose(np.ptp(vertices, axis=0)[["xyz".index(name) for name in order]], [3, 2, 1])
+
+
+@pytest.mark.parametrize(("up", "kept"), [("x", [1, 0, 0]), ("-Y", [0, 1, 0]), ("z", [0, 0, 1])])
+def test_a_named_axis_stays_up(up, kept):
+    vertices, faces = SHAPES["rock"]
+    transform = orient(Mesh(TURN.apply(vertices), faces), up=up)
+    assert_allclose(transform.rotation.apply(kept), kept, atol=1e-12)
+    level = np.flatnonzero(np.array(kept) == 0)
+    second = mass_properties(Mesh(transform.apply(TURN.apply(vertices)), faces)).second_moment[np.ix_(level, level)]
+    assert second[0, 0] > second[1, 1] > 1e9 * abs(second[0, 1])
+
+
+def test_a_vector_is_turned_up():
+    vertices, faces = centred_box([1, 1, 3])
+    upright, _ = posed(TURN.apply(vertices), faces, up=TURN.apply([0, 0, 5]))
+    assert_allclose(np.abs(upright), np.abs(vertices))
+    assert_allclose(upright[:, 2], vertices[:, 2])
+
+
+@given(seeds)
+def test_points_at_any_scale(seed):
+    rng = np.random.default_rng(seed)
+    scale = 10.0 ** rng.integers(-12, 12)
+    points, masses = rng.normal(size=(rng.integers(1, 9), 3)), rng.random(8) + 0.1
+    masses = masses[: len(points)]
+    moved = random_motion(rng, 100).apply(points) * scale
+    expected = orient(PointMasses(points, masses)).apply(points)
+    assert_allclose(orient(PointMasses(moved, masses)).apply(moved) / scale, expected, atol=1e-7)
+
+
+def test_unlike_masses_break_a_rings_symmetry():
+    ring = gallery.polygon(20)
+    points = TURN.apply(np.column_stack([ring.real, ring.imag, np.zeros(20)]))
+    assert orientation(PointMasses(points)).equivalent_poses == 40
+    assert orientation(PointMasses(points, [1, 1.01] * 10)).equivalent_poses == 20
+
+
+def test_a_line_of_points_may_roll():
+    found = orientation(PointMasses(TURN.apply([[0, 0, 0], [1, 0, 0], [4, 0, 0]])))
+    assert (found.free_axes, found.reversible_axes, found.equivalent_poses) == (("y", "z"), (), None)
+
+
+@pytest.mark.parametrize(("model", "expected"), [("solid", 1 / 5), ("shell", (2 + 4 / 5) / 6)])
+def test_fourth_moments_of_a_cube(model, expected):
+    vertices, faces = centred_box([2, 2, 2])
+    shape = UnitShape(Mesh(TURN.apply(vertices), faces, model=model))
+    assert_allclose(shape.moment(4, TURN.as_matrix().T) * shape.radius**4, expected)
+    square = {"solid": 1 / 9, "shell": (2 / 9 + 4 / 3) / 6}[model]  # the mean of x²y²
+    assert_allclose(shape.harmonics(TURN.as_matrix().T, 4)[4] * shape.radius**4, 2 * expected - 6 * square)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"axes": "xxy"}, "no order"),
+        ({"up": "top"}, "no direction"),
+        ({"up": [0, 0, 0]}, "zero"),
+        ({"up": "1,2"}, "shape"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(InertiaError, match=message):
+        orient(Mesh(*BOX), **options)
+
+
+def test_mass_properties_are_not_enough():
+    with pytest.raises(InertiaError, match="geometry"):
+        orient(mass_properties(Mesh(*BOX)))
