@@ -1,7 +1,7 @@
 """What point masses and meshes have in common."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
@@ -11,6 +11,9 @@ from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import MassProperties
 from inertia.results import Result, Table
 from inertia.units import Units
+
+if TYPE_CHECKING:
+    from inertia.mass.composite import Composite
 
 
 class Distribution(Result, ABC):
@@ -48,17 +51,25 @@ class Distribution(Result, ABC):
         """The moments of the `positions`, each with a weight of 1."""
         return point_moments(self.positions, None)
 
-    def translated(self, offset: ArrayLike) -> MassProperties:
-        return self.mass_properties.translated(offset)
+    def _as_part(self) -> "Composite":
+        from inertia.mass.composite import Composite
 
-    def transformed(self, transform: Any) -> MassProperties:
-        return self.mass_properties.transformed(transform)
+        return Composite.of(self)
 
-    def __add__(self, other: Any) -> MassProperties:
-        return self.mass_properties + other
+    def translated(self, offset: ArrayLike) -> "Composite":
+        return self._as_part().translated(offset)
 
-    def __sub__(self, other: Any) -> MassProperties:
-        return self.mass_properties - other
+    def transformed(self, transform: Any) -> "Composite":
+        return self._as_part().transformed(transform)
+
+    def __add__(self, other: Any) -> "Composite":
+        return self._as_part() + other
+
+    def __radd__(self, other: Any) -> "Composite":
+        return other + self._as_part()
+
+    def __sub__(self, other: Any) -> "Composite":
+        return self._as_part() - other
 
     def summary_rows(self) -> list[tuple[str, str]]:
         """What the body is and how it was read, as reports show it."""

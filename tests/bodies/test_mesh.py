@@ -142,3 +142,10 @@ def test_a_trimesh_label_is_applied():
 def test_bad_input_names_its_cause(vertices, faces, options, cause):
     with pytest.raises(InertiaError, match=cause):
         Mesh(vertices, faces, **options)
+
+
+def test_meshes_move_and_add_as_named_parts():
+    cube = Mesh(*box((0, 0, 0), (1, 1, 1)), density=2)
+    pair = sum([cube, cube.translated([3, 0, 0])])
+    assert_measures(pair, painted_boxes(((0, 0, 0), (1, 1, 1), 2), ((3, 0, 0), (4, 1, 1), 2)))
+    assert [part.name for part in pair.parts] == ["mesh", "mesh"]

@@ -129,3 +129,8 @@ def test_reading_binary_stl_imports_no_heavy_library(tmp_path):
     code = "import sys, inertia.formats.load as f; f.read_surface(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
     assert not set(modules.split()) & {"scipy", "trimesh", "numba", "llvmlite", "charset_normalizer", "openpyxl"}
+
+
+def test_a_loose_edge_written_as_an_obj_face_has_no_mass(tmp_path):
+    (tmp_path / "sheet.obj").write_text("v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2\nf 1 2 3\n")
+    assert load(tmp_path / "sheet.obj", model="shell").mass_properties.mass == pytest.approx(3)

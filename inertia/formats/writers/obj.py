@@ -93,6 +93,7 @@ def survey_obj(job: Job, model: Model) -> None:
         return np.flatnonzero(np.isin(keywords, [packed(name) for name in names]))
 
     vertex_lines, face_lines = lines("v"), lines("f", "fo")
+    face_lines = face_lines[words.sizes[face_lines] > 3]
     sizes = words.sizes[face_lines] - 1
     if (sizes > 3).any():
         written = words.integers(runs(words.firsts[face_lines] + 1, sizes), slashed=True)
