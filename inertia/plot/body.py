@@ -39,6 +39,8 @@ def plot_body(body: Body, ax: Axes3D | None = None) -> Solid:
         ax.locator_params(axis=name, nbins=4, prune="both")
         if reach < 1e-4:  # a molecule, whose shared power of ten would land on the label
             axis.set_major_formatter("{x:.9g}")
+    ax.tick_params(axis="z", pad=8)
+    ax.zaxis.labelpad = 16
     ax.grid(False)
     return Solid(ax, pieces)
 

@@ -34,13 +34,13 @@ def to_latex(value: Any, digits: int = 6) -> str:
     lines = [
         ("I", tensor(properties.tensor) + moment),
         ("(I_1, I_2, I_3)", to_latex([properties.principal_moments], digits) + moment),
-        (r"\text{principal axes, as rows}", to_latex(properties.principal_axes.round(15), digits)),
+        (r"\text{principal axes, as rows}", to_latex(properties.principal_axes.round(12), digits)),
     ]
     if isinstance(value, Comparison):
         lines += [
             ("C", tensor(value.pca.covariance) + area),
             (r"(\sigma_1^2, \sigma_2^2, \sigma_3^2)", to_latex([value.pca.variances], digits) + area),
-            (r"\text{PCA axes, as rows}", to_latex(value.pca.axes.round(15), digits)),
+            (r"\text{PCA axes, as rows}", to_latex(value.pca.axes.round(12), digits)),
         ]
     return "\\begin{align*}\n" + " \\\\\n".join(f"{name} &= {side}" for name, side in lines) + "\n\\end{align*}"
 

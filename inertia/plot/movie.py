@@ -48,7 +48,7 @@ def _ffmpeg() -> str:
         return found
     if importlib.util.find_spec("imageio_ffmpeg") is None:
         raise InertiaError(
-            'MP4 needs ffmpeg: put it on PATH, or run pip install ".[video]" in the clone; or save a .gif'
+            'MP4 needs ffmpeg: put it on PATH, or run pip install ".[mp4]" in the clone; or save a .gif'
         )
     import imageio_ffmpeg
 

@@ -89,7 +89,7 @@ class _Rolling:
         polhode = Curve(self.polhode, self.ellipsoid, faint=0.25, zorder=7, **style)
         self.arrows = Solid(ax, [self.shell], zorder=8)
         text = {"size": 17, "weight": "bold", "zorder": 9}
-        ax.text(0, 0, height + 0.36, "  L", color=MOMENTUM_COLOR, **text)
+        upright = ax.text(0, 0, height + 0.36, "  L", color=MOMENTUM_COLOR, **text)
         self.label = ax.text(0, 0, 0, " ω", color=OMEGA_COLOR, va="bottom", **text)
         ax.legend(
             handles=[polhode, herpolhode],
@@ -105,7 +105,7 @@ class _Rolling:
             "polhode": polhode,
             "herpolhode": herpolhode,
         }
-        self.artists = [*self.drawn.values(), *self.rings, rim, self.arrows, self.label]
+        self.artists = [*self.drawn.values(), *self.rings, rim, self.arrows, upright, self.label]
 
     def show(self, time: float) -> None:
         now = spin(self.properties, self.omega, [0, time - self.start])

@@ -68,7 +68,7 @@ def test_mp4(tmp_path):
 def test_mp4_without_ffmpeg_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
-    with pytest.raises(InertiaError, match=r'pip install "\.\[video\]"'):
+    with pytest.raises(InertiaError, match=r'pip install "\.\[mp4\]"'):
         small().save(tmp_path / "spin.mp4")
 
 
