@@ -47,9 +47,7 @@ def _ffmpeg() -> str:
     if found := shutil.which("ffmpeg"):
         return found
     if importlib.util.find_spec("imageio_ffmpeg") is None:
-        raise InertiaError(
-            'MP4 needs ffmpeg: put it on PATH, or run pip install ".[mp4]" in the clone; or save a .gif'
-        )
+        raise InertiaError('MP4 needs ffmpeg: put it on PATH, or run pip install ".[mp4]" in the clone; or save a .gif')
     import imageio_ffmpeg
 
     return str(imageio_ffmpeg.get_ffmpeg_exe())
