@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/.installed
 	$(BIN)/inertia demo
 
+# The workers already fill the cores, and BLAS threads that wait for a core slow them all.
 test: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Principal component analysis of a table of any width, or of a body's mass."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Integral, Real
@@ -12,16 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 from inertia.analysis.components import PCA
 from inertia.analysis.samples import column_names, weighted_rows
 from inertia.analysis.solvers import Wanted, by_covariance, by_gram, by_lanczos, route_for
-from inertia.arrays import EPSILON, Floats, finite_array
+from inertia.arrays import EPSILON, Floats, finite_array, is_dask_array
 from inertia.bodies.body import Body, is_body, mass_properties
 from inertia.bodies.points import PointMasses
 from inertia.errors import InertiaError
+from inertia.mass.chunks import map_row_chunks
 from inertia.mass.columns import Centred, centred_copy, column_sums, row_blocks, table_moments
 from inertia.mass.moments import Moments
 from inertia.results import counted
 
 __all__ = ["PCA", "pca", "pca_of_moments"]
 
+MAX_DASK_COLUMNS = 10_000
 _LEAST_SQUARES = 1e-280  # a smaller sum of squares may have lost terms to underflow
 
 
@@ -33,7 +35,7 @@ def pca(
     ddof: float | None = None,
     standardize: bool = False,
 ) -> PCA:
-    """The principal components of an (n, d) array or data frame, or of a body's mass.
+    """The principal components of an (n, d) array, Dask array or data frame, or of a body's mass.
 
     `n_components` is a count, or a share of the variance such as 0.99; by default all min(n, d) are kept.
     `ddof` is 1 for unweighted rows and otherwise 0; it acts as in `numpy.cov` with `aweights`.
@@ -50,7 +52,8 @@ def pca(
             raise InertiaError("a body is weighted by its own mass; leave `weights=` out")
         return _pca_of_body(data_or_body, n_components, ddof or 0, standardize)
     rows, shares = weighted_rows(data_or_body, weights)
-    result = _pca_of_rows(rows, shares, n_components, int(shares is None) if ddof is None else ddof, standardize)
+    analyse = _pca_of_chunks if is_dask_array(rows) or is_dask_array(shares) else _pca_of_rows
+    result = analyse(rows, shares, n_components, int(shares is None) if ddof is None else ddof, standardize)
     return replace(result, columns=column_names(data_or_body))
 
 
@@ -126,6 +129,43 @@ def _pca_of_rows(
         ddof=ddof,
         standardize=standardize,
         reread=lambda directions: table.scatter_along(directions) / weight,
+    )
+
+
+def _pca_of_chunks(rows: Any, weights: Any, n_components: float | None, ddof: float, standardize: bool) -> PCA:
+    """Each chunk is summed where Dask keeps it."""
+    wanted_components(n_components, *rows.shape)
+    if rows.shape[1] > MAX_DASK_COLUMNS:
+        raise InertiaError(
+            f"each chunk of a Dask array gives a d × d matrix, and d is past the limit of {MAX_DASK_COLUMNS:,}; "
+            "give a NumPy array, which may be memory-mapped"
+        )
+
+    def sum_chunk(chunk: NDArray[Any], shares: NDArray[Any] | None, first_row: int) -> tuple[Moments, float]:
+        moments = table_moments(chunk, shares, first_row=first_row)
+        return moments, len(chunk) if shares is None else _squared_shares(shares, 1.0)
+
+    def merge(parts: Sequence[tuple[Moments, float]]) -> tuple[Moments, float]:
+        return Moments.merge([moments for moments, _ in parts]), sum(squared for _, squared in parts)
+
+    moments, squared_weights = merge(map_row_chunks(sum_chunk, rows, weights, combine=merge))
+
+    def reread(directions: Floats) -> Floats:
+        center = moments.weight, moments.anchor, moments.first / moments.weight
+
+        def along(chunk: NDArray[Any], shares: NDArray[Any] | None, _: int) -> Floats:
+            return Centred(chunk, shares, *center).scatter_along(directions)
+
+        return np.sum(map_row_chunks(along, rows, weights, combine=partial(np.sum, axis=0)), axis=0)
+
+    return pca_of_moments(
+        moments,
+        len(rows),
+        squared_weights,
+        n_components=n_components,
+        ddof=ddof,
+        standardize=standardize,
+        reread=reread,
     )
 
 

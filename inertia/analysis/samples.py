@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.arrays import real_array
+from inertia.arrays import is_dask_array, real_array, real_rows
 from inertia.errors import InertiaError
 from inertia.results import counted
 
@@ -34,17 +34,20 @@ def numbers_of(data: Any, name: str) -> NDArray[Any]:
 
 
 def weighted_rows(data: Any, weights: ArrayLike | None) -> tuple[NDArray[Any], NDArray[Any] | None]:
-    """The rows and their weights, with their shapes checked. Their values are checked as they are summed."""
+    """The rows and their weights, with their shapes checked. Their values are checked as they are summed.
+
+    Dask arrays stay lazy.
+    """
     if isinstance(data, str) or hasattr(data, "__fspath__"):
         raise InertiaError("give the numbers, not a file's name; read a body with load(path), or a table with pandas")
-    rows = numbers_of(data, "the table")
+    rows = real_rows(data, "the table") if is_dask_array(data) else numbers_of(data, "the table")
     if rows.size == 0:
         raise InertiaError("the table is empty; give a row for each sample")
     if rows.ndim != 2:
         raise InertiaError(f"the table must have a row for each sample, in the shape (n, d), not {rows.shape}")
     if weights is None:
         return rows, None
-    shares = real_array(weights, "weights")
+    shares = real_rows(weights, "weights")
     if shares.shape != (len(rows),):
         raise InertiaError(f"{counted(len(rows), 'row')} need weights of shape {rows.shape[:1]}, not {shares.shape}")
     return rows, shares
