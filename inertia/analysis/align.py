@@ -88,7 +88,7 @@ def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignme
     verdict = "same" if fit.worst <= allowed else "similar" if fit.rms <= allowed / 5 else "different"
     if abs(ratio - 1) > max(0.2, 2 * allowed):  # a few points could lie on any surface
         verdict = "different"
-    elif fit.worst > MIRROR_GAIN * EXACT:
+    elif fit.worst > allowed / 10:  # less than that is only how the facets fell
         mirrored = search.run(-1, min(allowed, fit.score / 2))
         if mirrored and MIRROR_GAIN * mirrored.score < fit.score and mirrored.rms <= allowed / 2:
             verdict = "mirrored"

@@ -11,9 +11,9 @@ from inertia.analysis.shape import ORDERS, UnitShape, spread_directions
 from inertia.arrays import Floats, Ints
 
 # All the features are asked for a large lead before any is asked for a small one. Round values would be met exactly.
-MOMENT_LEADS = (2.7e-2, 2.7e-3, 2.7e-4, 2.7e-5)
-SURFACE_LEADS = (2.7e-2, 2.7e-3, 2.7e-4)
-FINE_LEADS = (2.7e-5, 2.7e-6, 2.7e-7, 2.7e-8, 2.7e-9, 2.7e-10)  # thin out frames too many to compare in detail
+MOMENT_LEADS = (2.7e-2, 2.7e-3, 2.7e-4)
+SURFACE_LEADS = (2.7e-2, 2.7e-3)
+FINE_LEADS = tuple(2.7 / 10**power for power in range(4, 11))  # thin out frames too many to compare in detail
 SAME_SURFACE = 1.3e-4  # of the radius
 CLOSE = 1e-3  # a lead this near to the one that was asked for is a close call
 SAME_FRAME = 5e-4
@@ -35,27 +35,25 @@ class Choice:
 
 
 def choose(shape: UnitShape, candidates: Candidates) -> Choice:
-    close = np.zeros(3, bool)
+    rivals = [np.empty((0, 3, 3))]
     frames = np.concatenate([candidates.frames, candidates.spares])
-    kept = _leaders(frames, _moments(shape, frames), MOMENT_LEADS, close)
+    kept = _leaders(frames, _moments(shape, frames), MOMENT_LEADS, rivals)
     frames = frames[kept[kept < len(candidates.frames)] if kept[0] < len(candidates.frames) else kept]
     if not _all_alike(shape, frames):
         probes = _PROBES[: max(8, MAX_PROBINGS // len(frames))]
         features = np.hstack([-lengths(shape.tree.steps(probes @ frames)), _moments(shape, frames)])
-        kept = _leaders(frames, features, SURFACE_LEADS, close)
+        kept = _leaders(frames, features, SURFACE_LEADS, rivals)
         fine_leads = list(FINE_LEADS)
         while fine_leads and not _all_alike(shape, frames[kept]):
             fewer = _sharing_a_detail(shape, frames[kept])
             if len(fewer) == len(kept):
-                fewer = _leaders(frames[kept], features[kept], (fine_leads.pop(0),), close)
+                fewer = _leaders(frames[kept], features[kept], (fine_leads.pop(0),), rivals)
             kept = kept[fewer]
-        close |= moved_axes(frames, frames[kept[0]])  # the mass could not tell them apart
+        rivals.append(np.delete(frames, kept, axis=0))  # the mass could not tell them from the winners
         frames = frames[kept]
-    return Choice(frames, tuple(np.flatnonzero(close).tolist()))
-
-
-def moved_axes(frames: Floats, reference: Floats) -> np.ndarray:
-    return (np.abs(frames - reference) > 10 * SAME_FRAME).any(axis=(0, 2))
+    others = np.concatenate(rivals)
+    close = [row for row in range(3) if (KDTree(frames[:, row]).query(others[:, row])[0] > 10 * SAME_FRAME).any()]
+    return Choice(frames, tuple(close))
 
 
 def _moments(shape: UnitShape, frames: Floats) -> Floats:
@@ -66,29 +64,27 @@ def _moments(shape: UnitShape, frames: Floats) -> Floats:
     return np.hstack(columns)
 
 
-def _leaders(frames: Floats, features: Floats, leads: tuple[float, ...], close: np.ndarray) -> Ints:
-    """Drop the frames that trail in a feature, one feature after another. Marks in `close` the axes at stake."""
+def _leaders(frames: Floats, features: Floats, leads: tuple[float, ...], rivals: list[Floats]) -> Ints:
+    """Drop the frames that trail in a feature, one feature after another. Adds the narrow cases to `rivals`."""
     kept = np.arange(len(frames))
     for lead in leads:
         for feature in features.T:
             behind = feature[kept].max() - feature[kept]
             if behind.max() > 0.9 * lead:
                 narrow = (behind > 0.9 * lead) & (np.abs(behind - lead) < CLOSE)
-                close |= moved_axes(frames[kept[narrow]], frames[kept[behind.argmin()]])
+                rivals.append(frames[kept[narrow]])
                 kept = kept[_peaks(frames[kept], behind, lead)]
     return kept
 
 
 def _peaks(frames: Floats, behind: Floats, lead: float) -> np.ndarray:
-    """Which frames stay. Where a feature slopes through a fan of them, only its top does, so that it lies on an axis."""
+    """Which frames stay. Where a feature slopes through a fan of them, only the top does, to lie on an axis."""
     stays = behind <= lead
-    unseen, flat = stays.copy(), frames.reshape(-1, 9)
-    while unseen.any():
-        top = np.where(unseen, behind, np.inf).argmin()
-        near = flat @ flat[top] > 1 + 2 * np.cos(FAN)
-        if np.ptp(behind[near]) > lead / 8:
-            stays[near & unseen] = behind[near & unseen] <= behind[near].min() + min(lead, max(lead / 1000, 3e-7))
-        unseen &= ~near
+    flat, slack = frames.reshape(-1, 9), min(lead, max(lead / 10_000, 3e-7))
+    for rows in np.array_split(np.flatnonzero(stays), len(frames) // 256 + 1):
+        near = flat[rows] @ flat.T > 1 + 2 * np.cos(FAN)
+        top, foot = np.where(near, behind, np.inf).min(axis=1), np.where(near, behind, 0).max(axis=1)
+        stays[rows] = (foot - top <= lead / 8) | (behind[rows] <= top + slack)
     return stays
 
 
@@ -99,12 +95,12 @@ def _all_alike(shape: UnitShape, frames: Floats) -> bool:
     index = KDTree(frames.reshape(-1, 9))
     proven = np.zeros(len(frames) + 1, bool)  # the last entry stands for "no such frame"
     proven[[0, -1]] = True
-    images = []
+    images: list[Ints] = []
     # Large turns go first, as a slow spiral would pass for symmetric under a small one.
     for other in np.argsort(np.einsum("nij,ij->n", frames, frames[0])):
         if proven[other]:
             continue
-        if len(images) == MAX_PROOFS:
+        if len(images) >= min(MAX_PROOFS, max(6, MAX_COMPARISONS // len(shape.landmarks))):
             break
         turn = frames[0].T @ frames[other]
         for chosen in (slice(None, None, 64), slice(None)):

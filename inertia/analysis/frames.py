@@ -84,8 +84,9 @@ def _about(shape: UnitShape, axes: list[Floats], row: int) -> Candidates:
         angles, clear = (np.arange(4) * np.pi / 2, True) if endless else _azimuths(shape, frame, places)
         weak |= not clear
         frames.append(turned_about_third(frame, angles))
-        between = angles + np.pi / len(angles) if ORDERS[-1] < len(angles) <= FOLDS[-1] else np.empty(0)
-        spares.append(_on_mirrors(shape, turned_about_third(frame, between)))
+        uneven = ORDERS[-1] < len(angles) <= FOLDS[-1] and len(_on_mirrors(shape, frames[-1])) < len(angles)
+        between = turned_about_third(frame, angles + np.pi / len(angles))
+        spares.append(_on_mirrors(shape, between) if uneven else between[:0])
     placed = [np.roll(np.concatenate(found), int(row == 0), axis=1) for found in (frames, spares)]
     return Candidates(placed[0], others * weak, others * int(endless), placed[1])
 

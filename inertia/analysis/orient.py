@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import RigidTransform, Rotation
 
-from inertia.analysis.choice import choose, moved_axes
+from inertia.analysis.choice import choose
 from inertia.analysis.frames import candidate_frames
 from inertia.analysis.shape import UnitShape
 from inertia.arrays import Floats, unit_vector
@@ -104,8 +104,8 @@ def orientation(body: Body, *, axes: str = "xyz", up: Up = None) -> Orientation:
     rotations = placing @ choice.frames
     best = int(np.trace(rotations, axis1=1, axis2=2).round(9).argmax())
     rotation = Rotation.from_matrix(rotations[best])
-    frame = choice.frames[best]
-    free = (np.abs(np.einsum("nij,ij->ni", choice.frames, frame)) < 1 - 1e-5).any(axis=0)
+    cosines = np.einsum("nij,ij->ni", choice.frames, choice.frames[best])
+    free = (np.abs(cosines) < 1 - 1e-5).any(axis=0)
     free[list(candidates.endless)] = True
     close = np.isin(range(3), choice.close) | (np.isin(range(3), candidates.weak) & ~free)
     row_of_axis = np.abs(placing).argmax(axis=1)
@@ -118,7 +118,7 @@ def orientation(body: Body, *, axes: str = "xyz", up: Up = None) -> Orientation:
         RigidTransform.from_components(-rotation.apply(center), rotation),
         tuple(roles[row] for row in row_of_axis),
         names(free),
-        names(moved_axes(choice.frames, frame) & ~free),
+        names((cosines < 0).any(axis=0) & ~free),
         names(close),
         None if candidates.endless else len(choice.frames),
     )

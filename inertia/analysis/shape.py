@@ -47,7 +47,7 @@ def _monomials(order: int, directions: Floats) -> Floats:
 @cache
 def _fitting(order: int) -> Floats:
     """From a moment's values along the nodes to its coefficients as a polynomial."""
-    return np.linalg.pinv(_monomials(order, NODES))
+    return np.asarray(np.linalg.pinv(_monomials(order, NODES)), float)
 
 
 class UnitShape:

@@ -90,7 +90,8 @@ def align_files(
     array([  1.,   0.,   0., 200.])
     """
     positive_number(tolerance, "tolerance")
-    first, second = (options | {"units": units or options.get("units")} for units in (moving_units, fixed_units))
+    first, second = dict(options), dict(options)
+    first["units"], second["units"] = moving_units or options.get("units"), fixed_units or options.get("units")
     if target is not None:
         check_outputs(target, inputs=[fixed])
         check_writable(moving, target, units=first["units"])

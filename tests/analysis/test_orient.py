@@ -40,6 +40,13 @@ def test_finer_meshing_changes_nothing(name):
     assert gap(orient(finer).apply(TURN.apply(vertices)), *posed(vertices, faces)) < 1e-6
 
 
+@pytest.mark.parametrize("name", ["rock", "T-handle", "cube", "gear", "icosahedron"])
+def test_light_noise_turns_nothing(name):
+    vertices, faces = SHAPES[name]
+    noisy = vertices + np.random.default_rng(0).normal(size=vertices.shape) * 2e-5 * np.ptp(vertices)
+    assert gap(posed(noisy, faces)[0], *posed(vertices, faces)) < 1e-3
+
+
 @pytest.mark.parametrize(
     ("mesh", "extents"),
     [
