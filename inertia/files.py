@@ -14,6 +14,10 @@ StrPath = str | os.PathLike[str]
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 
 
+class NameTaken(Exception):
+    """Another process has made a file of this name."""
+
+
 def check_outputs(*paths: StrPath | None, inputs: Iterable[StrPath] = ()) -> None:
     """Refuse outputs that cannot be written, or that would replace an input or each other. None is passed over.
 
@@ -40,8 +44,11 @@ def check_figure_name(path: StrPath | None) -> None:
 
 
 @contextmanager
-def atomic_path(path: StrPath, *, inputs: Iterable[StrPath] = ()) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, and move it to `path` if the block succeeds."""
+def atomic_path(path: StrPath, *, inputs: Iterable[StrPath] = (), only_new: bool = False) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, and move it to `path` if the block succeeds.
+
+    With `only_new`, it raises `NameTaken` where another writer got there first.
+    """
     check_outputs(path, inputs=inputs)
     target = Path(path).resolve()
     scratch = target.with_name(f"{_scratch_prefix(target)}{os.urandom(6).hex()}{Path(path).suffix}")
@@ -49,6 +56,11 @@ def atomic_path(path: StrPath, *, inputs: Iterable[StrPath] = ()) -> Iterator[Pa
         scratch.touch(exist_ok=False)
         try:
             yield scratch
+            if only_new:
+                try:
+                    target.touch(exist_ok=False)
+                except FileExistsError:
+                    raise NameTaken(path) from None
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)

@@ -9,12 +9,16 @@ from inertia.files import StrPath
 from inertia.formats.load import MESH_READERS, TABLE_READERS
 
 
+def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+
+
 def find_inputs(paths: StrPath | Iterable[StrPath], *, outputs: Iterable[Path] = ()) -> list[Path]:
     """The files that are named, and those of a known format in the folders, each once.
 
     Hidden entries in a folder are passed over, and so are `outputs` and what is under them.
     """
-    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    given = as_paths(paths)
     skipped = {path.resolve() for path in outputs}
     found: dict[str, Path] = {}
     for path in given:

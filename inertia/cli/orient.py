@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from inertia.cli.options import Columns, Density, File, Json, Model, Plot, UnitsOption, load_options, show
+from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
+from inertia.cli.options import Columns, Density, Json, Model, Plot, UnitsOption, load_options, show
 from inertia.files import check_figure_name, check_outputs
 
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write the file in its new pose; the suffix gives the format."),
+    typer.Option("--output", "-o", metavar="PATH", help="Write the file in its new pose, in the suffix's format. For many: a folder."),
 ]
+Rows = Annotated[Path | None, typer.Option(metavar="FILE", help=ROWS_HELP)]
 Axes = Annotated[str, typer.Option(metavar="ORDER", help="Where the long, middle and short axes go.")]
 Up = Annotated[
     str | None,
@@ -20,9 +22,10 @@ Up = Annotated[
 
 
 def orient(
-    file: File,
+    files: Files,
     output: Output = None,
-    axes: Axes = "xyz",
+    axes: Rows = Annotated[Path | None, typer.Option(metavar="FILE", help=ROWS_HELP)]
+Axes = "xyz",
     up: Up = None,
     units: UnitsOption = None,
     density: Density = None,
@@ -30,13 +33,26 @@ def orient(
     columns: Columns = None,
     json: Json = False,
     plot: Plot = None,
+    rows: Rows = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Put a shape in its canonical pose: centred, with its long axis on x and its short one on z."""
     from inertia.formats.posing import orient_file
 
+    options = load_options(units, density, None, model, columns)
+    if is_batch(files, rows, scheduler):
+        from inertia.batch.orient import LAYOUT, orient_files
+
+        refuse_for_many(plot=plot)
+        results = orient_files(files, output, rows=rows, jobs=jobs, scheduler=scheduler, axes=axes, up=up, **options)
+        finish(results, LAYOUT, rows, json)
+    (file,) = files
+    if output is not None and output.is_dir():
+        output /= file.name
     check_figure_name(plot)
     check_outputs(output, plot, inputs=[file])
-    moved = orient_file(file, output, axes=axes, up=up, **load_options(units, density, None, model, columns))
+    moved = orient_file(file, output, axes=axes, up=up, **options)
     if plot is not None:
         from inertia.plot.poses import orientation_figure
         from inertia.plot.style import save_figure

@@ -1,6 +1,7 @@
 """Writing a file again in a new pose."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from inertia.arrays import require_finite
 from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError, naming
-from inertia.files import StrPath, check_outputs
+from inertia.files import NameTaken, StrPath, check_outputs
 from inertia.formats.cloud import Cloud
 from inertia.formats.load import TABLE_READERS, read_content
 from inertia.formats.writers.catalogue import FORMATS, MOLECULE, Format, function
@@ -66,11 +67,14 @@ def write_moved(
     ...     write_moved(source, target, lift), target.read_text().split()
     ((), ['name,x,y,z', 'nut,1.0,2.0,8.0', 'bolt,0.0,0.0,5.5'])
     """
-    job = Job(Path(source), Path(target), Move(matrix), units, columns)
+    move = Move(matrix)
     check_writable(source, target, units=units, overwrite=overwrite)
-    with naming(source):
-        data = _rewritten(job)
-    return job.commit(data, overwrite=overwrite)
+    while True:
+        job = Job(Path(source), Path(target), move, units, columns)
+        with naming(source):
+            data = _rewritten(job)
+        with suppress(NameTaken):  # in a batch, another file's texture may take the name; the next try sees that
+            return job.commit(data, overwrite=overwrite)
 
 
 def _suffix(path: StrPath) -> str:

@@ -85,8 +85,9 @@ class Job:
         """Write everything under scratch names, then put it in place, the target last."""
         check_outputs(self.target, inputs=() if overwrite else [self.source, *self.inputs])
         with ExitStack() as stack:
-            for path, content in {self.target: data, **self.side_files}.items():
-                stack.enter_context(atomic_path(path)).write_bytes(content)
+            stack.enter_context(atomic_path(self.target)).write_bytes(data)
+            for path, content in self.side_files.items():
+                stack.enter_context(atomic_path(path, only_new=True)).write_bytes(content)
         if self.side_files:
             names = [quoted(path.name) for path in self.side_files]
             more = f" and {len(names) - 5:,} more" if names[5:] else ""
