@@ -11,7 +11,9 @@ from inertia.files import check_figure_name, check_outputs
 
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="PATH", help="Write the file in its new pose, in the suffix's format. For many: a folder."),
+    typer.Option(
+        "--output", "-o", metavar="PATH", help="Write it in its new pose, in the suffix's format; or a folder."
+    ),
 ]
 Rows = Annotated[Path | None, typer.Option(metavar="FILE", help=ROWS_HELP)]
 Axes = Annotated[str, typer.Option(metavar="ORDER", help="Where the long, middle and short axes go.")]
@@ -24,8 +26,7 @@ Up = Annotated[
 def orient(
     files: Files,
     output: Output = None,
-    axes: Rows = Annotated[Path | None, typer.Option(metavar="FILE", help=ROWS_HELP)]
-Axes = "xyz",
+    axes: Axes = "xyz",
     up: Up = None,
     units: UnitsOption = None,
     density: Density = None,
