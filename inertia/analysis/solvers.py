@@ -1,13 +1,15 @@
 """Eigenpairs of the scatter XᵀX by three routes, each with the accuracy of an SVD of X."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 
 from inertia.analysis.lanczos import leading_eigenpairs
 from inertia.arrays import Floats
-from inertia.mass.columns import Centred
+from inertia.kernels.products import serial_blas
+from inertia.mass.columns import Centred, gram_of
 from inertia.mass.principal import ROUNDING, eigenpairs, group_ties, with_fixed_signs
 
 # Squaring X leaves an eigenvalue this far below the largest with ten digits. Smaller ones are found again from X.
@@ -15,6 +17,7 @@ RESOLVED = 1e-6
 
 _LARGEST_COVARIANCE, _LARGEST_GRAM = 1000, 2500  # past these sizes, iterating for a few components is faster
 _FEW = 25  # components are few when they are at most one in this many
+_SERIAL_TO = 1000  # up to this size, an eigensolver's threads spend longer waiting than working
 _SUBSET_FROM = 400  # below this size, all the eigenpairs cost less than importing SciPy
 
 Pairs = tuple[Floats, Floats]  # descending eigenvalues, and their axes as rows
@@ -76,7 +79,7 @@ def by_gram(matrix: Floats, squares: Floats, wanted: Wanted) -> Pairs:
     def solve(count: int, found: Floats) -> Pairs:
         for part in np.array_split(matrix, 8) if len(found) else ():
             part -= (part @ found.T) @ found
-        values, mixtures = _leading(matrix @ matrix.T, count)
+        values, mixtures = _leading(gram_of(matrix), count)
         if not len(found) and (wanted.share or 1) < 1:
             values = values[: wanted.among(values, squares.sum())]
         axes = mixtures[: np.count_nonzero(values > RESOLVED * values[0])] @ matrix
@@ -133,13 +136,16 @@ def _components(solve: Solver, wanted: Wanted, squares: Floats, rank: int, resol
 
 def _leading(matrix: Floats, count: int) -> Pairs:
     size = len(matrix)
+    threads = serial_blas if size <= _SERIAL_TO else nullcontext
     if size >= _SUBSET_FROM and 5 * count <= size:
         from scipy.linalg import eigh
 
-        values, vectors = eigh(matrix, subset_by_index=(size - count, size - 1), check_finite=False)
+        with threads():
+            values, vectors = eigh(matrix, subset_by_index=(size - count, size - 1), check_finite=False)
         if len(values) == count:  # LAPACK's bisection can return too few where the range cuts through a tie
             return np.maximum(values[::-1], 0), vectors.T[::-1].copy()
-    values, vectors = np.linalg.eigh(matrix)
+    with threads():
+        values, vectors = np.linalg.eigh(matrix)
     return np.maximum(values[::-1][:count], 0), vectors.T[::-1][:count].copy()
 
 

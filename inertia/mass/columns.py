@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from inertia.arrays import EPSILON, Floats, require_finite
 from inertia.errors import InertiaError
+from inertia.kernels.products import each_product
 from inertia.mass.moments import Moments, point_moments
 
 BLOCK_CELLS = 1 << 20
@@ -54,10 +55,11 @@ def _wide_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Mo
     # Adding a product costs d², and a merge several times that, so runs and parts must be long enough to hide it.
     width = rows.shape[1]
     step = max(BLOCK_CELLS // 2 // width, _LEAST_RUN)
-    scratch = np.empty_like(rows[:step], float)
-    for start in range(0, len(rows), 8 * step):
-        part = rows[start : start + 8 * step]
-        shares = _shares(weights, start, len(part))
+
+    @np.errstate(all="ignore")
+    def sum_part(span: slice) -> Moments:
+        part, scratch = rows[span], np.empty_like(rows[:step], float)
+        shares = _shares(weights, span.start, len(part))
         # Without weights, the mean of every eighth row is near enough, and saves reading the rest twice.
         anchor = _anchor(part[::8], shares[::8]) if weights is None else _anchor(part, shares)
         first, second = np.zeros(width), np.zeros((width, width))
@@ -68,7 +70,9 @@ def _wide_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Mo
             if weights is not None:
                 block *= np.sqrt(run_shares)[:, None]
             second += block.T @ block
-        yield Moments(float(shares.sum()), anchor, first, second)
+        return Moments(float(shares.sum()), anchor, first, second)
+
+    return each_product(sum_part, len(rows), 4 * step, 8 * width**2)
 
 
 def _anchored_blocks(
@@ -142,20 +146,41 @@ def column_sums(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Cent
 
 def centred_copy(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Centred", Floats, Floats]:
     """What `column_sums` gives, and the matrix X itself."""
+    matrix, (anchor, shift, squares) = np.empty(rows.shape), np.empty((3, rows.shape[1]))
     try:
-        with np.errstate(all="ignore"):
-            weight, anchor, first, matrix = next(_anchored_blocks(rows, weights, least=len(rows)))
-            shift = first / (weight or 1)
-            squares = np.einsum("ij,ij->j", matrix, matrix) - first * shift
+        shares = _shares(weights, 0, len(rows))
     except InertiaError:
         _refuse(rows, weights)
+    weight = float(shares.sum())
+
+    @np.errstate(all="ignore")
+    def centre(columns: slice) -> None:
+        block = matrix[:, columns]
+        block[:] = rows[:, columns]
+        anchor[columns] = _anchor(block, shares)
+        block -= anchor[columns]
+        shift[columns] = shares @ block / (weight or 1)
+        block -= shift[columns]
+        if weights is not None:
+            block *= np.sqrt(shares)[:, None]
+        squares[columns] = np.einsum("ij,ij->j", block, block)
+
+    list(each_product(centre, rows.shape[1], max(BLOCK_CELLS // 4 // len(rows), 256), 0))
     if not np.isfinite(squares).all():
         _refuse(rows, weights)
-    # Near the origin, the anchor is the mean to within the rounding of the values.
-    if (first * shift > (8 * EPSILON) ** 2 * squares).any():
-        for part in row_blocks(rows):
-            matrix[part] -= shift if weights is None else np.outer(np.sqrt(weights[part], dtype=float), shift)
-    return Centred(rows, weights, weight, anchor, shift), np.maximum(squares, 0), matrix
+    return Centred(rows, weights, weight, anchor, shift), squares, matrix
+
+
+def gram_of(matrix: Floats) -> Floats:
+    """X Xᵀ."""
+
+    def multiply(columns: slice) -> Floats:
+        return matrix[:, columns] @ matrix[:, columns].T
+
+    gram = np.zeros((len(matrix), len(matrix)))
+    for part in each_product(multiply, matrix.shape[1], _LEAST_RUN, gram.nbytes):
+        gram += part
+    return gram
 
 
 @dataclass(frozen=True, eq=False)
