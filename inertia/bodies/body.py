@@ -27,7 +27,10 @@ def with_geometry(body: Body, purpose: str) -> Distribution:
 
         return Mesh.from_trimesh(body)
     if isinstance(body, MassProperties):
-        raise InertiaError(f"{purpose} needs the body's geometry; give the PointMasses or Mesh, not its MassProperties")
+        raise InertiaError(
+            f"{purpose} needs geometry to sum over, which a closed-form shape or a MassProperties lacks; "
+            "give a Mesh or PointMasses, or use this body's principal_axes and pca(body)"
+        )
     raise InertiaError(
         f"{purpose} needs a body, not a {type(body).__name__}; make one with load(path), PointMasses(...) or Mesh(...)"
     )

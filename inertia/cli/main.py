@@ -60,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InertiaError as error:
         message = _as_flags(str(error))
     except typer.TyperException as error:
-        message = f"{error.format_message()} See --help."
+        message = f"{error.format_message().rstrip('.')}; see --help"
     except MemoryError:
         message = "there is not enough memory for this input"
     typer.echo("inertia: " + printable(re.sub(r"\s*\n\s*", " ", message)), err=True)

@@ -23,8 +23,10 @@ def read_obj(path: Path) -> Surface:
     is_vertex = keywords == packed("v")
     vertex_lines = np.flatnonzero(is_vertex)
     face_lines = np.flatnonzero((keywords == packed("f")) | (keywords == packed("fo")))
-    # Some exporters write a loose edge as a face of two corners. On the last line, that is a truncated face.
-    face_lines = face_lines[(words.sizes[face_lines] != 3) | (face_lines == len(keywords) - 1)]
+    # Some exporters write a loose edge as a face of two corners. A lone one on the last line is truncated.
+    loose = words.sizes[face_lines] == 3
+    if (face_lines[loose] < len(keywords) - 1).any():
+        face_lines = face_lines[~loose]
     for lines, need in ((vertex_lines, "a vertex needs three numbers"), (face_lines, "a face needs three corners")):
         short = words.sizes[lines] < 4
         if short.any():

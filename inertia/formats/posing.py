@@ -116,5 +116,5 @@ def _moved(
     if target is None:
         return MovedFile(str(source), body, found, matrix, None, (), fixed)
     units, columns = options.get("units"), options.get("columns")
-    notes = write_moved(source, target, matrix, units=units, columns=columns, overwrite=overwrite)
+    notes = write_moved(source, target, found.transform, units=units, columns=columns, overwrite=overwrite)
     return MovedFile(str(source), body, found, matrix, str(target), notes, fixed)

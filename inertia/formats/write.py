@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-
-from numpy.typing import ArrayLike
+from typing import Any
 
 from inertia.arrays import require_finite
 from inertia.bodies.surface import Surface
@@ -46,7 +45,7 @@ def check_writable(source: StrPath, target: StrPath, *, units: str | None = None
 def write_moved(
     source: StrPath,
     target: StrPath,
-    matrix: ArrayLike,
+    transform: Any,
     *,
     units: str | None = None,
     columns: Sequence[str] | str | None = None,
@@ -54,8 +53,9 @@ def write_moved(
 ) -> tuple[str, ...]:
     """Write `source` to `target` in a new pose, and return notes on anything that did not come along.
 
-    `matrix` is a 4 × 4 rigid motion in the source's own unit. In the same format only the pose changes; the target's
-    suffix may also ask for another. `units` and `columns` are as for `load`. Only with `overwrite` may the target be
+    `transform` is a SciPy `RigidTransform` or its matrix, as `orient` and `align` give it: it acts on the coordinates
+    of `load(source, units=units, columns=columns)`, which are metres where the unit is known. In the same format
+    only the pose changes; the target's suffix may also ask for another. Only with `overwrite` may the target be
     the source.
 
     >>> import numpy as np, pathlib, tempfile
@@ -67,12 +67,15 @@ def write_moved(
     ...     write_moved(source, target, lift), target.read_text().split()
     ((), ['name,x,y,z', 'nut,1.0,2.0,8.0', 'bolt,0.0,0.0,5.5'])
     """
-    move = Move(matrix)
+    matrix = Move(transform.as_matrix() if hasattr(transform, "as_matrix") else transform).matrix
     check_writable(source, target, units=units, overwrite=overwrite)
+    with naming(source):
+        content = _content(Path(source), columns, units)  # after this, the writers can trust the geometry
+    matrix[:3, 3] /= parse_units(units)[0] or content.metres_per_unit or 1.0
     while True:
-        job = Job(Path(source), Path(target), move, units, columns)
+        job = Job(Path(source), Path(target), Move(matrix), units, columns)
         with naming(source):
-            data = _rewritten(job)
+            data = _rewritten(job, content)
         with suppress(NameTaken):  # in a batch, another file's texture may take the name; the next try sees that
             return job.commit(data, overwrite=overwrite)
 
@@ -81,9 +84,8 @@ def _suffix(path: StrPath) -> str:
     return Path(path).suffix.lower()
 
 
-def _rewritten(job: Job) -> bytes:
+def _rewritten(job: Job, content: Surface | Cloud) -> bytes:
     old, new = _suffix(job.source), _suffix(job.target)
-    content = _content(job)  # after this, the writers can trust the geometry
     is_molecule = isinstance(content, Cloud) and bool(content.atoms)
     kind = MOLECULE if is_molecule else FORMATS.get(old, Format(old))
     try:
@@ -97,8 +99,8 @@ def _rewritten(job: Job) -> bytes:
         raise InertiaError("its animations, images or nodes are damaged; export it again") from error
 
 
-def _content(job: Job) -> Surface | Cloud:
-    content = read_content(job.source, job.columns, job.units)
+def _content(source: Path, columns: Sequence[str] | str | None, units: str | None) -> Surface | Cloud:
+    content = read_content(source, columns, units)
     if isinstance(content, Surface):
         content = replace(content, vertices=content.vertices.reshape(-1, 3))
     points = content.positions if isinstance(content, Cloud) else content.vertices

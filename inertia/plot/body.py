@@ -12,7 +12,7 @@ from inertia.bodies.body import Body, mass_properties
 from inertia.mass.principal import AXIS_NAMES
 from inertia.plot.artists import Curve, Solid, face_axes, frame
 from inertia.plot.geometry import body_pieces, drawable
-from inertia.plot.style import AXIS_COLORS, axes_or_new
+from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
 
 _SIZE = (7, 6.5)
 
@@ -83,6 +83,6 @@ def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> 
 
 
 def comparison_figure(comparison: Comparison) -> Figure:
-    figure = Figure(figsize=_SIZE, layout="constrained")
+    figure = Sheet(figsize=_SIZE, layout="constrained")
     plot_comparison(comparison, figure.add_subplot(projection="3d"))
     return figure

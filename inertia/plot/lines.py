@@ -13,7 +13,7 @@ from inertia.analysis.lines import fit_line, plane_points, sums_of_squares
 from inertia.errors import InertiaError
 from inertia.plot.movie import FRAME_RATE, Animation, check_frames
 from inertia.plot.pca import thinned
-from inertia.plot.style import AXIS_COLORS, axes_or_new
+from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
 
 COLORS = {"perpendicular": AXIS_COLORS[0], "vertical": AXIS_COLORS[1]}
 _NAMES = {"perpendicular": "PCA", "vertical": "least squares"}
@@ -78,7 +78,7 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
     >>> figure, turn = turning_line_figure([[0, 0], [1, 2], [2, 1], [3, 3]])
     >>> artists = turn(np.pi / 6)
     """
-    figure = Figure(figsize=(7.2, 6.4), layout="constrained")
+    figure = Sheet(figsize=(7.2, 6.4), layout="constrained")
     panels = figure.subplot_mosaic([list(COLORS), ["sums", "sums"]], height_ratios=(4, 3))
     plot_sums(points, panels["sums"], weights=weights)
     rows, shares = plane_points(points, weights)

@@ -9,7 +9,7 @@ from inertia.arrays import EPSILON, Ints
 from inertia.errors import InertiaError
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.motion import Motion
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, Sheet, axes_or_new
 from inertia.results import counted
 
 _MOST_MARKS = 40
@@ -101,7 +101,7 @@ def motion_figure(motion: Motion) -> Figure:
     >>> motion_figure(motion).axes[0].get_title()
     'Angular velocity in the body: 4 flips'
     """
-    figure = Figure(figsize=(9, 6.4), layout="constrained")
+    figure = Sheet(figsize=(9, 6.4), layout="constrained")
     top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(1.7, 1, 1))
     plot_omega(motion, top)
     flips = int(np.asarray(motion.flip_count or 0))

@@ -9,11 +9,12 @@ from inertia.motion.motion import Motion
 from inertia.motion.stability import Stability
 from inertia.plot.body import plot_comparison
 from inertia.plot.motion import plot_omega
+from inertia.plot.style import Sheet
 
 
 def overview_figure(comparison: Comparison, verdicts: Stability, motions: Sequence[Motion]) -> Figure:
     """The body with both sets of axes, beside ω(t) for a nudged spin about each principal axis."""
-    figure = Figure(figsize=(12, 5.8), layout="constrained")
+    figure = Sheet(figsize=(12, 5.8), layout="constrained")
     grid = figure.add_gridspec(1, 2, width_ratios=(1, 1.1))
     left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     plot_comparison(comparison, left.add_subplot(projection="3d"))

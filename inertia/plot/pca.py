@@ -13,7 +13,7 @@ from inertia.analysis.pca import PCA, wanted_components
 from inertia.analysis.samples import in_fitted_order, weighted_rows
 from inertia.arrays import Ints
 from inertia.errors import InertiaError
-from inertia.plot.style import AXIS_COLORS, axes_or_new
+from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
 from inertia.results import counted, percent, printable
 
 MOST_POINTS = 20_000
@@ -111,7 +111,7 @@ def pca_figure(
 ) -> Figure:
     """The spectrum beside the projection or, for two columns, beside the cloud with its axes."""
     alone = result.n_components == 1 and len(result.mean) != 2 and dimensions == 2
-    figure = Figure(figsize=(5.5 if alone else 11, 4.4), layout="constrained")
+    figure = Sheet(figsize=(5.5 if alone else 11, 4.4), layout="constrained")
     plot_spectrum(result, figure.add_subplot(1, 1 if alone else 2, 1), cutoff=cutoff)
     if len(result.mean) == dimensions == 2:
         plot_cloud(result, data, figure.add_subplot(1, 2, 2), labels=labels)

@@ -11,13 +11,13 @@ from inertia.bodies.body import Body, mass_properties
 from inertia.plot.artists import Curve, Solid, open_frame
 from inertia.plot.geometry import body_pieces, drawable, reach_of
 from inertia.plot.pieces import Piece
-from inertia.plot.style import AXIS_COLORS, BODY_COLOR, axes_or_new
+from inertia.plot.style import AXIS_COLORS, BODY_COLOR, Sheet, axes_or_new
 
 MOVING_COLOR = "#E69F00"
 _ARM = 1.25  # the coordinate axes' length, in radii
 
 
-def plot_pose(body: Body, transform: RigidTransform | None = None, ax: Axes3D | None = None) -> Solid:
+def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform | None = None) -> Solid:
     """Draw a body, moved if a transform is given, with the directions of x, y and z from its centre of mass.
 
     >>> from inertia.bodies.samples import t_handle
@@ -42,8 +42,8 @@ def orientation_figure(body: Body, transform: RigidTransform) -> Figure:
     """
     body = drawable(body)
     figure, before, after = _two_panels()
-    plot_pose(body, None, before)
-    plot_pose(body, transform, after)
+    plot_pose(body, before)
+    plot_pose(body, after, transform=transform)
     return figure
 
 
@@ -72,7 +72,7 @@ def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Fi
 
 
 def _two_panels() -> tuple[Figure, Axes3D, Axes3D]:
-    figure = Figure(figsize=(9, 4.8), layout="constrained")
+    figure = Sheet(figsize=(9, 4.8), layout="constrained")
     before, after = figure.subplots(1, 2, subplot_kw={"projection": "3d"})
     before.set_title("Before")
     after.set_title("After")

@@ -1,5 +1,6 @@
 """What all figures share."""
 
+import io
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,15 @@ AXIS_COLORS = ("#0072B2", "#D55E00", "#009E73")
 BODY_COLOR = "#B8BCC4"
 MOMENTUM_COLOR = "#222222"
 OMEGA_COLOR = "#A23B96"
+
+
+class Sheet(Figure):
+    """A figure outside pyplot, which a notebook shows even before pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
 
 
 def axes_or_new(ax: Any, size: tuple[float, float] = (8, 4), *, solid: bool = False) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from inertia import load, orient
 from inertia.errors import InertiaError
 from inertia.formats.load import read_surface
 from inertia.formats.write import check_writable, write_moved
@@ -74,3 +75,11 @@ def test_hopeless_pairs_are_refused_by_name(tmp_path, source, target, message):
 def test_only_rigid_motions_are_written(tmp_path, matrix):
     with pytest.raises(InertiaError, match="matrix"):
         write_moved(write(tmp_path, "a.obj", samples.obj()), tmp_path / "b.obj", matrix)
+
+
+@pytest.mark.parametrize("units", [None, "mm", "in"])
+def test_the_transform_from_orient_centres_the_file(tmp_path, units):
+    source = write(tmp_path, "a.obj", samples.obj())
+    write_moved(source, tmp_path / "b.obj", POSE)
+    write_moved(tmp_path / "b.obj", tmp_path / "c.obj", orient(load(tmp_path / "b.obj", units=units)), units=units)
+    assert_allclose(abs(read_surface(tmp_path / "c.obj").vertices), np.tile([1.5, 1, 0.5], (8, 1)), atol=1e-9)

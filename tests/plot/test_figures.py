@@ -114,3 +114,8 @@ def test_latex_of_a_body():
     rows = r"1.3 \times 10^{-5} & 0 & 0 \\ 0 & 1 \times 10^{-5} & 0 \\ 0 & 0 & 5 \times 10^{-6}"
     assert rf"I &= \begin{{bmatrix}} {rows} \end{{bmatrix}} \, \mathrm{{kg\,m^2}} \\" in text
     assert plot.to_latex([1, -2e30]) == r"\begin{bmatrix} 1 \\ -2 \times 10^{30} \end{bmatrix}"
+
+
+def test_a_whole_figure_shows_itself_in_a_notebook():
+    motion = inertia.spin(inertia.shapes.box([1, 2, 3]), [0, 1, 0.1], [0, 1, 2])
+    assert inertia.plot.motion_figure(motion)._repr_png_().startswith(b"\x89PNG")

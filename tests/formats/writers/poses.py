@@ -2,13 +2,17 @@
 
 import io
 
+import numpy as np
 import trimesh
 from numpy.testing import assert_allclose
 from PIL import Image
 from scipy.spatial import KDTree
 from scipy.spatial.transform import RigidTransform
 
+from inertia.errors import naming
+from inertia.formats.load import read_content
 from inertia.formats.write import write_moved
+from inertia.units import parse_units
 from tests.formats.samples import write
 from tests.solids import TURN
 
@@ -20,11 +24,15 @@ RED = (200, 10, 30)
 
 
 def rewritten(folder, name, content, suffix=None, matrix=MATRIX, **options):
-    """The output, which is in another folder, and the notes as one text."""
+    """The output, which is in another folder, and the notes as one text. `matrix` is in the file's own unit."""
     source = write(folder, name, content)
     (folder / "out").mkdir(exist_ok=True)
     target = folder / "out" / f"moved{suffix or source.suffix}"
-    return target, "\n".join(write_moved(source, target, matrix, **options))
+    with naming(source):
+        declared = read_content(source, options.get("columns"), options.get("units")).metres_per_unit
+    in_metres = np.array(matrix, float)
+    in_metres[:3, 3] *= parse_units(options.get("units"))[0] or declared or 1
+    return target, "\n".join(write_moved(source, target, in_metres, **options))
 
 
 def png(colour=RED):
