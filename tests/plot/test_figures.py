@@ -6,6 +6,7 @@ import trimesh
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 
+import inertia
 from inertia import InertiaError, MassProperties, Mesh, PointMasses, integrate_spin, mass_properties, plot, spin
 from inertia.plot.geometry import body_pieces
 from tests.solids import TURN, assert_measures, centred_box
