@@ -11,10 +11,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    """Run the command line in an empty folder, and return its exit status, output and error text."""
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    """Commands, examples and simulators write to the current folder."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line, and return its exit status, output and error text."""
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])

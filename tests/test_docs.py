@@ -16,8 +16,7 @@ def python_blocks(page):
 
 
 @pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def closed_figures():
     yield
     plt.close("all")
 

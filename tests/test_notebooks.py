@@ -36,7 +36,10 @@ def run(path, folder):
     optional = [cell for cell in cells if "optional" in cell.metadata.get("tags", [])]
     sources = [HIDE_EXTRAS, *(cell.source for cell in cells), RESTORE_EXTRAS, *(cell.source for cell in optional)]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
-    NotebookClient(notebook, kernel_name="python3", timeout=120).execute(cwd=folder)
+    client = NotebookClient(notebook, kernel_name="python3", timeout=120)
+    # Answering a widget uses the socket on which nbclient awaits the cell, and it may then sleep until the timeout.
+    client.comm_open_handlers = {}
+    client.execute(cwd=folder)
     return notebook
 
 
@@ -49,8 +52,7 @@ def test_runs_and_draws_the_pictures_that_it_shows(path, tmp_path):
     assert not any("Warning" in output.get("text", "") for cell in fresh.cells for output in cell.outputs)
     if any("interact(" in cell.source for cell in saved):
         # An error under a slider does not fail its cell; it takes the picture's place in the widget.
-        (widgets,) = fresh.metadata.widgets.values()
-        assert pictures(output for each in widgets["state"].values() for output in each["state"].get("outputs", []))
+        assert pictures(fresh.cells[-1].outputs)
 
 
 @each_notebook
