@@ -1,5 +1,6 @@
 """Whole processes: starting up, and files larger than memory should be."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
+import inertia
 from benchmarks.sums import ellipsoid, long_double_tensor
 from benchmarks.timing import Race, Side, duration, megabytes, print_header, print_row, relative_error
 
@@ -33,7 +35,13 @@ def run(*command: object, **environment: str) -> tuple[float, int, str]:
     return tuple(json.loads(done.stdout))
 
 
+def compile_bytecode() -> None:
+    """As pip does for a plain install, and has done for the peer."""
+    compileall.compile_dir(Path(inertia.__file__).parent, quiet=1)
+
+
 def process_races() -> Iterator[Race]:
+    compile_bytecode()
     vertices, faces = ellipsoid(4)
     reference = long_double_tensor(vertices, faces)
     with tempfile.TemporaryDirectory() as folder:
@@ -52,12 +60,14 @@ def process_races() -> Iterator[Race]:
 
 
 def print_first_runs() -> None:
+    compile_bytecode()
     print_header("The very first run, with nothing compiled", "Time")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "small.stl")
         trimesh.Trimesh(*ellipsoid(4)).export(path)
         for command, argument in (("analyze", path), ("spin", path), ("demo", f"--output={folder}/demo.png")):
-            seconds = run(INERTIA, command, argument, INERTIA_CACHE_DIR=f"{folder}/{command}")[0]
+            empty = f"{folder}/{command}"
+            seconds = run(INERTIA, command, argument, INERTIA_CACHE_DIR=empty, MPLCONFIGDIR=empty)[0]
             print_row(f"`inertia {command}`", duration(seconds))
 
 

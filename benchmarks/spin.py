@@ -58,6 +58,9 @@ class Taylor:
     def on_grid(self, times: np.ndarray) -> np.ndarray:
         return self.restart(OMEGA).propagate_grid(times.astype(self.number, copy=False))[-1][:, :3]
 
+    def dense(self, times: np.ndarray) -> np.ndarray:
+        return self.restart(OMEGA).propagate_until(times[-1], c_output=True)[4](times)[:, :3]
+
     def each(self, omegas: np.ndarray) -> np.ndarray:
         ends = np.empty((len(omegas), 1, 3))
         for omega, end in zip(omegas, ends, strict=True):
@@ -80,11 +83,12 @@ def spin_races() -> Iterator[Race]:
     yield Race(far, scipy, closed_form, side(by_scipy, reference, memory=False), 1e-6)
     yield Race(far, "heyoka", closed_form, side(lambda: taylor.on_grid(FAR), reference, memory=False), 1e-9)
     reference = precise.on_grid(DENSE)
+    both_ways = [side(lambda way=way: way(DENSE), reference, memory=False) for way in (taylor.on_grid, taylor.dense)]
     yield Race(
         "Spin to t = 100, 1M samples",
         "heyoka's dense output",
         side(lambda: ours(OMEGA, DENSE), reference),
-        side(lambda: taylor.on_grid(DENSE), reference, memory=False),
+        min(both_ways, key=lambda way: way.seconds),
         1e-11,
     )
     omegas = np.random.default_rng(0).normal(size=(10_000, 3))
