@@ -13,6 +13,7 @@ from inertia.mass.moments import Moments
 from inertia.mass.principal import eigenpairs
 
 TRIANGLE_BLOCK = 1 << 15
+SEAM = 1e-6  # of the body's size: things this near each other touch
 THIN = 0.02  # below this ratio of spreads, a body is summed along its own axes
 
 
@@ -40,6 +41,10 @@ class Extent:
         """A tilted needle's or foil's volume is a small difference of large products, unless it is turned first."""
         return bool(self.spreads[2] < THIN * self.spreads[0])
 
+    def touching(self, grain: float) -> float:
+        """The distance within which things touch, where `grain` is the last digit of the coordinates."""
+        return float(max(min(SEAM * self.size, 1e-3 * self.spreads[2]), 2 * grain))
+
     def local(self, vertices: Floats) -> Floats:
         return (vertices - self.center) @ self.axes.T
 
@@ -60,11 +65,11 @@ def surface_moments(vertices: Floats, faces: Ints, anchor: Floats | None = None)
 
 def integrate(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> tuple[Moments, float]:
     """The moments of the surface or of the signed volume, and the measure with every term taken as positive."""
-    if not extent.is_thin:
-        rows = _sum_simplices(vertices, faces, extent.center, solid=solid)
-        return Moments.from_rows(rows), float(rows[:, 16].sum())
-    rows = _sum_simplices(extent.local(vertices), faces, np.zeros(3), solid=solid)
-    return Moments.from_rows(rows).placed(extent.axes, extent.center), float(rows[:, 16].sum())
+    points, anchor = (extent.local(vertices), np.zeros(3)) if extent.is_thin else (vertices, extent.center)
+    sums = _sum_simplices(points, faces, anchor, solid=solid).sum(axis=0)
+    # These stay about the anchor: a signed volume may be 0, and then has no centre.
+    moments = Moments(float(sums[0]), anchor, sums[4:7], sums[7:16].reshape(3, 3))
+    return moments.placed(extent.axes, extent.center) if extent.is_thin else moments, float(sums[16])
 
 
 def integrate_inertia(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> DirectSums:

@@ -6,23 +6,25 @@ import numpy as np
 
 from inertia.arrays import Floats, Ints
 from inertia.bodies.holes import cap_holes, disagreement
-from inertia.bodies.integrals import Extent, face_areas, vector_areas
+from inertia.bodies.integrals import SEAM, Extent, face_areas, vector_areas
 from inertia.bodies.matter import Layer
+from inertia.bodies.polygons import cut_alike
 from inertia.bodies.rays import FINE, Hits, cast_rays
 from inertia.bodies.repair import Repair
 from inertia.bodies.seams import join_seams
 from inertia.bodies.topology import Edges, flipped, weld, without_collapsed
-from inertia.bodies.winding import Mask, shells_of, spare_copies, wrongly_wound
+from inertia.bodies.winding import Mask, inside_out_lobes, shells_of, spare_copies, wrongly_wound
 from inertia.errors import InertiaError
 from inertia.kernels.enclosure import settle_shells
 from inertia.results import percent
 
-SEAM = 1e-6  # of the body's size: things this near each other touch
 CRACK = 1e-3  # of the body's size: a cap that faces material across less than this is not exposed
 MAX_CAP_AREA = 0.2  # that exposed caps may add
 MAX_SHEET_AREA = 0.5  # of an open surface, that may bound nothing
 MAX_TWO_SIDED_AREA = 0.9  # the same for a closed surface, whose sheets were given two sides on purpose
 MAX_DISAGREEMENT = 0.05  # in volume, between the caps and the generalized winding number
+ENCLOSED = 0.99  # share of a shell's volume that must lie in larger ones, for it to count as inside them
+NEARLY_ENCLOSED = 0.9  # from this share, an inward shell may as well be a cavity that pokes through its wall
 SMALL_CAPS = 1e-3  # of the area: no way of closing so little changes the volume by that much
 
 
@@ -30,7 +32,7 @@ def mend(
     vertices: Floats, faces: Ints, extent: Extent, grain: float, *, any_holes: bool
 ) -> tuple[Layer, Hits, list[Repair]]:
     """A closed surface that faces outward, the rays through it, and what was done. It may still overlap itself."""
-    touching = max(min(SEAM * extent.size, 1e-3 * extent.spreads[2]), 2 * grain)
+    touching = extent.touching(grain)
     vertices, faces = weld(vertices, faces)
     faces, edges, two_sided, repairs = _tidy(vertices, without_collapsed(faces), touching)
     own, area = len(faces), face_areas(vertices, faces).sum()
@@ -48,11 +50,25 @@ def mend(
     volumes: np.ndarray = np.bincount(
         shell, np.einsum("ij,ij->i", vertices[faces[:, 0]] - extent.center, vector_areas(vertices, faces))
     )
-    flips = _shell_flips(hits, shell, volumes, sidedness > 0)
-    faces, hits = flipped(faces, flips[shell] < 0), hits.turned(flips[shell].astype(np.int8))
+    flips, as_cavities = (
+        _shell_flips(hits, shell, volumes, sidedness > 0, share) for share in (ENCLOSED, NEARLY_ENCLOSED)
+    )
+    if (flips != as_cavities).any():
+        full, hollow = (hits.volumes[hits.turned(each[shell]).winding != 0].sum() for each in (flips, as_cavities))
+        if abs(full - hollow) > MAX_DISAGREEMENT * full:
+            flips = as_cavities
+            if not any_holes:
+                _refuse("an inward-facing shell pokes through the wall around it, so it may be a cavity or a part")
+    turned = flips[shell] < 0
+    faces, hits = flipped(faces, turned), hits.turned(flips[shell].astype(np.int8))
     reported = (flips < 0) & (sidedness <= 0) & (np.abs(volumes) > 3 * touching * np.bincount(shell, areas))
-    if reported.any():
-        repairs.append(Repair("inside-out", int(reported.sum()), areas[:own][reported[shell[:own]]].sum() / area))
+    count, shown = int(reported.sum()), reported[shell]
+    if (lobes := inside_out_lobes(faces, edges, hits, touching)) is not None:
+        faces, hits = flipped(faces, lobes), hits.turned(np.where(lobes, -1, 1).astype(np.int8))
+        shown = np.where(np.isin(shell, shell[lobes]), turned ^ lobes, shown)
+        count = len(np.unique(shell[shown]))
+    if count:
+        repairs.append(Repair("inside-out", count, areas[:own][shown[:own]].sum() / area))
 
     thinnest = max(grain, SEAM * np.sqrt(area)) if holes else grain
     if hits.volumes[hits.winding != 0].sum() <= thinnest * area:
@@ -88,6 +104,8 @@ def _refuse(reason: str) -> NoReturn:
 def _tidy(vertices: Floats, faces: Ints, touching: float) -> tuple[Ints, Edges, Mask, list[Repair]]:
     """Faces without spare copies or seams and wound alike, their edges, and which of them were two-sided."""
     repairs, edges = [], Edges.of(faces)
+    if (recut := cut_alike(vertices, faces, edges)) is not None:
+        faces, edges = recut, Edges.of(recut)
     area = face_areas(vertices, faces).sum()
     dropped, two_sided_corner = [faces[:0]], np.zeros(len(vertices), bool)
     for either_side in (False, True):
@@ -116,7 +134,7 @@ def _tidy(vertices: Floats, faces: Ints, touching: float) -> tuple[Ints, Edges, 
     return faces, edges, two_sided, repairs
 
 
-def _shell_flips(hits: Hits, shell_of_face: Ints, volumes: Floats, two_sided: Mask) -> Ints:
+def _shell_flips(hits: Hits, shell_of_face: Ints, volumes: Floats, two_sided: Mask, enclosed: float) -> Ints:
     """-1 for each shell to turn, and 1 for the others. An outer shell is turned together with what it contains."""
     by_size = np.argsort(-np.abs(volumes), kind="stable")
     signs = np.where(volumes[by_size] < 0, -1, 1)
@@ -128,7 +146,8 @@ def _shell_flips(hits: Hits, shell_of_face: Ints, volumes: Floats, two_sided: Ma
         spans = np.column_stack([order[inside], order[inside + 1]])
         offsets = np.searchsorted(rank[order[inside]], np.arange(len(volumes) + 1))
         scratch = np.full(len(order), -1), np.zeros(len(order), int)
-        settle_shells(spans, offsets, hits.volumes, signs, two_sided[by_size].astype(int), flips, *scratch)
+        shares = np.where(two_sided[by_size], ENCLOSED, enclosed)
+        settle_shells(spans, offsets, hits.volumes, signs, two_sided[by_size].astype(int), shares, flips, *scratch)
     return flips[np.argsort(by_size)]
 
 

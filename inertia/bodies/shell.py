@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.bodies.integrals import Extent, face_areas
+from inertia.arrays import EPSILON, Floats, Ints
+from inertia.bodies.integrals import Extent, face_areas, vector_areas
 from inertia.bodies.matter import Layer, Matter, joined
-from inertia.bodies.rays import COARSE, FINE, cast_rays
+from inertia.bodies.rays import COARSE, FINE, Hits, cast_rays
 from inertia.bodies.repair import Repair
 from inertia.bodies.solid import extent_of
 from inertia.bodies.topology import label_rows, weld
 
-NEGLIGIBLE_COVER = 1e-4  # of the hits; a few rays graze an edge, and meet both of its faces at once
+NEGLIGIBLE_COVER = 1e-4  # of the hits; a few rays meet both faces of a sharp edge at once
+PARALLEL = 0.95  # the least cosine between faces that lie on each other
+MAX_SLANT = 100  # a ray's path between two faces, in multiples of their distance
 
 
 def shell_of(
@@ -32,7 +34,8 @@ def shell_of(
         for index, (_, density) in enumerate(pieces)
         if (chosen := kept & (piece_of_face == index)).any()
     )
-    touching = 4 * resolution * float(np.abs(extent.center).max() + extent.size)
+    grain = max(resolution, 8 * EPSILON) * float(np.abs(extent.center).max() + extent.size)
+    touching = extent.touching(grain)
     return Matter(layers, False, *_covered_twice(layers, extent, touching)), repairs
 
 
@@ -43,7 +46,7 @@ def _covered_twice(layers: Sequence[Layer], extent: Extent, touching: float) -> 
     extent = replace(extent, spreads=np.full(3, extent.spreads[0]))
     for hit_count in (COARSE, FINE):
         hits = cast_rays(vertices, faces, extent, hit_count)
-        together = hits.distances <= 4 * touching
+        together = _on_the_next(vertices, faces, hits, touching)
         if together.sum() <= NEGLIGIBLE_COVER * len(together):
             return np.empty((0, 3)), np.empty(0)
     masses = hits.areas(vertices, faces) * np.array([layer.density for layer in layers])[layer_of_face[hits.face]]
@@ -51,3 +54,15 @@ def _covered_twice(layers: Sequence[Layer], extent: Extent, touching: float) -> 
     spare = np.add.reduceat(masses, starts) - np.maximum.reduceat(masses, starts)
     starts, spare = starts[spare > 0], spare[spare > 0]
     return hits.points(starts, hits.depth[starts]), -spare
+
+
+def _on_the_next(vertices: Floats, faces: Ints, hits: Hits, touching: float) -> np.ndarray:
+    """Whether each hit's face lies on the next hit's. Two that only meet at an edge are near, but not parallel."""
+    distances = hits.distances
+    together = distances <= MAX_SLANT * touching
+    near = np.flatnonzero(together)
+    one, other = (vector_areas(vertices, faces[hits.face[hit]]) * hits.step[hit, None] for hit in (near, near + 1))
+    sizes = np.linalg.norm(one, axis=1)
+    parallel = np.einsum("ij,ij->i", one, other) > PARALLEL * sizes * np.linalg.norm(other, axis=1)
+    together[near] = parallel & (hits.gaps[near] * np.abs(one @ hits.stride) <= touching * sizes)
+    return together

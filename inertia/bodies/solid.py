@@ -14,6 +14,7 @@ from inertia.bodies.topology import is_closed
 from inertia.errors import InertiaError
 
 RAY_AGREEMENT = 0.02  # the rays must find the exact signed volume this nearly, or they have missed something
+GRAZING = 1e-3  # of the hits; so many may meet both faces of a sharp edge at once
 
 
 def extent_of(vertices: Floats, faces: Ints) -> Extent:
@@ -41,7 +42,12 @@ def solid_of(
         if found is None:
             from inertia.bodies.mending import mend
 
-            layer, hits, done = mend(vertices, faces, extent, grain, any_holes=any_holes)
+            try:
+                layer, hits, done = mend(vertices, faces, extent, grain, any_holes=any_holes)
+            except InertiaError as error:
+                if len(pieces) == 1:
+                    raise
+                raise InertiaError(f"the parts of density {density:g} must be a solid by themselves: {error}") from None
         else:
             (layer, hits), done = found, []
         repairs.append((extent.area, done))
@@ -63,7 +69,15 @@ def _clean(vertices: Floats, faces: Ints, extent: Extent, grain: float) -> tuple
         return None
     hits = cast_rays(vertices, faces, extent, COARSE)
     agrees = abs((hits.winding * hits.volumes).sum() - volume) <= RAY_AGREEMENT * volume
-    return (layer, hits) if agrees and miscounted(hits, [1.0]) is None else None
+    clean = agrees and miscounted(hits, [1.0]) is None and not _has_sheets(hits, extent.touching(grain))
+    return (layer, hits) if clean else None
+
+
+def _has_sheets(hits: Hits, touching: float) -> bool:
+    """Whether rays cross two sides at once in open space. A two-sided part cancels, so its volume would be lost."""
+    outside = hits.winding == 0
+    bare = (hits.distances[1:-1] <= touching) & outside[:-2] & outside[2:]
+    return bool(bare.sum() > GRAZING * len(outside))
 
 
 def _pooled(pieces: Sequence[tuple[float, list[Repair]]]) -> list[Repair]:

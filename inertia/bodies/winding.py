@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from inertia.arrays import Floats, Ints
 from inertia.bodies.integrals import face_areas
-from inertia.bodies.topology import Edges, components, label_rows, starting_at
+from inertia.bodies.rays import Hits
+from inertia.bodies.topology import Edges, components, flipped, label_rows, starting_at
 
 Mask = NDArray[np.bool_]
 
@@ -61,10 +62,34 @@ def wrongly_wound(edges: Edges, areas: Floats) -> Mask:
     return (support[turned] > support[kept]) | ((support[turned] == support[kept]) & (turned < kept))
 
 
+def _patches(edges: Edges) -> Ints:
+    """For each face, its patch: those that it reaches over edges with two sides."""
+    first, second = edges.pairs()
+    return components(len(edges.edge) // 3, first // 3, second // 3)
+
+
+def inside_out_lobes(faces: Ints, edges: Edges, hits: Hits, touching: float) -> Mask | None:
+    """The faces to turn where solids share walls, and so are one shell, but only some of them are inside out.
+
+    None if there are none, or if turning whole patches leaves no closed surface around the same solid.
+    """
+    if edges.sides.max() <= 2 or not (hits.distances[hits.winding < 0] > touching).any():
+        return None
+    patch = _patches(edges)
+    apart = hits.distances > touching
+    # Rounding puts a wall's two copies in either order, so give them one.
+    order = np.lexsort((patch[hits.face] * hits.step, np.cumsum(apart) - apart))
+    steps = hits.step[order]
+    votes = np.bincount(patch[hits.face[order]], np.sign(2 * np.cumsum(steps) - steps), patch.max() + 1)
+    lobes: Mask = (votes < 0)[patch]
+    winding = hits.turned(np.where(lobes, -1, 1)).winding
+    same = (winding == np.abs(hits.winding))[apart].all()
+    return lobes if same and not len(Edges.of(flipped(faces, lobes)).boundary()) else None
+
+
 def shells_of(edges: Edges) -> Ints:
     """For each face of a closed surface, its shell: a piece that is closed by itself. Shells may touch."""
-    first, second = edges.pairs()
-    patch = components(len(edges.edge) // 3, first // 3, second // 3)
+    patch = _patches(edges)
     crowded = np.flatnonzero(edges.sides[edges.edge] > 2)
     if not len(crowded):
         return patch

@@ -61,6 +61,7 @@ def _plan(
     roles = {role: roles[role] for role in ROLES if role in roles}
     axes = [column for role, column in roles.items() if role != "mass"]
     metres, kilograms = parse_units(units)
+    _refuse_units_by_row(table)
     lengths = [] if metres else length_units(axes)
     if "mass" in roles and roles["mass"].unit and not kilograms:
         kilograms = _unit(roles["mass"], KILOGRAMS_PER_UNIT, "mass")
@@ -150,6 +151,15 @@ def _refuse_atoms(table: DataTable) -> None:
                 f"{column} seems to name atoms, whose masses differ; save it as a chemistry .xyz file, "
                 'add a mass column, or give `columns="x,y,z"` for equal masses'
             )
+
+
+def _refuse_units_by_row(table: DataTable) -> None:
+    for column in table.label_columns:
+        if {"unit", "units"} & set(words_of(column.title)) or not column.title:
+            for sizes in (KILOGRAMS_PER_UNIT, METRES_PER_UNIT):
+                found = {unit_size(cell, sizes) for cell in column.sample if cell}
+                if len(found) > 1 and None not in found:
+                    raise InertiaError(f"{column} gives the rows different units; convert them to one, and delete it")
 
 
 def given_roles(table: DataTable, columns: Sequence[str] | str) -> Roles:

@@ -69,7 +69,8 @@ def _read_text(text: bytes) -> Surface:
         first = int(wrong.argmax())
         problem = f"expected '{_FACET[first % 5]}', as each facet has three vertices; export the file again"
         raise error_at(text, offsets[~bounds][first], problem)
-    if len(found) % 5 or (keywords[0] == _SOLID and keywords[-1] != _END_SOLID):
+    ended = keywords[-1] == _END_SOLID or re.match(rb"endfacet\s+end\s+solid", text[offsets[-1] :].lstrip(), re.I)
+    if len(found) % 5 or (keywords[0] == _SOLID and not ended):
         raise error_at(text, offsets[-1], "the file is truncated before its 'endsolid'; export or download it again")
     solids = keywords == _SOLID
     names = [line_at(text, offset)[5:].strip().decode(errors="replace") for offset in offsets[solids]]

@@ -5,18 +5,26 @@ import math
 from inertia.arrays import Floats, Ints
 from inertia.kernels.compile import kernel
 
-ENCLOSED = 0.99  # share of a shell's volume that must lie in larger ones, for it to count as inside them
 FAR = 4.0  # from this many of its radii away, a cap acts as a dipole
 
 
 @kernel
 def settle_shells(
-    spans: Ints, offsets: Ints, lengths: Floats, signs: Ints, two_sided: Ints, flips: Ints, around: Ints, winding: Ints
+    spans: Ints,
+    offsets: Ints,
+    lengths: Floats,
+    signs: Ints,
+    two_sided: Ints,
+    inside: Floats,
+    flips: Ints,
+    around: Ints,
+    winding: Ints,
 ) -> None:
     """Decide which shells to turn, taking them from the largest to the smallest.
 
     Gaps between hits have `lengths`. Shell s fills the ranges of gaps in spans[offsets[s] : offsets[s + 1]], and
-    its volume has signs[s]. `around` (all -1) and `winding` (all 0) are scratch, with one entry for each gap.
+    its volume has signs[s]. It is inside the larger ones if they hold the share inside[s] of it.
+    `around` (all -1) and `winding` (all 0) are scratch, with one entry for each gap.
     """
     for shell in range(len(signs)):
         volume = enclosed = in_material = longest = 0.0
@@ -33,7 +41,7 @@ def settle_shells(
         if volume == 0:
             continue
         sign = 1
-        if enclosed >= ENCLOSED * volume and in_material > volume / 2:
+        if enclosed >= inside[shell] * volume and in_material > volume / 2:
             sign = signs[shell] * flips[parent]
             if two_sided[shell]:  # it has no inside of its own, so nested ones alternate
                 sign = -1 if two_sided[parent] else 1

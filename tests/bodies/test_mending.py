@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inertia import InertiaError, Mesh, compare
-from tests.solids import BOX_FACES, assert_measures, box, inside_out, painted_boxes, scrambled, seeds, together
+from tests.solids import BOX_FACES, QUADS, assert_measures, box, inside_out, painted_boxes, scrambled, seeds, together
 
 EXACT, SAMPLED = 1e-11, 1e-4
 BRICK, OUTER, INNER = ((0, 0, 0), (1, 2, 3)), ((0, 0, 0), (4, 4, 4)), ((0.5, 1, 1), (3, 3, 3.5))
 CORE, ASTRIDE = ((1, 1.5, 1.5), (2, 2, 2)), ((3, 3, 3), (5, 6, 7))
+BESIDE, MIRRORED = ((5, 0, 0), (6, 2, 3)), ((1, 0, 0), (2, 2, 3))
 SOLID, HOLLOW = [(*BRICK, 1)], [(*OUTER, 1), (*INNER, 0)]
 
 
@@ -52,6 +53,10 @@ def flag():
     return np.array([[1, 0, 0], [2, 0, 0], [2, 0, 1.0]]), np.array([[0, 1, 2]])
 
 
+def cut_the_other_way(corners):
+    return with_faces(corners, QUADS[:, [1, 2, 3, 1, 3, 0]].reshape(12, 3))
+
+
 CASES = {
     "inside out": (inside_out(box(*BRICK)), SOLID, EXACT, {"inside-out"}),
     "one face turned": (one_face_turned(), SOLID, EXACT, {"winding"}),
@@ -64,8 +69,26 @@ CASES = {
     "a face twice": (with_faces(BRICK, [*BOX_FACES, BOX_FACES[3]]), SOLID, EXACT, {"duplicates"}),
     "two-sided": (two_sided(box(*BRICK)), SOLID, EXACT, {"duplicates"}),
     "partly two-sided": (with_faces(BRICK, [*BOX_FACES, *BOX_FACES[:6, ::-1]]), SOLID, EXACT, {"duplicates"}),
+    "two-sided, cut differently, beside a solid": (
+        together(box(*BRICK), inside_out(cut_the_other_way(BRICK)), box(*BESIDE)),
+        [*SOLID, (*BESIDE, 1)],
+        EXACT,
+        {"duplicates"},
+    ),
+    "a cavity, its wall twice and cut differently": (
+        together(box(*OUTER), cut_the_other_way(OUTER), inside_out(box(*INNER))),
+        HOLLOW,
+        EXACT,
+        {"duplicates"},
+    ),
+    "touching, one inside out": (
+        together(box(*BRICK), inside_out(box(*MIRRORED))),
+        [*SOLID, (*MIRRORED, 1)],
+        EXACT,
+        {"inside-out"},
+    ),
     "a fin": (together(box(*BRICK), flag()), SOLID, EXACT, {"holes", "sheets"}),
-    "a two-sided fin": (together(box(*BRICK), two_sided(flag())), SOLID, EXACT, set()),
+    "a two-sided fin": (together(box(*BRICK), two_sided(flag())), SOLID, EXACT, {"sheets"}),
     "a cavity": (together(box(*OUTER), inside_out(box(*INNER))), HOLLOW, EXACT, set()),
     "a cavity, inside out": (together(inside_out(box(*OUTER)), box(*INNER)), HOLLOW, EXACT, {"inside-out"}),
     "a cavity, two-sided": (two_sided(together(box(*OUTER), box(*INNER))), HOLLOW, EXACT, {"duplicates"}),
@@ -153,6 +176,29 @@ def test_one_shell_that_passes_through_itself():
     walls = [[i, (i + 1) % 8, (i + 1) % 8 + 8] for i in range(8)] + [[i, (i + 1) % 8 + 8, i + 8] for i in range(8)]
     expected = painted_boxes(((0, 0, 0), (3, 2, 1), 1), ((0, 0, 0), (2, 3, 1), 1))
     assert_measures(Mesh(vertices, [*np.fliplr(fan), *np.add(fan, 8), *walls]), expected, SAMPLED)
+
+
+def test_a_signed_volume_of_zero_costs_no_accuracy():
+    """A prism over a figure of eight, whose two square loops are wound opposite ways."""
+    outline = [[-1, 0], [1, 0], [1, 1], [0, 1], [0, -1], [-1, -1]]
+    vertices = np.array([[x, y, z] for z in (0, 1) for x, y in outline], float)
+    fan = [[0, i, i + 1] for i in range(1, 5)]
+    walls = [[i, (i + 1) % 6, (i + 1) % 6 + 6] for i in range(6)] + [[i, (i + 1) % 6 + 6, i + 6] for i in range(6)]
+    expected = painted_boxes(((0, 0, 0), (1, 1, 1), 1), ((-1, -1, 0), (0, 0, 1), 1))
+    mesh, expected = scrambled((vertices, np.array([*np.fliplr(fan), *np.add(fan, 6), *walls])), expected, 0)
+    assert_measures(Mesh(*mesh), expected, SAMPLED)
+
+
+def test_a_cavity_that_pokes_through_its_wall_is_not_filled():
+    mesh = together(box(*OUTER), inside_out(box((1, 1, 1), (3, 3, 4.1))))
+    with pytest.raises(InertiaError, match="may be a cavity or a part"):
+        Mesh(*mesh)
+
+
+def test_a_shell_in_single_precision_keeps_its_edges_far_from_the_origin():
+    vertices, faces = box(*BRICK)
+    body = Mesh((vertices + 1e5).astype(np.float32), faces, model="shell")
+    assert body.mass_properties.mass == pytest.approx(22, rel=EXACT)
 
 
 def test_an_overlap_in_a_sparse_scene_is_found():

@@ -35,6 +35,7 @@ BOXES = {
     "big.ply": ply("binary_big_endian"),
     "quads.ply": ply("binary_big_endian", QUADS),
     "triangles.ply": ply("binary_little_endian", TRIANGLES),
+    "end_solid.stl": text_stl().replace("endsolid", "end solid"),
 }
 
 DAMAGED = {

@@ -75,6 +75,7 @@ REFUSED = {
     "bare_totals.csv": (CSV + "1.75,2.25,3.25,6.75\n", "line 6.*totals"),
     "two_tables.csv": (CSV + "\nSecond body\n" + table(), "line 7"),
     "transposed.csv": ("x,1,2,3\ny,4,5,6\nz,7,8,8\n", "transpose"),
+    "units_by_row.csv": ("x,y,m,unit\n1,2,300,g\n3,4,2,kg\n", "different units"),
     "atoms.csv": ("O,0,0,0\nH,0,1,1\nH,0,-1,1\n", "atoms"),
     "pandas_bare.csv": ("0,1,2\n1.5,2.5,3.0\n2.0,1.0,0.5\n", "line 1 is ambiguous"),
     "header_only.csv": ("x,y,z\n", "no rows"),
