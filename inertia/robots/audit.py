@@ -1,11 +1,12 @@
 """Checking each link of a URDF."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from inertia.errors import InertiaError, naming
 from inertia.files import StrPath
-from inertia.robots.checks import check_inertial
+from inertia.robots.checks import check_inertial, rounded_over
 from inertia.robots.document import Document
 from inertia.robots.findings import Audit, Finding
 from inertia.robots.geometry import Geometries
@@ -45,7 +46,8 @@ class Robot:
     def audit(self) -> Audit:
         findings = tuple(finding for link in self.links for finding in self._findings(link))
         unmeasured = tuple(link.name for link, geometry in self.geometry.items() if geometry is None)
-        return Audit(str(self.path), tuple(link.name for link in self.links), findings, unmeasured)
+        borderline = tuple(link.name for link in self.links if _is_borderline(link))
+        return Audit(str(self.path), tuple(link.name for link in self.links), findings, unmeasured, borderline)
 
     def _findings(self, link: Link) -> Iterator[Finding]:
         yield from self._unread[link].values()
@@ -58,3 +60,9 @@ class Robot:
             yield Finding(link.name, "invalid-inertial", node.line, str(error))
         else:
             yield from check_inertial(link.name, node.line, inertial, self.geometry.get(link))
+
+
+def _is_borderline(link: Link) -> bool:
+    with suppress(InertiaError):  # that is a finding of its own
+        return not link.is_massless and rounded_over(Inertial.of(link.node.all("inertial")[0]).written) > 0
+    return False

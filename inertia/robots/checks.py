@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from inertia.arrays import Floats
+from inertia.formats.loadable import MARGIN
 from inertia.mass.tensors import impossibility, with_products_negated
 from inertia.results import number, vector
 from inertia.robots import causes
@@ -46,6 +47,15 @@ def check_inertial(link: str, line: int, inertial: Inertial, geometry: Geometry 
     yield from _products(inertial, geometry, report)
 
 
+def rounded_over(tensor: Floats) -> float:
+    """What to add to each moment of a flat body that only rounding has put where MuJoCo may refuse it, or else 0."""
+    a, b, c = np.linalg.eigvalsh(tensor)
+    is_diagonal = np.array_equal(tensor, np.diag(np.diag(tensor)))
+    if a + b >= c * (1 if is_diagonal else 1 + MARGIN / 2) or impossibility(tensor):
+        return 0.0
+    return float(MARGIN * c - (a + b - c))
+
+
 def _is_frame(inertial: Inertial, geometry: Geometry) -> bool:
     """Whether the link has a token inertial, only to keep a simulator from dropping its frame."""
     is_marker = geometry.size <= MARKER_SIZE and not geometry.best.has_mesh
@@ -73,7 +83,7 @@ def _scale(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[F
 
 def _center(inertial: Inertial, geometry: Geometry, report: Report) -> Iterator[Finding]:
     distance = distance_outside(geometry.points, inertial.center)
-    if distance > geometry.leeway * geometry.size:
+    if distance > geometry.leeway * geometry.size / 2:  # a larger link has half its excess on each side
         low, high = geometry.points.min(axis=0), geometry.points.max(axis=0)
         message = (
             f"its centre of mass, {vector(inertial.center, 'm', digits=4)}, is {number(distance, 'm', 3)} outside the "

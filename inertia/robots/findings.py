@@ -31,14 +31,18 @@ class Finding(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit(Result):
-    """The findings for a URDF, in the order of its links. `unmeasured` links have mass but no usable geometry."""
+    """The findings for a URDF, in the order of its links. `unmeasured` links have mass but no usable geometry.
+
+    `borderline` links are flat, and rounded just over the triangle inequality.
+    """
 
     path: str
     links: tuple[str, ...]
     findings: tuple[Finding, ...]
     unmeasured: tuple[str, ...]
+    borderline: tuple[str, ...]
 
-    json_attributes = ("path", "ok", "links", "findings", "unmeasured")
+    json_attributes = ("path", "ok", "links", "findings", "unmeasured", "borderline")
 
     @property
     def ok(self) -> bool:
@@ -47,10 +51,15 @@ class Audit(Result):
     def tables(self) -> list[Table]:
         faulty = len({finding.link for finding in self.findings})
         found = f"{counted(len(self.findings), 'finding')} in {faulty:,} of" if faulty else "no findings in"
-        note = ""
+        notes = []
         if self.unmeasured:
-            note = f"Checked against physics only, for want of geometry: {', '.join(self.unmeasured)}."
-        summary = Table(f"{self.path}: {found} {counted(len(self.links), 'link')}", note=note)
+            notes.append(f"Checked against physics only, for want of geometry: {', '.join(self.unmeasured)}.")
+        if self.borderline:
+            notes.append(
+                f"Flat, and rounded just over the triangle inequality: {', '.join(self.borderline)}. "
+                "MuJoCo may refuse that, and --fix mends it."
+            )
+        summary = Table(f"{self.path}: {found} {counted(len(self.links), 'link')}", note=" ".join(notes))
         return [*(table for finding in self.findings for table in finding.tables()), summary]
 
 

@@ -11,10 +11,11 @@ from inertia.formats.loadable import Loadable, numbers
 from inertia.mass.properties import MassProperties
 from inertia.results import counted
 from inertia.robots.audit import Robot
+from inertia.robots.checks import rounded_over
 from inertia.robots.document import Document, Node
 from inertia.robots.findings import Fix
 from inertia.robots.meshes import Meshes
-from inertia.robots.urdf import ENTRIES, Link, mass_of
+from inertia.robots.urdf import ENTRIES, Inertial, Link, mass_of
 
 FIXABLE = {
     "impossible-tensor", "exceeds-geometry", "too-small-for-geometry", "center-outside-geometry", "products-sign",
@@ -47,6 +48,8 @@ def fix(path: StrPath, output: StrPath, *, packages: Mapping[str, StrPath] | Non
                 fixed[link.name] = _recompute(robot, link, codes)
             except InertiaError as error:
                 notes.append(f"{link.name} is left as it was: {error}.")
+        elif link.name in before.borderline:
+            fixed[link.name] = _pad(robot.document, link)
     folder = Path(output).parent.resolve()
     if folder != robot.meshes.folder:
         notes += _relocate(robot, Path(output))
@@ -77,6 +80,15 @@ def _recompute(robot: Robot, link: Link, codes: set[str]) -> str:
     _write(robot.document, inertial, "origin", {"xyz": numbers(body.center_of_mass), "rpy": "0 0 0"})
     _write(robot.document, inertial, "inertia", loadable.entries())
     return f"from its {geometry.best.role} geometry, as {taken_as}"
+
+
+def _pad(document: Document, link: Link) -> str:
+    inertial = link.node.all("inertial")[0]
+    tensor = Inertial.of(inertial).written
+    padding = rounded_over(tensor)
+    moments = {name: numbers(tensor[i, j] + padding) for name, (i, j) in ENTRIES.items() if i == j}
+    _write(document, inertial, "inertia", moments)
+    return f"with {padding:.2g} kg·m² added to each moment, to undo its rounding"
 
 
 def _write(document: Document, inertial: Node, tag: str, values: dict[str, str]) -> None:

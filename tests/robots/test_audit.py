@@ -187,3 +187,8 @@ def test_the_distance_to_a_hull(seed):
     place, turn = rng.normal(size=3) * 0.1, Rotation.random(rng=rng)
     found = distance_outside(turn.apply(centred_box(SIZE)[0]), turn.apply(place))
     assert found == pytest.approx(np.linalg.norm(np.maximum(np.abs(place) - SIZE / 2, 0)), abs=1e-12)
+
+
+def test_a_centre_half_a_length_beyond_a_collision_box(tmp_path):
+    link = inertial(center=CENTER + TURN.apply([0.3, 0, 0])) + shape(BOX)
+    assert codes(robot(tmp_path, link)) == ["center-outside-geometry"]

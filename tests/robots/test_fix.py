@@ -96,3 +96,14 @@ def test_refusals(cli, arguments, words):
     status, _, message = cli("audit", robot(Path(), inertial(IMPOSSIBLE) + shape()), *arguments)
     assert status == 2
     assert words in message
+
+
+def test_a_flat_link_rounded_over_the_border_is_made_to_load(tmp_path):
+    plate = shape('<box size="1 1 0.001"/>').replace("0.2 -0.3 0.5", "0 0 0")
+    path = robot(tmp_path, *(inertial(np.diag([1, 1, 2]) / 12, mass=1, style=style) + plate for style in (".3g", "")))
+    assert (audit(path).ok, audit(path).borderline) == (True, ("a",))
+    with pytest.raises(ValueError, match="A \\+ B >= C"):
+        mujoco.MjModel.from_xml_path(str(path))
+    assert fix(path, tmp_path / "fixed.urdf").after.borderline == ()
+    loaded = mujoco.MjModel.from_xml_path(str(tmp_path / "fixed.urdf")).body("a")
+    assert_allclose(np.sort(loaded.inertia), [0.0837, 0.0837, 0.1674])
