@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from inertia.analysis.pca import PCA
@@ -16,13 +17,14 @@ from inertia.formats.array_table import ArrayTable
 from inertia.formats.cells import role_of, words_of
 from inertia.formats.open_table import open_table
 from inertia.formats.source import quoted
-from inertia.formats.table import DataTable
+from inertia.formats.table import CellTable, DataTable
 from inertia.formats.table_layout import Column
 from inertia.mass.columns import row_blocks
 
 _LABEL_NAMES = {"label", "class", "target", "group", "cluster", "category", "species", "name"}
 _COUNTER_NAMES = {"index", "idx", "row", "sample", "no", "nr", "unnamed"}
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+_AMOUNT = re.compile(r"-?[0-9][0-9.,]* ?[%$€£]|-?[$€£] ?-?[0-9][0-9.,]*")
 _MOST_LISTED = 12
 
 
@@ -62,6 +64,8 @@ def read_dataset(
             raise InertiaError("no column of numbers is left to analyse; name some with `columns=`")
         used = {column.index for column in variables + weighing}
         carried = [c for c in table.columns if c.index not in used and (c.kind != "blank" or c.title)]
+        if not chosen:
+            _refuse_amounts([column for column in carried if column not in named])
         try:
             values, lines, texts = table.read(variables + weighing, carried)
         except InertiaError as error:
@@ -70,6 +74,11 @@ def read_dataset(
             raise InertiaError(f"{error}; or, if the column is a label, name it with `label=`") from None
         if isinstance(table, ArrayTable) and table.array.ndim == 2:  # it has no text, so labels are its numbers
             texts = table.array[:, [column.index for column in carried]].astype(str)
+        if isinstance(table, CellTable) and not table.has_header and _starts_with_a_scale(values[:, : len(variables)]):
+            raise InertiaError(
+                f"{table.row_word} {lines[0]} runs in order and lies far from the other rows, so it may be a header, "
+                "as of wavelengths or years; delete it if so, or put a row of names above it if it is data"
+            )
         shares = values[:, -1] if weighing else None
         if shares is not None and shares.min() < 0:
             raise InertiaError(
@@ -133,6 +142,24 @@ def _is_label(column: Column, table: DataTable) -> bool:
     if words[-1:] == ["id"] or (len(words) == 1 and words[0] in _LABEL_NAMES):
         return True
     return _COUNTER_NAMES.issuperset(words) and bool(words) and (column.index == 0 or column.counts_rows)
+
+
+def _refuse_amounts(columns: Sequence[Column]) -> None:
+    """Percentages and prices are read as text, and would be left out of the analysis as labels."""
+    for column in columns:
+        if column.sample and all(map(_AMOUNT.fullmatch, column.sample)):
+            raise InertiaError(
+                f"{column} has amounts such as {quoted(column.sample[0])}; save them as plain numbers or, if the "
+                "column is a label, name it with `label=`"
+            )
+
+
+def _starts_with_a_scale(values: NDArray[Any]) -> bool:
+    """Whether the first row looks like titles that are numbers. As a sample, it would be all of the first component."""
+    if len(values) < 4 or values.shape[1] < 3 or abs(np.sign(np.diff(values[0])).sum()) < values.shape[1] - 1:
+        return False
+    low, high = values[1:].min(axis=0), values[1:].max(axis=0)
+    return bool((np.maximum(values[0] - high, low - values[0]) > 3 * (high - low)).mean() > 0.75)
 
 
 def _groups_rows(texts: NDArray[Any]) -> bool:

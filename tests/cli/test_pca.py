@@ -61,3 +61,18 @@ def test_refusals(run, options, message):
     assert (status, output) == (2, "")
     assert message in error
     assert [path.name for path in Path().iterdir()] == ["t.csv"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "remedy"),
+    [
+        ("400,410,420\n.1,.5,.2\n.2,.3,.1\n.4,.4,.7\n", "line 1 runs in order", "a,b,c\n"),
+        ("a,b,share\n1,2,5%\n2,1,6.5%\n5,5,3%\n", "column 'share' has amounts", ""),
+    ],
+)
+def test_numeric_titles_and_percentages_are_not_misread(cli, text, words, remedy):
+    Path("t.csv").write_text(text)
+    status, _, error = cli("pca", "t.csv")
+    assert (status, words in error) == (2, True)
+    Path("t.csv").write_text(remedy + text)
+    assert cli("pca", "t.csv", "--label", 3)[0] == 0
