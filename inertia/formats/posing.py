@@ -64,6 +64,8 @@ def orient_file(
     if target is not None:
         check_writable(source, target, units=options.get("units"), overwrite=overwrite)
     body = load(source, **options)
+    if up is None and axes.strip().lower().endswith("z") and any("no z column" in note for note in body.notes):
+        up = "z"  # turned over, a table of x and y would be its own mirror image
     with naming(source):
         found = orientation(body, axes=axes, up=up)
     return _moved(source, target, body, found, options, overwrite)

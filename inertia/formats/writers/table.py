@@ -42,6 +42,8 @@ def _moved_columns(job: Job, table: DataTable, positions: NDArray[Any]) -> dict[
         raise InertiaError(
             "the new pose leaves the plane z = 0, and there is no z column; add one, or write a .ply file"
         )
+    if len(axes) == 2 and job.move.matrix[2, 2] < 0:
+        job.notes.append("the new pose turns the plane over, so in x and y alone this is the mirror image")
     lengths = ([] if job.units else length_units(axes)) or [1.0] * len(axes)
     changes = {column: moved[:, axis] * (max(lengths) / lengths[axis]) for axis, column in enumerate(axes)}
     return changes | _turned_columns(job, table, roles)
