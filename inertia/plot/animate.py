@@ -27,6 +27,7 @@ from inertia.plot.track import Track
 
 STEP = 0.2  # radians from frame to frame; much more, and the eye loses the sense of the turn
 _TRAIL = 45  # frames
+_CHART_SAMPLES = 1000
 _CHARTS = {"left": 0.07, "right": 0.985, "bottom": 0.16, "top": 0.34, "wspace": 0.1}
 
 
@@ -50,7 +51,7 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
         ax = figure.add_axes((0, 0.02, 0.54, 0.96), projection="3d")
         chart = figure.add_axes((0.61, 0.13, 0.36, 0.52))
         _key(figure, loc="upper left", bbox_to_anchor=(0.595, 0.96), ncols=1)
-    panel = _Panel(axes_or_new(ax, solid=True), chart, model, shown)
+    panel = _Panel(axes_or_new(ax, solid=True), chart, model, shown, motion)
     return _animation([panel], shown, motion)
 
 
@@ -85,8 +86,10 @@ def animate_axes(
     if np.shape(ax) != (3,):
         raise InertiaError('this animation needs three axes, as from subplots(1, 3, subplot_kw={"projection": "3d"})')
     panels = []
-    for scene, chart, motion, verdict, color in zip(ax, charts, shown, verdicts, AXIS_COLORS, strict=True):
-        panels.append(_Panel(axes_or_new(scene, solid=True), chart, model, motion))
+    for scene, chart, motion, whole, verdict, color in zip(
+        ax, charts, shown, motions, verdicts, AXIS_COLORS, strict=True
+    ):
+        panels.append(_Panel(axes_or_new(scene, solid=True), chart, model, motion, whole))
         scene.set_title(f"{verdict.axis} moment: {track.outcome(verdict)}", color=color, size=15, weight="bold")
         if chart is not None:
             chart.set_ylabel("ω [rad/s]")
@@ -125,7 +128,7 @@ def _animation(panels: list["_Panel"], shown: Motion, whole: Motion) -> Animatio
 class _Panel:
     """One spinning body, and perhaps a chart of its ω with a cursor."""
 
-    def __init__(self, ax: Axes3D, chart: Axes | None, model: list[Piece], motion: Motion) -> None:
+    def __init__(self, ax: Axes3D, chart: Axes | None, model: list[Piece], motion: Motion, whole: Motion) -> None:
         self.ax, self.model, self.track = ax, model, Track.of(motion)
         upright = track.keeps_momentum(motion)
         open_frame(ax, (0, 0, 0.34 if upright else 0), 1.6 if upright else 1.95)
@@ -143,7 +146,9 @@ class _Panel:
         self.artists: list[Artist] = [self.solid, self.trail, *self.labels]
         self.cursor = None
         if chart is not None:
-            plot_omega(motion, chart, legend=False)
+            # A few frames over the whole motion would step over its flips.
+            is_sparse = len(motion.times) < _CHART_SAMPLES and np.isclose(motion.times[-1], whole.times.max(), atol=0)
+            plot_omega(track.evenly_timed(whole, STEP, _CHART_SAMPLES) if is_sparse else motion, chart, legend=False)
             self.cursor = chart.axvline(motion.times[0], color=MOMENTUM_COLOR, linewidth=1.2)
             self.artists.append(self.cursor)
 

@@ -86,3 +86,9 @@ def test_a_failed_encoder_leaves_no_file(tmp_path, monkeypatch):
 def test_too_few_samples_are_refused(motion, words):
     with pytest.raises(InertiaError, match=words):
         small(motion)
+
+
+def test_the_chart_shows_flips_between_the_frames():
+    motion = spin(BOOK, [0.01, 1, 0], [0, FLIP.period])
+    middle = plot.animate_spin(BOOK, motion, frames=2).figure.axes[1].lines[1]
+    assert middle.get_ydata().min() == pytest.approx(-1, abs=1e-3)
