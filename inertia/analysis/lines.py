@@ -77,6 +77,8 @@ def fit_line(points: Any, residuals: str = "perpendicular", *, weights: ArrayLik
     >>> round(fit_line(points).slope, 9), round(fit_line(points, "vertical").slope, 9)
     (1.0, 0.8)
     """
+    if not isinstance(residuals, str):
+        raise InertiaError("give x and y as one table, as in fit_line(numpy.column_stack([x, y]))")
     if residuals not in ("perpendicular", "vertical"):
         raise InertiaError(f'choose `residuals="perpendicular"` or `residuals="vertical"`, not {residuals!r}')
     table, scatter = _centred(points, weights)

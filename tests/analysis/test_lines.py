@@ -72,3 +72,8 @@ def test_the_ellipse(seed, tolerance):
     assert_allclose([example.least_squares.slope, example.least_squares.intercept], [0.530, 0.235], rtol=tolerance)
     assert_allclose(example.exact_slope, 15 * math.sqrt(3) / 49)
     assert example.least_squares.slope < example.pca_line.slope - 0.03
+
+
+def test_separate_x_and_y_are_told_to_be_joined():
+    with pytest.raises(InertiaError, match="column_stack"):
+        fit_line(np.arange(3), np.arange(3))
