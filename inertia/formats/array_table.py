@@ -63,12 +63,12 @@ class ArrayTable(DataTable):
     def _chunk(self, rows: NDArray[Any], start: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Chunk:
         indices = [column.index for column in numbers]
         texts = np.empty((len(rows), len(labels)), object)
+        for index, column in enumerate(labels):
+            texts[:, index] = (rows[column.title] if rows.ndim == 1 else rows[:, column.index]).astype(str)
         if rows.ndim == 1:
             if any(column.kind != "number" for column in numbers):
                 raise InertiaError("a field that should hold numbers holds text; save it as numbers")
             values = np.stack([rows[column.title] for column in numbers], axis=1)
-            for index, column in enumerate(labels):
-                texts[:, index] = rows[column.title].astype(str)
         elif indices == list(range(indices[0], indices[0] + len(indices))):
             values = rows[:, indices[0] : indices[-1] + 1]
         else:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from inertia.analysis.pca import PCA
 from inertia.errors import InertiaError, naming
 from inertia.files import StrPath, atomic_path, spreadsheet_text
-from inertia.formats.array_table import ArrayTable
 from inertia.formats.cells import role_of, words_of
 from inertia.formats.open_table import open_table
 from inertia.formats.source import quoted
@@ -72,8 +71,6 @@ def read_dataset(
             if "which is not a finite number" not in str(error):
                 raise
             raise InertiaError(f"{error}; or, if the column is a label, name it with `label=`") from None
-        if isinstance(table, ArrayTable) and table.array.ndim == 2:  # it has no text, so labels are its numbers
-            texts = table.array[:, [column.index for column in carried]].astype(str)
         if isinstance(table, CellTable) and not table.has_header and _starts_with_a_scale(values[:, : len(variables)]):
             raise InertiaError(
                 f"{table.row_word} {lines[0]} runs in order and lies far from the other rows, so it may be a header, "

@@ -7,6 +7,7 @@ from pathlib import Path
 from inertia.errors import InertiaError
 
 # Left to choose among all the encodings it knows, the detector reads a short table's one "µ" as Chinese.
+# The first that fits is taken, since its own ranking reads a UTF-8 minus sign as three Windows letters.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 SAMPLE_BYTES = 1 << 16
 
@@ -35,8 +36,8 @@ def encoding_of(data: bytes) -> str:
     end = min(len(data), SAMPLE_BYTES)
     while 0 < end < len(data) and data[end - 1] > 127:  # cut between characters
         end -= 4
-    match = charset_normalizer.from_bytes(data[:end], cp_isolation=ENCODINGS, threshold=10, enable_fallback=True).best()
-    return match.encoding if match else "utf_8"
+    matches = charset_normalizer.from_bytes(data[:end], cp_isolation=ENCODINGS, threshold=10, enable_fallback=True)
+    return min((match.encoding for match in matches), key=ENCODINGS.index, default="utf_8")
 
 
 def as_utf8(data: bytes) -> bytes:

@@ -212,3 +212,8 @@ def test_errors_far_down_a_file_give_their_line(tmp_path, monkeypatch):
     monkeypatch.setattr(text_table, "CHUNK_CHARACTERS", 1000)
     with pytest.raises(InertiaError, match="line 2002: column 'z'"):
         load(write(tmp_path, "long.csv", "x,y,z,m\n" + (table() + "\n") * 400 + "1,2,three,4\n"))
+
+
+def test_a_utf8_minus_sign_in_a_short_table(tmp_path):
+    (tmp_path / "pair.csv").write_text("x,y\n5.1,−2.9\n4.9,3\n", encoding="utf-8")
+    assert load(tmp_path / "pair.csv").positions[0].tolist() == [5.1, -2.9, 0]
