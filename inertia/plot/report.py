@@ -2,7 +2,6 @@
 
 import base64
 import html
-import importlib.util
 import io
 import json
 from collections.abc import Iterable
@@ -15,7 +14,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from inertia.analysis.compare import Comparison
-from inertia.errors import InertiaError
+from inertia.errors import InertiaError, require_extra
 from inertia.files import StrPath, atomic_path, check_outputs
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.stability import Stability, stability
@@ -39,8 +38,7 @@ def check_report(path: StrPath | None) -> None:
         return
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InertiaError(f"{path}: end the report's name in .html")
-    if importlib.util.find_spec("plotly") is None:
-        raise InertiaError('the report needs Plotly: run pip install ".[report]" in the clone')
+    require_extra("plotly", "report", "the report")
 
 
 def write_report(comparison: Comparison, path: StrPath, *, title: str, inputs: Iterable[StrPath] = ()) -> None:
