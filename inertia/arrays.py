@@ -68,6 +68,11 @@ def positive_number(value: Any, name: str) -> float:
     return number
 
 
+def linear_map(vectors: NDArray[Any], matrix: Floats) -> Floats:
+    """`vectors @ matrix.T`. Unlike that product, it gives equal vertices equal bits, so no seam opens."""
+    return sum((vectors[..., [axis]] * matrix[:, axis] for axis in range(3)), np.zeros(3))
+
+
 def unit_vector(values: ArrayLike, name: str) -> Floats:
     vector = finite_array(values, name, (3,))
     if not vector.any():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
+from inertia.arrays import Floats, Ints, linear_map
 from inertia.bodies.surface import Surface
 from inertia.errors import InertiaError
 from inertia.units import METRES_PER_UNIT, unit_size
@@ -45,8 +45,7 @@ def flatten(instances: Sequence[Instance], metres_per_unit: float | None) -> Sur
             raise InertiaError(f"a face of the part {instance.names[:1]} refers to a vertex that it does not have")
         linear, offset = instance.transform[:3, :3], instance.transform[:3, 3]
         with np.errstate(all="ignore"):  # Mesh names what is not finite
-            # Unlike a matrix product, this gives equal vertices equal results wherever they are in the array.
-            vertices.append(sum(instance.vertices[:, [axis]] * linear[:, axis] for axis in range(3)) + offset)
+            vertices.append(linear_map(instance.vertices, linear) + offset)
             mirrored = np.linalg.det(linear) < 0
         faces.append((instance.faces[:, ::-1] if mirrored else instance.faces).astype(np.int32) + start)
         start += len(instance.vertices)

@@ -48,6 +48,19 @@ def used_vertices(vertices: Floats, faces: Ints) -> Floats:
     return points[label_rows(points)[1]]
 
 
+def renumbered(faces: Ints) -> tuple[Ints, Ints]:
+    """The indices of the vertices that the faces use, and the faces renumbered to match."""
+    used, corners = np.unique(faces, return_inverse=True)
+    return used, corners.reshape(-1, 3)
+
+
+def ring_bands(vertex_count: int, sides: int) -> Ints:
+    """The triangles that join each ring of `sides` vertices to the next."""
+    here = np.arange(vertex_count - sides)
+    after = here - here % sides + (here + 1) % sides
+    return np.column_stack([here, after, after + sides, here, after + sides, here + sides]).reshape(-1, 3)
+
+
 def components(count: int, first: Ints, second: Ints) -> Ints:
     """The connected piece that each of `count` nodes is in, where first[i] is linked to second[i]."""
     from scipy.sparse import coo_array, csgraph

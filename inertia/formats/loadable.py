@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from inertia.arrays import Floats
 from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.topology import without_collapsed
 from inertia.errors import InertiaError
 from inertia.mass.parts import Cells
 from inertia.mass.properties import MassProperties
@@ -96,7 +97,7 @@ def solid_surfaces(body: Body) -> list[Cells]:
             vertices, welded = np.unique(vertices, axis=0, return_inverse=True)
             if len(vertices) >= 4 and has_thickness(vertices):
                 faces = welded.ravel()[faces]
-                surfaces.append((vertices, faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]))
+                surfaces.append((vertices, without_collapsed(faces)))
     return surfaces
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from inertia.arrays import Floats, Ints
 from inertia.bodies.scene import Instance, flatten, require_within_limit
 from inertia.bodies.surface import Surface
+from inertia.bodies.topology import renumbered, without_collapsed
 from inertia.errors import InertiaError
 
 MAX_PLACINGS = 1_000_000
@@ -133,7 +134,7 @@ def strip(corners: Ints) -> Ints:
     """
     faces = np.column_stack([corners[:-2], corners[1:-1], corners[2:]])
     faces[1::2] = faces[1::2][:, [1, 0, 2]]
-    return faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]  # repeated corners only join strips
+    return without_collapsed(faces)  # repeated corners only join strips
 
 
 def fan(corners: Ints) -> Ints:
@@ -161,8 +162,8 @@ def _compact(vertices: NDArray[Any], faces: Ints) -> Triangles:
         raise InertiaError(f"a face uses vertex {index} of a mesh that has {len(vertices):,}; export the file again")
     if len(vertices) <= faces.size:
         return vertices, faces
-    used, renumbered = np.unique(faces, return_inverse=True)
-    return vertices[used], renumbered.reshape(-1, 3)
+    used, faces = renumbered(faces)
+    return vertices[used], faces
 
 
 def _distinct(*names: str | None) -> tuple[str, ...]:

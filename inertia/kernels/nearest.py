@@ -4,18 +4,12 @@ import math
 
 from inertia.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
-
-Point = tuple[float, float, float]
+from inertia.kernels.tiles import Point, dot
 
 
 @helper
 def _minus(a: Point, b: Point) -> Point:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@helper
-def _dot(a: Point, b: Point) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @helper
@@ -25,7 +19,7 @@ def _cross(a: Point, b: Point) -> Point:
 
 @helper
 def _on_edge(start: Point, edge: Point) -> Point:
-    share = min(max(-_dot(start, edge) / (_dot(edge, edge) + 1e-300), 0.0), 1.0)
+    share = min(max(-dot(start, edge) / (dot(edge, edge) + 1e-300), 0.0), 1.0)
     return start[0] + share * edge[0], start[1] + share * edge[1], start[2] + share * edge[2]
 
 
@@ -37,15 +31,15 @@ def _to_triangle(corners: Floats, face: int, point: Point) -> Point:
     c = _minus((corners[face, 6], corners[face, 7], corners[face, 8]), point)
     ab, bc, ca = _minus(b, a), _minus(c, b), _minus(a, c)
     normal = _cross(ab, bc)
-    size = _dot(normal, normal)
-    inside = min(_dot(_cross(a, ab), normal), _dot(_cross(b, bc), normal), _dot(_cross(c, ca), normal)) > 0
-    if inside and size > 1e-20 * _dot(ab, ab) * _dot(bc, bc):
-        height = _dot(a, normal) / size
+    size = dot(normal, normal)
+    inside = min(dot(_cross(a, ab), normal), dot(_cross(b, bc), normal), dot(_cross(c, ca), normal)) > 0
+    if inside and size > 1e-20 * dot(ab, ab) * dot(bc, bc):
+        height = dot(a, normal) / size
         return height * normal[0], height * normal[1], height * normal[2]
     best, second, third = _on_edge(a, ab), _on_edge(b, bc), _on_edge(c, ca)
-    if _dot(second, second) < _dot(best, best):
+    if dot(second, second) < dot(best, best):
         best = second
-    return third if _dot(third, third) < _dot(best, best) else best
+    return third if dot(third, third) < dot(best, best) else best
 
 
 @helper
@@ -72,8 +66,8 @@ def find_nearest(corners: Floats, boxes: Floats, points: Floats, enough: float, 
         while True:
             for face in range(first, last):
                 step = _to_triangle(corners, face, point)
-                if _dot(step, step) < best:
-                    best, latest = _dot(step, step), face
+                if dot(step, step) < best:
+                    best, latest = dot(step, step), face
                     steps[row, 0], steps[row, 1], steps[row, 2] = step
             if depth == 0 or best <= enough * enough:
                 break

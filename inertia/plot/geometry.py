@@ -7,7 +7,7 @@ from inertia.bodies.body import Body, with_geometry
 from inertia.bodies.matter import joined
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
-from inertia.bodies.topology import label_rows, without_collapsed
+from inertia.bodies.topology import label_rows, renumbered, without_collapsed
 from inertia.mass.properties import MassProperties
 from inertia.plot.pieces import Piece, ball, revolved, rod
 from inertia.plot.style import BODY_COLOR
@@ -33,8 +33,8 @@ def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
         return [_equivalent_box(body)]
     if isinstance(body, Mesh):
         vertices, faces = drawable_mesh(body, max_triangles)
-        used, faces = np.unique(faces, return_inverse=True)
-        return [Piece(vertices[used], faces.reshape(-1, 3), BODY_COLOR)]
+        used, faces = renumbered(faces)
+        return [Piece(vertices[used], faces, BODY_COLOR)]
     return _balls(body, max_triangles)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.arrays import Floats, Ints
+from inertia.bodies.topology import ring_bands
 
 
 class Piece(NamedTuple):
@@ -52,10 +53,7 @@ def revolved(radii: ArrayLike, heights: ArrayLike, color: str, sides: int = 16) 
     """A profile, given from the bottom up, turned about z."""
     rings = np.multiply.outer(radii, circle(sides + 1)[:-1])
     vertices = np.column_stack([rings.reshape(-1, 2), np.repeat(heights, sides)])
-    here = np.arange(len(vertices) - sides)
-    after = here - here % sides + (here + 1) % sides
-    faces = np.column_stack([here, after, after + sides, here, after + sides, here + sides]).reshape(-1, 3)
-    return Piece(vertices, faces, color)
+    return Piece(vertices, ring_bands(len(vertices), sides), color)
 
 
 def ball(color: str, radius: float = 1.0, sides: int = 24) -> Piece:

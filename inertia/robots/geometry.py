@@ -10,6 +10,7 @@ from inertia import shapes
 from inertia.arrays import Floats, Ints
 from inertia.bodies.integrals import surface_moments
 from inertia.bodies.mesh import Mesh
+from inertia.bodies.topology import renumbered
 from inertia.errors import InertiaError
 from inertia.mass.parts import Cells, joined_cells
 from inertia.mass.properties import MassProperties
@@ -129,8 +130,8 @@ class Geometries:
             code = "missing-mesh" if isinstance(error, MissingMeshError) else code
             self.findings[link].setdefault(str(error), Finding(link.name, code, shape.line, str(error)))
             return None
-        used, faces = np.unique(faces, return_inverse=True)
-        return Piece(vertices[used] * scale, faces.reshape(-1, 3)[:, :: -1 if scale.prod() < 0 else 1]).moved(pose)
+        used, faces = renumbered(faces)
+        return Piece(vertices[used] * scale, faces[:, :: -1 if scale.prod() < 0 else 1]).moved(pose)
 
     def of(self, link: Link) -> Geometry | None:
         """The link's own geometry with that of the massless links fixed to it, whose mass it carries."""

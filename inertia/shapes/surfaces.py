@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.arrays import Floats
+from inertia.bodies.topology import ring_bands, without_collapsed
 from inertia.mass.parts import Cells
 
 SEGMENTS = 64  # in a full circle
@@ -20,12 +21,9 @@ def revolved(*outlines: ArrayLike, stretch: ArrayLike = (1, 1, 1)) -> Cells:
     outline = np.vstack([np.asarray(piece, float) for piece in outlines])
     circle = arc(1, 0, 1)[:-1]
     points = np.column_stack([np.kron(outline[:, :1], circle), outline[:, 1].repeat(SEGMENTS)]) + 0.0
-    here = np.arange(len(points) - SEGMENTS)
-    beside = here - here % SEGMENTS + (here + 1) % SEGMENTS
-    faces = np.column_stack([here, beside, beside + SEGMENTS, here, beside + SEGMENTS, here + SEGMENTS])
     vertices, welded = np.unique(points, axis=0, return_inverse=True)
-    faces = welded.ravel()[faces.reshape(-1, 3)]
-    return vertices * np.asarray(stretch), faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    faces = welded.ravel()[ring_bands(len(points), SEGMENTS)]
+    return vertices * np.asarray(stretch), without_collapsed(faces)
 
 
 def rectangle(size: Floats) -> Cells:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from inertia.arrays import Floats
+from inertia.bodies.topology import renumbered
 from inertia.errors import InertiaError
 from inertia.formats.glb import Document, pack_glb, unpack_gltf
 from inertia.formats.source import quoted
@@ -25,7 +26,6 @@ from inertia.formats.writers.model import (
     TEXTURES,
     UVS,
     Model,
-    used_vertices,
 )
 from inertia.formats.writers.move import Move, narrowed
 
@@ -179,7 +179,7 @@ def encode_gltf(job: Job, model: Model) -> bytes:
     offset = np.where((low > 0) | (high < 0), (low + high) / 2, 0)
     positions = narrowed(vertices - offset, "<f4", job.notes)
     for name, faces in model.parts():
-        used, corners = used_vertices(faces)
+        used, corners = renumbered(faces)
         own = positions[used]
         attributes = {"POSITION": accessor(own, min=own.min(axis=0).tolist(), max=own.max(axis=0).tolist())}
         if model.colours is not None:

@@ -53,12 +53,6 @@ class Model:
         return np.rint(self.colours * 255).astype(np.uint8)
 
 
-def used_vertices(faces: Ints) -> tuple[Ints, Ints]:
-    """The vertices that the faces use, and the faces renumbered to match."""
-    used, corners = np.unique(faces, return_inverse=True)
-    return used, corners.reshape(-1, 3)
-
-
 def welded(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """The same triangles with one vertex for each position."""
     order = np.lexsort(vertices.T)

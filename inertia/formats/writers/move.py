@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.arrays import Floats
+from inertia.arrays import Floats, linear_map
 from inertia.errors import InertiaError
 
 RIGID_TOLERANCE = 1e-6  # a rotation that was kept as float32 passes
@@ -31,9 +31,8 @@ class Move:
             )
 
     def directions(self, vectors: NDArray[Any]) -> Floats:
-        # Unlike a matrix product, this gives equal vertices equal results, so no seam opens.
         with np.errstate(all="ignore"):  # files have NaN for the normals of faces without area
-            return sum((vectors[..., [axis]] * self.rotation[:, axis] for axis in range(3)), np.zeros(3))
+            return linear_map(vectors, self.rotation)
 
     def points(self, points: NDArray[Any]) -> Floats:
         return self.directions(points) + self.shift

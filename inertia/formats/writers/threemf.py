@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.arrays import Floats, Ints
+from inertia.bodies.topology import renumbered, without_collapsed
 from inertia.formats.threemf_package import open_package
 from inertia.formats.writers.job import Job
 from inertia.formats.writers.model import (
@@ -21,7 +22,6 @@ from inertia.formats.writers.model import (
     TEXTURES,
     Model,
     length_name,
-    used_vertices,
     welded,
 )
 from inertia.formats.writers.text import editable, rows_text, spliced
@@ -135,9 +135,9 @@ def encode_3mf(job: Job, model: Model) -> bytes:
 
 def _mesh(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """In 3MF, triangles meet only where they share indices, and each has three different ones."""
-    used, faces = used_vertices(faces)
+    used, faces = renumbered(faces)
     vertices, faces = welded(vertices[used], faces)
-    return vertices, faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    return vertices, without_collapsed(faces)
 
 
 def _is_solid(vertices: Floats, faces: Ints) -> bool:
