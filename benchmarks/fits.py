@@ -10,8 +10,8 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError
-from inertia.motion.fitting.fit import fit_spin
-from inertia.motion.fitting.recording import Recording
+from inertia.gyroscope.fit import fit_spin
+from inertia.gyroscope.recording import Recording
 
 RATIOS = np.array([0.3, 0.75, 1])
 AXES = Rotation.from_rotvec([0.4, 0.1, -0.2]).as_matrix()

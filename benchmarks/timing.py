@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 import inertia
+from inertia.base.threads import map_blocks
 from inertia.kernels.points import LARGE
-from inertia.kernels.threads import map_blocks
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inertia import InertiaError
-from inertia.decoding import SAMPLE_BYTES, editable, open_text
+from inertia.formats.decoding import SAMPLE_BYTES, editable, open_text
 
 FORMS = [
     ("", "utf-8"),

@@ -1,8 +1,8 @@
 import pytest
 
 from inertia import InertiaError
-from inertia.files import UNMARKED, atomic_path, writing
-from inertia.results import Table, as_html, as_text
+from inertia.base.results import Table, as_html, as_text
+from inertia.formats.files import UNMARKED, atomic_path, writing
 from tests.windows import needs_symlinks
 
 

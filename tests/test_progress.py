@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from inertia import progress
+from inertia.base import progress
 
 
 @pytest.mark.parametrize(("terminal", "patience", "shown"), [(True, 0, True), (False, 0, False), (True, 60, False)])

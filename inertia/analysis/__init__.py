@@ -1,1 +1,1 @@
-"""What is asked of a body or a table: compare, orient, align and the best lines. `pca` and `pose` do the work."""
+"""What is asked of a body or a table: PCA, its comparison with the inertia tensor, and the two best lines."""

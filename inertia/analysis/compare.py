@@ -10,17 +10,17 @@ from inertia.analysis.measures import Measures, measures_of
 from inertia.analysis.pca.decompose import PCA, pca
 from inertia.analysis.quadrature import has_facets
 from inertia.analysis.second_route import SecondRoute, second_route
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, direction, matrix, number, percent
 from inertia.bodies.body import Body, with_geometry
 from inertia.bodies.composite import MassProperties, Shape
 from inertia.bodies.distribution import Distribution
-from inertia.errors import InertiaError
 from inertia.geometry.triangles import weld
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.principal import Ties, ties_of
 from inertia.mass.properties import axis_labels, without_rounding
 from inertia.mass.tensors import tensor_of
-from inertia.results import Result, Table, direction, matrix, number, percent
 
 AGREEMENT = 1e-11  # the two matrices may differ by this share: what rounding can do to a sum of millions of terms
 RESOLVED = 100  # an axis is compared by itself where its gap to the next is this many times that difference

@@ -7,9 +7,9 @@ import numpy as np
 
 from inertia.analysis.lines import Line, fit_line
 from inertia.analysis.pca.decompose import PCA, pca
-from inertia.arrays import Floats, finite_array, positive_number
-from inertia.errors import InertiaError
-from inertia.results import Result, Table, number
+from inertia.base.arrays import Floats, finite_array, positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, number
 
 CENTER = (0.5, 0.5)
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from inertia.analysis.pca.columns import Centred, table_moments
 from inertia.analysis.pca.integers import near_origin
 from inertia.analysis.pca.samples import weighted_rows
-from inertia.arrays import EPSILON, Floats, finite_array
+from inertia.base.arrays import EPSILON, Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, number, vector
 from inertia.bodies.points import PointMasses
-from inertia.errors import InertiaError
 from inertia.mass.principal import ROUNDING
-from inertia.results import Result, Table, number, vector
 
 
 @dataclass(frozen=True, eq=False, repr=False)

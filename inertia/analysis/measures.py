@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.results import number, plain, vector
+from inertia.base.threads import map_blocks
+from inertia.base.units import Units
 from inertia.bodies.composite import Shape
 from inertia.bodies.distribution import Distribution
 from inertia.bodies.mesh import Mesh
@@ -12,10 +15,7 @@ from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.triangles import Triangles, join, owners
-from inertia.kernels.threads import map_blocks
-from inertia.results import number, plain, vector
 from inertia.solids.matter import Matter, solid_matter
-from inertia.units import Units
 
 BLOCK = 1 << 15
 MOST_READ_TWICE = 250_000  # rows of a table that is not held in memory; more would double the time of `analyze`
@@ -55,7 +55,7 @@ def measures_of(body: Distribution | Shape, axes: Floats) -> Measures:
         return Measures(extents=_extents([ends for chunk in chunks for ends in chunk]))
     if not isinstance(body, Shape) or any(piece.form is None for piece in body.pieces):
         return Measures()
-    from inertia.analysis.placing.outline import Outline
+    from inertia.poses.placing.outline import Outline
 
     extents = Outline.of(body, "extents").reach(np.vstack([axes, -axes])).reshape(2, 3).sum(axis=0)
     return Measures(body.volume, extents=extents)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inertia.analysis.quadrature import ERROR_MARGIN, has_facets, is_round, round_points, simplest_parts, simplex_points
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.bodies.composite import Shape
 from inertia.bodies.cutting.regions import SETTLED, Trimmed, error_of, measured
 from inertia.bodies.parts import Form, Part

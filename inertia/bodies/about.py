@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.results import Result, Table, matrix, vector
 from inertia.bodies.parts import Part
 from inertia.bodies.working import working, working_as_dicts
 from inertia.mass.properties import Inertia
-from inertia.results import Result, Table, matrix, vector
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, TypeGuard
 
+from inertia.base.errors import InertiaError
 from inertia.bodies.composite import Body as Body
 from inertia.bodies.composite import MassProperties, Shape
 from inertia.bodies.distribution import Distribution
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_metres
 from inertia.bodies.mesh import Mesh
-from inertia.errors import InertiaError
 
 if TYPE_CHECKING:
     from scipy.spatial.transform import RigidTransform

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import is_dask_array
+from inertia.base.arrays import is_dask_array
 
 Value = TypeVar("Value")
 

@@ -8,7 +8,10 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, Ints, finite_array, positive_number
+from inertia.base.arrays import Floats, Ints, finite_array, positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.results import Table, counted
+from inertia.base.units import Units
 from inertia.bodies.about import About
 from inertia.bodies.cutting import operations as cuts
 from inertia.bodies.cutting.pieces import can_be_cut, density_of, measure_of
@@ -18,14 +21,11 @@ from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.parts import Form, Part
 from inertia.bodies.stand_ins import as_triangles, box_cells
 from inertia.bodies.working import working, working_as_dicts
-from inertia.errors import InertiaError
 from inertia.geometry.triangles import Triangles
 from inertia.mass.moments import Moments
 from inertia.mass.principal import ROUNDING
 from inertia.mass.properties import Inertia
 from inertia.mass.tensors import checked_tensor, second_moment_of
-from inertia.results import Table, counted
-from inertia.units import Units
 
 
 class NoSequenceError(InertiaError, TypeError):

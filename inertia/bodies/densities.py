@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from inertia.arrays import Ints
+from inertia.base.arrays import Ints
+from inertia.base.errors import InertiaError
+from inertia.base.units import parse_density
 from inertia.bodies.grading import DensityFunction
-from inertia.errors import InertiaError
 from inertia.geometry.surface import Surface
-from inertia.units import parse_density
 
 Even = float | str | Mapping[str, float | str]
 Density = Even | DensityFunction

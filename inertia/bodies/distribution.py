@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any, Self
 
-from inertia.arrays import Floats, linear_map
+from inertia.base.arrays import Floats, linear_map
+from inertia.base.results import Table
+from inertia.base.units import Units
 from inertia.bodies.composite import MassProperties
 from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments, point_moments
-from inertia.results import Table
-from inertia.units import Units
 
 
 class Distribution(MassProperties, ABC):

@@ -7,21 +7,21 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import EPSILON, Floats, Ints, positive_number, require_finite
+from inertia.base.arrays import EPSILON, Floats, Ints, positive_number, require_finite
+from inertia.base.errors import InertiaError
+from inertia.base.threads import map_blocks
+from inertia.base.units import Units, parse_units
 from inertia.bodies.densities import Density, Even, pieces_by_density
 from inertia.bodies.from_trimesh import OwnDensity
 from inertia.bodies.grading import Grading, graded_mesh
-from inertia.errors import InertiaError
 from inertia.geometry.surface import Surface
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles
-from inertia.kernels.threads import map_blocks
 from inertia.mass.moments import Moments
 from inertia.solids.matter import Matter
 from inertia.solids.repair import Repair
 from inertia.solids.shell import shell_of
 from inertia.solids.solid import solid_of
-from inertia.units import Units, parse_units
 
 MODELS = {
     "solid": "a solid",

@@ -4,11 +4,11 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from inertia.arrays import positive_number
-from inertia.errors import InertiaError
+from inertia.base.arrays import positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.units import METRES_PER_UNIT, unit_size
 from inertia.geometry.scene import Instance, flatten
 from inertia.geometry.surface import Surface
-from inertia.units import METRES_PER_UNIT, unit_size
 
 TRIMESH_DENSITY = 1.0  # what trimesh reports where none was set
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.bodies.samples import t_handle
 from inertia.geometry.hull import hull_faces
 from inertia.geometry.topology import ring_bands

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss, legvander
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, Ints, real_array
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints, real_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import vector
 from inertia.geometry.rays import COARSE, cast_rays
 from inertia.mass.cubature import NODES, Boxes, refined
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments
-from inertia.results import vector
 from inertia.solids.matter import Matter
 
 DensityFunction = Callable[[Floats, Floats, Floats], ArrayLike]

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, Ints, real_array
+from inertia.base.arrays import Floats, Ints, real_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted, plain
+from inertia.base.units import Units
 from inertia.bodies.densities import Density
 from inertia.bodies.distribution import Distribution
 from inertia.bodies.filling import MODELS, Filling, distinct_vertices, fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.grading import Grading
 from inertia.bodies.parts import Form, Part
-from inertia.errors import InertiaError
 from inertia.geometry.surface import Surface
 from inertia.geometry.triangles import Triangles, weld
 from inertia.mass.direct import DirectSums
 from inertia.mass.properties import Inertia
-from inertia.results import counted, plain
 from inertia.solids.matter import Layer, Matter
 from inertia.solids.repair import Repair
-from inertia.units import Units
 
 if TYPE_CHECKING:
     from trimesh import Scene, Trimesh

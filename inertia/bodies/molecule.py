@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.results import counted, number, plain, vector
+from inertia.base.units import DALTON, Units
 from inertia.bodies.points import PointMasses
-from inertia.results import counted, number, plain, vector
-from inertia.units import DALTON, Units
 
 ANGSTROM = 1e-10  # m
 PLANCK = 6.62607015e-34  # J·s

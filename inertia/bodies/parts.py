@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.units import Units
 from inertia.bodies.grading import Grading
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.direct import DirectSums
@@ -15,7 +16,6 @@ from inertia.mass.moments import Moments
 from inertia.mass.properties import Inertia
 from inertia.mass.tensors import tensor_of
 from inertia.solids.matter import Matter
-from inertia.units import Units
 
 Ball = tuple[Floats, float]  # a centre and a radius
 

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from inertia.arrays import is_dask_array
+from inertia.base.arrays import is_dask_array
+from inertia.base.errors import InertiaError
 from inertia.bodies.chunks import map_row_chunks
-from inertia.errors import InertiaError
 
 Value = TypeVar("Value")
 Points = tuple[NDArray[Any], NDArray[Any] | None]  # positions and masses

@@ -7,17 +7,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.arrays import Floats, positive_number, real_rows
+from inertia.base.arrays import Floats, positive_number, real_rows
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
+from inertia.base.units import Units, parse_units
 from inertia.bodies.distribution import Distribution
 from inertia.bodies.parts import Form, Part
 from inertia.bodies.point_rows import ArrayRows, PointRows, Value
-from inertia.errors import InertiaError
 from inertia.geometry.triangles import Triangles
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import Inertia
-from inertia.results import counted
-from inertia.units import Units, parse_units
 
 # Arrays with more rows than this are read in place, since copying them would cost more than summing them.
 COPY_LIMIT = 1_000_000

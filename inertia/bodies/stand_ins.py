@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.geometry.frames import frame_about
 from inertia.geometry.triangles import Triangles
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import Table, matrix, number, plain, vector
+from inertia.base.units import Units
 from inertia.bodies.cutting.pieces import overlaps
 from inertia.bodies.parts import Part
-from inertia.errors import InertiaError
 from inertia.mass.properties import Inertia
-from inertia.results import Table, matrix, number, plain, vector
-from inertia.units import Units
 
 MOST_OVERLAPS = 10  # that the table names
 

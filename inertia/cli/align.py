@@ -7,7 +7,7 @@ import typer
 
 from inertia.cli.options import Columns, Density, Force, Json, ModelOption, Plot, UnitsOption, load_options, show
 from inertia.cli.orient import Output
-from inertia.files import FIGURE, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, check_figure_name, check_outputs
 
 Moving = Annotated[Path, typer.Argument(help="The mesh or points to move.", show_default=False)]
 Fixed = Annotated[Path, typer.Argument(help="The copy to lay it on.", show_default=False)]
@@ -31,7 +31,7 @@ def align(
     force: Force = False,
 ) -> None:
     """Find the rigid motion that lays one copy of a shape on another, and say how well it fits."""
-    from inertia.formats.posing import align_files
+    from inertia.workflows.posing import align_files
 
     check_figure_name(plot)
     check_outputs(output, (plot, FIGURE), inputs=[moving, fixed], overwrite=force)

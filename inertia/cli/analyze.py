@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table
 from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
 from inertia.cli.options import (
     Columns,
@@ -22,9 +24,7 @@ from inertia.cli.options import (
 )
 from inertia.cli.point import POINT_HELP, Point, point_of
 from inertia.cli.robot_options import Arguments, Joints, Packages, robot_options
-from inertia.errors import InertiaError
-from inertia.files import FIGURE, check_figure_name, check_outputs
-from inertia.results import Result, Table
+from inertia.formats.files import FIGURE, check_figure_name, check_outputs
 
 PcaOf = Annotated[
     str, typer.Option(metavar="mass|positions", help="Weigh PCA by the mass, or take the bare points or vertices.")
@@ -83,7 +83,7 @@ def analyze(
     if title is not None and report is None:
         raise InertiaError("--title is for a report; add --report FILE.html")
     if is_batch(files, rows, scheduler):
-        from inertia.batch.analyze import LAYOUT, analyze_files
+        from inertia.workflows.batch.analyze import LAYOUT, analyze_files
 
         refuse_for_many(about=about, latex=latex, fractions=fractions, plot=plot, report=report)
         results = analyze_files(

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.cli.options import Force, Json, show
 from inertia.cli.robot_options import Arguments, Packages, pairs
-from inertia.errors import InertiaError
-from inertia.results import counted
 
 Files = Annotated[
     list[Path],

@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from inertia.base.results import Table, as_text, counted
 from inertia.cli.options import Force
-from inertia.results import Table, as_text, counted
 
 RATE = 10.0  # rad/s
 NUDGE = 0.03

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from inertia.cli.options import Columns, Density, DropStrays, File, Force, Mass, ModelOption, UnitsOption, load_options
-from inertia.files import check_outputs
+from inertia.formats.files import check_outputs
 
 To = Annotated[
     str | None, typer.Option("--to", metavar="FORMAT", help="urdf, sdf, mjcf or usd. By default, the suffix of -o.")
@@ -35,7 +35,7 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a body's inertial for a simulator, in SI."""
-    from inertia.robots.export.file import chosen_format, export_file, save_export
+    from inertia.export.file import chosen_format, export_file, save_export
 
     to = chosen_format(to, output)
     check_outputs(output, inputs=[file])

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from inertia.arrays import finite_array
+from inertia.base.arrays import finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, matrix, number, plain
+from inertia.base.units import METRES_PER_UNIT, Units, unit_size
 from inertia.cli.options import Density, Force, Json, Mass, ModelOption, Plot, load_options, show
-from inertia.errors import InertiaError
-from inertia.files import FIGURE, check_figure_name, check_outputs
-from inertia.results import Result, Table, matrix, number, plain
-from inertia.units import METRES_PER_UNIT, Units, unit_size
+from inertia.formats.files import FIGURE, check_figure_name, check_outputs
 
 if TYPE_CHECKING:
     from inertia.bodies.composite import MassProperties
-    from inertia.motion.fitting.model import ModelComparison
-    from inertia.motion.fitting.result import SpinFit
+    from inertia.gyroscope.model import ModelComparison
+    from inertia.gyroscope.result import SpinFit
 
 Logs = Annotated[list[Path], typer.Argument(help="Gyroscope logs of one body: tables, or an app's zip.")]
 From = Annotated[float | None, typer.Option("--from", help="Where the flight starts, in s.  [default: found]")]
@@ -125,7 +125,7 @@ def fit(
     whole = FitReport(result, comparison, body, mass is not None)
 
     if output is not None:
-        from inertia.robots.export.file import WRITERS, chosen_format, save_export
+        from inertia.export.file import WRITERS, chosen_format, save_export
 
         to = chosen_format(output.suffix[1:], output)
         text = WRITERS[to](body, whole=True, name=output.stem)

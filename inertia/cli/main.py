@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import typer
 
+from inertia.base.errors import InertiaError, as_flags
+from inertia.base.results import printable
 from inertia.cli import align, analyze, audit, demo, export, fill, fit, orient, pca, spin
-from inertia.errors import InertiaError, as_flags
-from inertia.results import printable
 
 # Their modules import the library only when a command runs.
 COMMANDS: dict[str, Callable[..., None]] = {

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 
 if TYPE_CHECKING:
-    from inertia.batch.rows import RowLayout
+    from inertia.workflows.batch.rows import RowLayout
 
 Files = Annotated[
     list[Path],
@@ -36,7 +36,7 @@ def refuse_for_many(**options: object) -> None:
 
 def finish(results: Sequence[dict[str, Any]], layout: "RowLayout", rows: Path | None, json: bool) -> NoReturn:
     """Print the rows unless they were saved, count them on stderr, and exit with 1 if any file has no answer."""
-    from inertia.batch.rows import write_rows
+    from inertia.workflows.batch.rows import write_rows
 
     if rows is None:
         write_rows(results, layout, sys.stdout, json_lines=json)

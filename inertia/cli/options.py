@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from inertia.errors import InertiaError
-from inertia.results import Result
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result
 
 File = Annotated[Path, typer.Argument(help="A mesh, or a table of point masses.", show_default=False)]
 UnitsOption = Annotated[

@@ -19,7 +19,7 @@ from inertia.cli.options import (
     load_options,
     show,
 )
-from inertia.files import FIGURE, InFolder, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, InFolder, check_figure_name, check_outputs
 
 Output = Annotated[
     Path | None,
@@ -77,12 +77,12 @@ def orient(
     force: Force = False,
 ) -> None:
     """Put a shape in its canonical pose, with its long axis on x and its short one on z; or at rest, or in a box."""
-    from inertia.formats.posing import companion_targets, orient_file
+    from inertia.workflows.posing import companion_targets, orient_file
 
     options = load_options(units, density, None, model, columns, drop_strays)
     options |= {"axes": axes, "up": up, "rest": rest, "box": box, "also_units": also_units, "overwrite": force}
     if is_batch(files, rows, scheduler):
-        from inertia.batch.orient import layout_of, orient_files
+        from inertia.workflows.batch.orient import layout_of, orient_files
 
         refuse_for_many(plot=plot)
         results = orient_files(files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also or (), **options)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from inertia.base.errors import InertiaError, naming
+from inertia.base.results import Result, Table
 from inertia.cli.options import Force, Json, Plot, show
-from inertia.errors import InertiaError, naming
-from inertia.files import FIGURE, check_figure_name, check_outputs
-from inertia.results import Result, Table
+from inertia.formats.files import FIGURE, check_figure_name, check_outputs
 
 if TYPE_CHECKING:
     from inertia.analysis.pca.decompose import PCA
-    from inertia.formats.tables.dataset import Dataset
+    from inertia.workflows.dataset import Dataset
 
 TableFile = Annotated[Path, typer.Argument(help="A row for each sample: text, .xlsx or .npy.", show_default=False)]
 Components = Annotated[
@@ -100,7 +100,7 @@ def pca(
 ) -> None:
     """Find the principal components of a table of any width."""
     import inertia
-    from inertia.formats.tables.dataset import SCORES, read_dataset, write_scores
+    from inertia.workflows.dataset import SCORES, read_dataset, write_scores
 
     cutoff = None if components is None else _count_or_share(components)
     if (solid or biplot) and plot is None:

@@ -4,9 +4,9 @@ import math
 import re
 from typing import TYPE_CHECKING
 
-from inertia.arrays import Floats, finite_array
-from inertia.errors import InertiaError
-from inertia.units import METRES_PER_UNIT, unit_size
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.units import METRES_PER_UNIT, unit_size
 
 if TYPE_CHECKING:
     from inertia.bodies.composite import MassProperties

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from inertia.decoding import as_utf8
-from inertia.errors import InertiaError
-from inertia.results import Result, Table
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table
+from inertia.formats.decoding import as_utf8
 from inertia.robots.accepting import Accepted
 from inertia.robots.audit import Auditor
 from inertia.robots.findings import Audit

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 
 Packages = Annotated[
     list[str] | None,

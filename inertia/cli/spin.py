@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import typer
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError, naming
+from inertia.base.results import Result, Table, plain, vector
 from inertia.cli.options import Columns, Density, Force, Json, Mass, ModelOption, Plot, UnitsOption, load_options, show
 from inertia.cli.point import POINT_HELP, Point, point_of
 from inertia.cli.robot_options import Arguments, Joints, Packages, robot_options
-from inertia.errors import InertiaError, naming
-from inertia.files import FIGURE, check_figure_name, check_outputs
-from inertia.results import Result, Table, plain, vector
+from inertia.formats.files import FIGURE, check_figure_name, check_outputs
 
 if TYPE_CHECKING:
     from inertia.bodies.composite import MassProperties
@@ -122,8 +122,8 @@ def spin(
     import inertia
     from inertia.motion.stability import axes_with
     from inertia.motion.start import checked_gravity, default_times, driven_times, nudged_omega, settling_time
-    from inertia.motion.table import MOTION, write_csv
     from inertia.motion.top import held_at
+    from inertia.workflows.motion_table import MOTION, write_csv
 
     choices = {"axis": axis, "rate": rate, "nudge": nudge}
     about_axis: dict[str, Any] = {name: value for name, value in choices.items() if value is not None}

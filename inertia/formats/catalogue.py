@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
 from inertia.formats.moving import model as has
 from inertia.formats.moving.job import Job

@@ -4,10 +4,10 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from inertia.errors import InertiaError
-from inertia.files import StrPath
+from inertia.base.errors import InertiaError
+from inertia.base.units import parse_units
 from inertia.formats.catalogue import SUFFIXES, Content
-from inertia.units import parse_units
+from inertia.formats.files import StrPath
 
 STEM = "{stem}"
 

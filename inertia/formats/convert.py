@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
+from inertia.base.units import DALTON, parse_units
 from inertia.formats.catalogue import Content, Format
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
@@ -18,7 +19,6 @@ from inertia.formats.moving.model import (
     mass_name,
 )
 from inertia.geometry.surface import Surface
-from inertia.units import DALTON, parse_units
 
 
 def require_faces(target: Format) -> None:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inertia.arrays import require_finite
-from inertia.errors import InertiaError, naming
-from inertia.files import StrPath
+from inertia.base.arrays import require_finite
+from inertia.base.errors import InertiaError, naming
+from inertia.base.units import parse_units
 from inertia.formats.catalogue import MESHES, TABLES, Columns, Content, TableFormat, format_in
 from inertia.formats.cloud import Cloud, StreamedCloud
+from inertia.formats.files import StrPath
 from inertia.formats.source import refuse_impostors
 from inertia.geometry.surface import Surface
-from inertia.units import parse_units
 
 if TYPE_CHECKING:
     from inertia.bodies.mesh import Mesh
@@ -56,7 +56,7 @@ def body_of(
 ) -> "PointMasses | Mesh":
     """The body in what `read_content` gave, which is left as it was. The options are those of `load`."""
     if drop_strays or model == "hull":
-        from inertia.formats.strays import strays_dropped, strays_noted
+        from inertia.workflows.strays import strays_dropped, strays_noted
 
         content = strays_dropped(content) if drop_strays else strays_noted(content)
     if isinstance(content, Cloud):

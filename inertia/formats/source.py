@@ -4,7 +4,7 @@ import re
 import stat
 from pathlib import Path
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 
 
 def refuse_impostors(path: Path) -> None:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from inertia.arrays import Floats, require_finite
-from inertia.errors import InertiaError, naming
-from inertia.files import UNMARKED, Kind, NameTaken, StrPath, check_outputs, check_replaceable, writing
+from inertia.base.arrays import Floats, require_finite
+from inertia.base.errors import InertiaError, naming
+from inertia.base.units import parse_units
 from inertia.formats.catalogue import (
     MESHES,
     SUFFIXES,
@@ -24,12 +24,12 @@ from inertia.formats.catalogue import (
 )
 from inertia.formats.cloud import Cloud
 from inertia.formats.convert import convert, require_faces, require_unit
+from inertia.formats.files import UNMARKED, Kind, NameTaken, StrPath, check_outputs, check_replaceable, writing
 from inertia.formats.load import read_content
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.move import Move
 from inertia.geometry.surface import Surface
 from inertia.mass.rigid import rigid_matrix
-from inertia.units import parse_units
 
 _ONE_FORMAT = ({".glb", ".gltf"}, {".las", ".laz"}, {".xyz", ".extxyz"})
 _MESH = Kind("a mesh", lambda path: _is_written_mesh(path))
@@ -40,7 +40,7 @@ def check_writable(source: StrPath, target: StrPath, *, units: str | None = None
 
     >>> check_writable("part.stl", "part.glb")
     Traceback (most recent call last):
-    inertia.errors.InertiaError: part.stl: it has no length unit, and glTF declares one; give it, as in `units="mm"`
+    inertia.base.errors.InertiaError: part.stl: it has no length unit, and glTF declares one; give it, as in `units="mm"`
     """
     check_outputs((target, _kind(target)), inputs=_protected(source, target, overwrite), overwrite=overwrite)
     metres = parse_units(units)[0]

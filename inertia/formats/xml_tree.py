@@ -4,8 +4,8 @@ from typing import Any
 
 from lxml import etree
 
-from inertia.decoding import without_end_mark
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
+from inertia.formats.decoding import without_end_mark
 
 Element = Any  # lxml's, which keeps prefixes and line numbers. Find children in any namespace as "{*}name".
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 
 TIE = 1e-5  # components this close count as equal, so that single precision does not choose the frame
 

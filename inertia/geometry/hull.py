@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.geometry.integrals import face_areas
 from inertia.geometry.topology import Edges, flipped
 from inertia.geometry.winding import wrongly_wound

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
+from inertia.base.threads import map_blocks
 from inertia.geometry.frames import cross
 from inertia.kernels.switch import choose
 from inertia.kernels.terms import UNFOLDED, Terms
-from inertia.kernels.threads import map_blocks
 from inertia.kernels.tiles import LARGE
 from inertia.kernels.triangles import (
     sum_simplices,

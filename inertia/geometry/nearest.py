@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import map_blocks
 from inertia.kernels.nearest import find_nearest, find_nearest_compiled
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import map_blocks
 
 LEAF = 6  # triangles, at most
 _LARGE = 10_000_000  # points × √triangles, which is how the search grows for points off the surface

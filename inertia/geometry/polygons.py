@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import map_blocks
 from inertia.geometry.topology import loops_of
-from inertia.kernels.threads import map_blocks
 
 FOLD = 1e-13  # of a polygon's area: a triangle that faces backward by less is rounding
 

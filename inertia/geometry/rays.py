@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import BLOCK, map_blocks
 from inertia.geometry.integrals import Extent, checked_indices, vector_areas
 from inertia.geometry.topology import Mask, grouped
 from inertia.kernels import tiles
 from inertia.kernels.hits import hit_order, hit_order_compiled, tally, tally_compiled
 from inertia.kernels.rays import LARGE, ROW, Crossings, cast, cast_compiled, survey, survey_compiled
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import BLOCK, map_blocks
 from inertia.kernels.triangles import normal_of
 
 # The grid is spaced to give this many hits, so a sparse scene gets its rays where its parts are.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.geometry.surface import Surface
 from inertia.geometry.triangles import Triangles, join, owners
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inertia.arrays import Ints
+from inertia.base.arrays import Ints
 from inertia.geometry.triangles import Triangles
 
 

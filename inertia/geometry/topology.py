@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import map_blocks
 from inertia.kernels import hashing, tiles
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import map_blocks
 
 Mask = NDArray[np.bool_]
 

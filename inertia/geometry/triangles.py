@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints, linear_map
+from inertia.base.arrays import Floats, Ints, linear_map
 from inertia.geometry.topology import label_rows, renumbered
 
 

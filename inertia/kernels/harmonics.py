@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.kernels.compile import summing_kernel
 
 LARGE_HARMONICS = 50_000_000  # triangles × orders

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Ints
+from inertia.base.arrays import Ints
 from inertia.kernels.compile import helper, kernel
 
 LARGE = 3_000_000  # numbers to label

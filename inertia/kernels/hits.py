@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import kernel
 from inertia.kernels.rays import ROW
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
 
 Point = tuple[Any, Any, Any]  # numbers in compiled code, and arrays in NumPy

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.kernels.compile import helper, summing_kernel
 from inertia.kernels.terms import NOTHING, Terms, plus, summed
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.kernels.compile import helper, summing_kernel
 
 LARGE = 200_000  # triangles

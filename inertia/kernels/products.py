@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from inertia.kernels.threads import map_blocks, thread_count
+from inertia.base.threads import map_blocks, thread_count
 
 Value = TypeVar("Value")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Ints
+from inertia.base.arrays import Ints
 
 AT_ONCE = 1 << 15  # steps; more would leave the processor's cache
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import kernel
 from inertia.kernels.switch import choose
 

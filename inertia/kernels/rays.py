@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel, summing_kernel
 from inertia.kernels.ranges import portions, ranges
 from inertia.kernels.tiles import SPARE, TILE, Point, all_corners, corners, dot, fill_tile, new_tile

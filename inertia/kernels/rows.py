@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
 
 LARGE = 20_000_000  # bytes

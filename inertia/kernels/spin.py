@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.kernels.compile import helper, kernel
 from inertia.kernels.spin_samples import decay_of, each_sample, sine_cosine
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, summing_kernel
 from inertia.kernels.tiles import TILE, Point, all_corners, corners, dot, fill_tile, new_tile
 from inertia.kernels.triangles import normal_of

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from typing import TypeVar
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 
 Value = TypeVar("Value")
 

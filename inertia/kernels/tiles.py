@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper
 
 Point = tuple[Any, Any, Any]  # three numbers in a twin, and three arrays in a definition

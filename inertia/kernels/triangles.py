@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, summing_kernel
 from inertia.kernels.points import inertia_terms
 from inertia.kernels.terms import NOTHING, Terms, plus, summed

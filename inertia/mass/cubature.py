@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 from numpy.polynomial.legendre import Legendre
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 
 SETTLED = 1e-12  # of the first integral's terms
 NODES = 7  # along each axis of a box; exact to degree 11
@@ -26,7 +26,7 @@ Integrand = Callable[[Ints, list[Floats], Floats], Floats]
 def _lobatto(count: int) -> tuple[Floats, Floats]:
     """Places from 0 to 1 and their weights. Unlike Gauss's they include the ends, so no jump hides beside one."""
     basis = Legendre.basis(count - 1)
-    places = np.array([-1, *basis.deriv().roots(), 1], float)
+    places = np.array([-1, *np.sort(basis.deriv().roots().real), 1], float)
     return (places + 1) / 2, 1 / (count * (count - 1) * basis(places) ** 2)
 
 

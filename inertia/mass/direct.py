@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.threads import map_blocks
 from inertia.kernels.points import LARGE, sum_point_inertia, sum_point_inertia_compiled
 from inertia.kernels.switch import choose
 from inertia.kernels.terms import UNFOLDED, Terms
-from inertia.kernels.threads import map_blocks
 from inertia.mass.moments import point_block
 from inertia.mass.tensors import tensor_of
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.results import Result, Table, direction, number, vector
-from inertia.units import Units
+from inertia.base.arrays import Floats
+from inertia.base.results import Result, Table, direction, number, vector
+from inertia.base.units import Units
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import EPSILON, Floats, require_finite
-from inertia.errors import InertiaError
+from inertia.base.arrays import EPSILON, Floats, require_finite
+from inertia.base.errors import InertiaError
+from inertia.base.threads import map_blocks
 from inertia.kernels.points import LARGE, RUN, sum_points, sum_points_compiled
 from inertia.kernels.switch import choose
 from inertia.kernels.terms import UNFOLDED
-from inertia.kernels.threads import map_blocks
 
 POINT_BLOCK = 128 * RUN
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import EPSILON, Floats
+from inertia.base.arrays import EPSILON, Floats
 
 AXIS_NAMES = ("smallest", "middle", "largest")
 

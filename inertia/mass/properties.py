@@ -7,8 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array, positive_number, unit_vector
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, finite_array, positive_number, unit_vector
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, direction, matrix, number, vector
+from inertia.base.units import Units
 from inertia.mass import spatial
 from inertia.mass.direct import DirectSums
 from inertia.mass.equivalents import Equivalent
@@ -19,8 +21,6 @@ from inertia.mass.tensors import (
     second_moment_of,
     tensor_of,
 )
-from inertia.results import Result, Table, direction, matrix, number, vector
-from inertia.units import Units
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import EPSILON, Floats, finite_array
-from inertia.errors import InertiaError
+from inertia.base.arrays import EPSILON, Floats, finite_array
+from inertia.base.errors import InertiaError
 
 RIGID_TOLERANCE = 1e-6  # a rotation that was kept as float32 passes
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 
 
 def spatial_inertia(mass: float, center: Floats, tensor_about_origin: Floats) -> Floats:

@@ -5,8 +5,8 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
 
 SINGLE_PRECISION = 2.0**-23
 FEWEST_DIGITS = 3  # "1, 1, 3" is a mistake, not a rounding of 1.4, 1.4, 2.8

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.mass.principal import ROUNDING
 from inertia.motion.stepping import Rates
 from inertia.motion.top import axes_of, top_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 
 _AT_POLE = 1e-10  # radians; nearer than this, φ and ψ turn about one axis and only their sum means anything
 _OPPOSITE = np.cos(np.pi - 0.1)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array, positive_number, unit_vector
+from inertia.base.arrays import Floats, finite_array, positive_number, unit_vector
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, number, plain, vector
 from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
-from inertia.results import Result, Table, number, plain, vector
 
 STANDARD_GRAVITY = 9.80665  # m/s²
 _NOISE = 1e-13  # of a length or a moment: less is rounding

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import integrate
 
-from inertia.arrays import Floats, finite_array, positive_number
+from inertia.base.arrays import Floats, finite_array, positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.progress import progress
 from inertia.bodies.body import Body, mass_properties
-from inertia.errors import InertiaError
 from inertia.motion.equations import Equations, Torque, respun
 from inertia.motion.motion import Motion
 from inertia.motion.spin import checked_start
 from inertia.motion.start import checked_dissipation, checked_gravity
 from inertia.motion.stepping import states_at
 from inertia.motion.top import held_at
-from inertia.progress import progress
 
 METHODS = ("DOP853", "RK45", "RK23", "Radau", "BDF", "LSODA")
 MOST_RADIANS = 1e6  # some minutes of work

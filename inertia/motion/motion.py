@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, counted, number, plain, vector
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.mass.principal import ROUNDING
 from inertia.motion.euler_angles import euler_angles
 from inertia.motion.top import held_at
-from inertia.results import Result, Table, counted, number, plain, vector
 
 if TYPE_CHECKING:
     from scipy.spatial.transform import Rotation

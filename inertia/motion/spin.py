@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.threads import map_blocks
 from inertia.bodies.body import Body, mass_properties
-from inertia.errors import InertiaError
 from inertia.kernels.spin import evolve, evolve_compiled
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import map_blocks
 from inertia.motion.motion import Motion
 from inertia.motion.top import axes_of, top_of
 

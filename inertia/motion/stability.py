@@ -8,14 +8,14 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, direction, number, vector
 from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.mass.principal import AXIS_NAMES, TIE
 from inertia.mass.properties import axis_labels
 from inertia.motion.top import top_of
-from inertia.results import Result, Table, direction, number, vector
 
 Behavior = Literal["wobble", "flip", "drift", "neutral", "no moment", "not steady"]
 

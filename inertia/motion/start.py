@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array, positive_number
+from inertia.base.arrays import Floats, finite_array, positive_number
+from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
-from inertia.errors import InertiaError
 from inertia.kernels.spin import TINY
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.spin import spin

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, number, vector
 from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.mass.properties import without_rounding
-from inertia.results import Result, Table, number, vector
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from inertia.arrays import EPSILON, Floats
+from inertia.base.arrays import EPSILON, Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.kernels.spin import Top
 from inertia.mass.principal import ROUNDING
 

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, as_body, mass_properties
-from inertia.errors import InertiaError
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin

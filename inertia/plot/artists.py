@@ -13,7 +13,7 @@ from mpl_toolkits.mplot3d import Axes3D, proj3d
 from mpl_toolkits.mplot3d.art3d import Line3D
 from PIL import Image
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.triangles import join, owners
 from inertia.kernels.raster import nearest_faces

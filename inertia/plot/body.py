@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.analysis.compare import Comparison, compare
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.bodies.body import Body, as_body, mass_properties
 from inertia.mass.properties import axis_labels
 from inertia.plot.artists import Curve, SolidArtist, face_axes

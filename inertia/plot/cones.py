@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.patches import Patch
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.motion.top import held_at

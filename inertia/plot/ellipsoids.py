@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.results import number
 from inertia.bodies.body import Body, as_body, mass_properties
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.mass.properties import axis_labels, without_rounding
 from inertia.plot.artists import Curve, SolidArtist, face_axes, open_frame
 from inertia.plot.geometry import body_pieces, reach_of
 from inertia.plot.pieces import ball, circle
 from inertia.plot.style import AXIS_COLORS, axes_or_new
-from inertia.results import number
 
 GLASS = "#B5D0EA"
 _SIGMAS = np.sqrt(5)  # a uniform solid ellipsoid's semi-axes, in standard deviations

@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
-from inertia.errors import InertiaError
-from inertia.motion.fitting.flight import Flight, listed_times
-from inertia.motion.fitting.model import with_error
-from inertia.motion.fitting.recording import Recording
-from inertia.motion.fitting.result import SpinFit
+from inertia.base.errors import InertiaError
+from inertia.gyroscope.flight import Flight, listed_times
+from inertia.gyroscope.model import with_error
+from inertia.gyroscope.recording import Recording
+from inertia.gyroscope.result import SpinFit
 from inertia.motion.motion import Motion
 from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import MOMENTUM_COLOR, Sheet, axes_or_new

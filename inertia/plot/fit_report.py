@@ -6,12 +6,12 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from inertia.errors import InertiaError
-from inertia.files import Kind, StrPath, writing
-from inertia.motion.fitting.result import SpinFit
+from inertia.base.errors import InertiaError
+from inertia.base.results import Table
+from inertia.formats.files import Kind, StrPath, writing
+from inertia.gyroscope.result import SpinFit
 from inertia.plot.fit import flight_figure, plot_recording
 from inertia.plot.page import STYLE, figure_html, tables_html
-from inertia.results import Table
 
 MOST_FLIGHTS = 30  # that are drawn
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import Shape
 from inertia.bodies.mesh import Mesh

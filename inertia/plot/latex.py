@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from inertia.analysis.compare import Comparison
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import matrix, number
 from inertia.bodies.about import About
 from inertia.bodies.body import is_body, mass_properties
-from inertia.errors import InertiaError
 from inertia.mass.properties import without_rounding
-from inertia.results import matrix, number
 
 _LARGEST_DENOMINATOR = 10_000
 _ROUNDING = 1e-13  # of the largest entry

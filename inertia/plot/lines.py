@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from inertia.analysis.lines import fit_line, plane_points, sums_of_squares
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.plot.movie import FRAME_RATE, Animation, check_frames
 from inertia.plot.pca import thinned
 from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new

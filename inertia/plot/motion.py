@@ -5,13 +5,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from inertia.arrays import EPSILON, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import EPSILON, Ints
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
 from inertia.motion.top import held_at
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, Sheet, axes_or_new
-from inertia.results import counted
 
 _MOST_MARKS = 40
 _XYZ_COLORS = ("#56B4E9", "#E69F00", "#CC79A7")  # for coordinate axes that are not the principal ones

@@ -19,11 +19,11 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
-from inertia.files import FIGURE, StrPath, writing
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.progress import progress
+from inertia.formats.files import FIGURE, StrPath, writing
 from inertia.plot.style import BODY_COLOR
-from inertia.progress import progress
 
 FRAME_RATE = 25  # a GIF counts time in hundredths of a second
 MOST_FRAMES = 5_000

@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from matplotlib.figure import Figure
 
-from inertia.results import Table, printable
+from inertia.base.results import Table, printable
 
 STYLE = resources.files("inertia.plot").joinpath("page.css").read_text(encoding="utf-8")
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[+-]\d+)?"

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from inertia.analysis.pca.decompose import PCA, wanted_components
 from inertia.analysis.pca.samples import in_fitted_order, weighted_rows
-from inertia.arrays import Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Ints
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted, percent, printable
 from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
-from inertia.results import counted, percent, printable
 
 MOST_POINTS = 20_000
 _MOST_CLASSES = 20

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.geometry.frames import frame_about
 from inertia.geometry.topology import ring_bands
 from inertia.geometry.triangles import Triangles

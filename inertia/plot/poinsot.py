@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.arrays import finite_array
-from inertia.errors import InertiaError
+from inertia.base.arrays import finite_array
+from inertia.base.errors import InertiaError
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.top import held_at

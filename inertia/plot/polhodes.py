@@ -9,10 +9,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin

@@ -10,15 +10,15 @@ from matplotlib.patches import Patch
 from mpl_toolkits.mplot3d import Axes3D
 from scipy.spatial.transform import RigidTransform
 
-from inertia.analysis.placing.outline import Outline
-from inertia.analysis.resting import RestingPose
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.results import number, percent
 from inertia.bodies.body import Body, as_body, as_held, mass_properties, with_geometry
 from inertia.plot.artists import Curve, SolidArtist, open_frame
 from inertia.plot.geometry import body_pieces, reach_of
 from inertia.plot.pieces import Piece, revolved
 from inertia.plot.style import AXIS_COLORS, BODY_COLOR, Sheet, axes_or_new
-from inertia.results import number, percent
+from inertia.poses.placing.outline import Outline
+from inertia.poses.resting import RestingPose
 
 MOVING_COLOR = "#E69F00"
 _TABLE = "#E9DCC3"

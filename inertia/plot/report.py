@@ -16,10 +16,12 @@ from matplotlib.figure import Figure
 
 from inertia import __version__
 from inertia.analysis.compare import Comparison
+from inertia.base.errors import InertiaError, require_extra
+from inertia.base.results import Table, number, printable
+from inertia.base.units import METRES_PER_UNIT
 from inertia.bodies.about import About
 from inertia.bodies.mesh import Mesh
-from inertia.errors import InertiaError, require_extra
-from inertia.files import Kind, StrPath, check_outputs, writing
+from inertia.formats.files import Kind, StrPath, check_outputs, writing
 from inertia.geometry.frames import frame_about
 from inertia.geometry.triangles import join
 from inertia.motion.motion import Motion
@@ -34,8 +36,6 @@ from inertia.plot.page import STYLE, figure_html, tables_html
 from inertia.plot.pieces import Piece, arrow
 from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR
-from inertia.results import Table, number, printable
-from inertia.units import METRES_PER_UNIT
 
 RATE = 4.0  # rad/s, which is easy to follow in real time
 _STEP = 0.07  # radians between frames, so about 60 a second

@@ -6,8 +6,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from inertia.errors import InertiaError
-from inertia.files import FIGURE, StrPath, check_figure_name, writing
+from inertia.base.errors import InertiaError
+from inertia.formats.files import FIGURE, StrPath, check_figure_name, writing
 
 # One colour for each principal axis, smallest moment first, from Okabe and Ito's palette for colour-blind readers.
 AXIS_COLORS = ("#0072B2", "#D55E00", "#009E73")

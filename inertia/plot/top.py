@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.bodies.body import Body
 from inertia.motion.motion import Motion
 from inertia.plot.artists import Curve, SolidArtist, fill_frame

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body
 from inertia.bodies.composite import MassProperties
-from inertia.errors import InertiaError
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin

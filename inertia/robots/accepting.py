@@ -6,11 +6,11 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from inertia.decoding import as_utf8
-from inertia.errors import InertiaError, naming
-from inertia.files import Kind, StrPath, writing
+from inertia.base.errors import InertiaError, naming
+from inertia.export.file import path_from
+from inertia.formats.decoding import as_utf8
+from inertia.formats.files import Kind, StrPath, writing
 from inertia.formats.source import quoted
-from inertia.robots.export.file import path_from
 from inertia.robots.findings import SEVERITIES, Audit, Finding
 
 KEY = "accepted_findings"

@@ -5,9 +5,9 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from inertia.files import StrPath
+from inertia.base.results import vector
+from inertia.formats.files import StrPath
 from inertia.mass.tensors import impossibility
-from inertia.results import vector
 from inertia.robots.accepting import Accepted
 from inertia.robots.causes import Cause
 from inertia.robots.checks import Fault, check_inertial

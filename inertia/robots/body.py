@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
-from inertia.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError, naming
+from inertia.base.results import counted
+from inertia.base.units import Units
 from inertia.bodies.composite import Shape
 from inertia.bodies.parts import Form, Part
 from inertia.bodies.stand_ins import box_cells
-from inertia.errors import InertiaError, naming
-from inertia.files import StrPath
+from inertia.formats.files import StrPath
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.properties import Inertia
 from inertia.mass.tensors import impossibility, second_moment_of
-from inertia.results import counted
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import Geometries
 from inertia.robots.model import Inertial, Joint, Link, RobotModel
-from inertia.units import Units
 
 SI = Units("m", "kg")
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import nnls
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 
 
 def greatest_moment(points: Floats, axes: Floats) -> Floats:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from inertia.base.results import number, vector
 from inertia.mass.tensors import impossibility, with_products_negated
-from inertia.results import number, vector
 from inertia.robots import causes
 from inertia.robots.bounds import distance_outside
 from inertia.robots.causes import Cause

@@ -9,9 +9,9 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.decoding import editable
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.formats.decoding import editable
 from inertia.formats.source import quoted, refuse_impostors
 
 MOST_BYTES = 64 << 20

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from inertia.arrays import positive_number
-from inertia.errors import InertiaError, naming
-from inertia.files import StrPath, check_outputs
+from inertia.base.arrays import positive_number
+from inertia.base.errors import InertiaError, naming
+from inertia.base.units import KILOGRAMS_PER_UNIT, parse_density, unit_size
+from inertia.formats.files import StrPath, check_outputs
 from inertia.formats.source import quoted
 from inertia.formats.tables.opening import open_table
 from inertia.robots.accepting import listed, matching
@@ -17,7 +18,6 @@ from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import SHEET, Geometries, Geometry, is_gltf
 from inertia.robots.model import Inertial, Link, RobotModel
 from inertia.robots.saving import change, check_output, save
-from inertia.units import KILOGRAMS_PER_UNIT, parse_density, unit_size
 
 LARGEST_MESH = 20.0  # m; a link that is larger, and has no mass to match, was drawn in millimetres
 AIR = 1.2  # kg/m³

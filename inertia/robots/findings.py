@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from inertia.results import Result, Table, counted, matrix, number, vector
+from inertia.base.results import Result, Table, counted, matrix, number, vector
 
 SEVERITIES = {
     **dict.fromkeys((

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.mass.tensors import impossibility, rounding_of, second_moment_of, tensor_of
 from inertia.robots.bounds import greatest_moment, widths_along
 from inertia.robots.geometry import Geometry

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from inertia.errors import InertiaError
-from inertia.files import StrPath
+from inertia.base.errors import InertiaError
+from inertia.formats.files import StrPath
 from inertia.robots.accepting import Accepted, codes_matching, listed, matching
 from inertia.robots.audit import BOUNDS, Auditor
 from inertia.robots.bounds import distance_outside

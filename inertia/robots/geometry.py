@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inertia import shapes
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.mesh import Mesh
-from inertia.errors import InertiaError
 from inertia.geometry.integrals import extent_of, integrate, surface_moments, vector_areas
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.tensors import tensor_of

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from inertia.errors import InertiaError
-from inertia.files import StrPath
+from inertia.base.errors import InertiaError
 from inertia.formats.catalogue import MESHES
+from inertia.formats.files import StrPath
 from inertia.formats.load import read_surface
 from inertia.geometry.triangles import Triangles
 

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node

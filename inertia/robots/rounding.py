@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.export.loadable import MARGIN
 from inertia.mass.tensors import impossibility
-from inertia.robots.export.loadable import MARGIN
 
 DIGITS = 12
 

@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 import numpy as np
 
-from inertia.errors import InertiaError, naming
-from inertia.files import UNMARKED, StrPath, check_outputs, writing
-from inertia.results import counted
+from inertia.base.errors import InertiaError, naming
+from inertia.base.results import counted
+from inertia.export.file import path_from
+from inertia.formats.files import UNMARKED, StrPath, check_outputs, writing
 from inertia.robots.audit import Auditor
-from inertia.robots.export.file import path_from
 from inertia.robots.findings import Audit, Change
 from inertia.robots.formats.read import is_xacro, read_model
 from inertia.robots.meshes import Meshes, local_path

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inertia.base.results import vector
 from inertia.mass.tensors import with_products_negated
-from inertia.results import vector
 from inertia.robots.causes import Cause
 from inertia.robots.checks import Fault
 from inertia.robots.fit import misfit, uniform_tensor

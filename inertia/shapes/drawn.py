@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array, positive_number
+from inertia.base.arrays import Floats, finite_array, positive_number
+from inertia.base.errors import InertiaError
 from inertia.bodies.cutting.regions import simplex_moments
-from inertia.errors import InertiaError
 from inertia.geometry.polygons import triangulate
 from inertia.geometry.topology import ring_bands
 from inertia.geometry.triangles import Triangles

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.bodies.grading import Interior, over_triangles
 from inertia.bodies.parts import Form
 from inertia.mass.cubature import Boxes

@@ -4,17 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from inertia.arrays import finite_array, positive_number
+from inertia.base.arrays import finite_array, positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.units import Units, parse_density
 from inertia.bodies.body import Body
 from inertia.bodies.cutting.regions import Trimmed
 from inertia.bodies.parts import Form, Part
-from inertia.errors import InertiaError
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.moments import Moments
 from inertia.mass.properties import Inertia
 from inertia.shapes.shape import Shape, part
 from inertia.shapes.solids import box
-from inertia.units import Units, parse_density
 
 
 def printed(

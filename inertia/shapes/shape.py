@@ -7,17 +7,17 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats, finite_array, positive_number
+from inertia.base.arrays import Floats, finite_array, positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.units import Units, parse_density
 from inertia.bodies.body import Body, is_body
 from inertia.bodies.composite import Shape
 from inertia.bodies.grading import DensityFunction, graded
 from inertia.bodies.parts import Form, Part
-from inertia.errors import InertiaError
 from inertia.geometry.triangles import Triangles
 from inertia.mass.properties import Inertia
 from inertia.shapes.interiors import interior_of
 from inertia.shapes.surfaces import Revolved
-from inertia.units import Units, parse_density
 
 Density = float | str | DensityFunction | None
 

@@ -5,9 +5,9 @@ from math import pi
 
 from numpy.typing import ArrayLike
 
-from inertia.arrays import positive_number
+from inertia.base.arrays import positive_number
+from inertia.base.errors import InertiaError
 from inertia.bodies.stand_ins import box_cells
-from inertia.errors import InertiaError
 from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
 from inertia.shapes.surfaces import Arc, Revolved
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.bodies.parts import SEGMENTS, Ball
 from inertia.geometry.topology import ring_bands, without_collapsed
 from inertia.geometry.triangles import Triangles, weld

@@ -5,7 +5,7 @@ from math import pi
 
 from numpy.typing import ArrayLike
 
-from inertia.arrays import finite_array, positive_number
+from inertia.base.arrays import finite_array, positive_number
 from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
 from inertia.shapes.surfaces import Arc, Revolved, loop, on_axis, rectangle
 

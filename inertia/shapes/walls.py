@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import Hits, cast_rays
 from inertia.mass.moments import Moments, point_moments

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import map_blocks
 from inertia.geometry.integrals import Extent
 from inertia.geometry.rays import COARSE, Hits, cast_through
 from inertia.geometry.topology import is_closed
 from inertia.kernels.stars import sightings, sightings_compiled
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import map_blocks
 from inertia.kernels.tiles import LARGE
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP, Layer
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent, vector_areas
 from inertia.geometry.rays import FINE, Hits, cast_rays
 from inertia.geometry.topology import Mask, label_rows

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
+from inertia.base.results import percent
+from inertia.base.threads import map_blocks
 from inertia.geometry.integrals import SEAM, Extent, vector_areas
 from inertia.geometry.rays import Hits
 from inertia.geometry.topology import Mask, starting_at
 from inertia.kernels.enclosure import LARGE, cap_winding, cap_winding_compiled
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import map_blocks
-from inertia.results import percent
 from inertia.solids.domes import dome_stake
 from inertia.solids.holes import Capped
 from inertia.solids.nesting import Shells

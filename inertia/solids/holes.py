@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import face_areas
 from inertia.geometry.topology import Edges, blocks_of, components, label_rows
 from inertia.geometry.triangles import Triangles

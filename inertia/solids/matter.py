@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent, integrate, integrate_inertia
 from inertia.geometry.rays import Hits
 from inertia.geometry.triangles import Triangles

@@ -1,6 +1,6 @@
 """Making a solid of an imperfect surface, or refusing where the surface determines none."""
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent
 from inertia.geometry.rays import FINE, Hits, cast_rays
 from inertia.geometry.triangles import weld

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent, surface_moments, vector_areas
 from inertia.geometry.rays import COARSE, Hits, cast_rays
 from inertia.geometry.topology import Mask, grouped

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent
 from inertia.geometry.rays import Hits
 from inertia.geometry.topology import Edges, Mask, flipped

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 
 MAX_AT_STAKE = 0.05  # of the mass, that may depend on a guess
 

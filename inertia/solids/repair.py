@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from inertia.results import Result, Table, counted, percent
+from inertia.base.results import Result, Table, counted, percent
 
 _WORDING = {
     "seams": ("joined seams at {}", "vertex", "vertices", ""),

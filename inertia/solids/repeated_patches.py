@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.rays import TILT
 from inertia.geometry.topology import Edges, components, flipped

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.topology import Edges, components, flipped, label_rows
 

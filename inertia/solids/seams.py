@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from scipy.spatial import KDTree
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.topology import Edges, components, starting_at, without_collapsed
 from inertia.solids.repair import Repair
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from inertia.arrays import EPSILON, Floats, Ints
+from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.geometry.integrals import Extent, extent_of, face_areas, vector_areas
 from inertia.geometry.rays import COARSE, FINE, Hits, cast_rays
 from inertia.geometry.topology import Edges, Mask, label_rows

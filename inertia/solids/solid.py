@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.triangles import join, owners

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import face_areas
 from inertia.geometry.topology import Edges, Mask, flipped, without_collapsed
 from inertia.geometry.winding import wrongly_wound

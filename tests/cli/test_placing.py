@@ -8,9 +8,9 @@ import trimesh
 from numpy.testing import assert_allclose
 
 from inertia import orient_files
-from inertia.batch import local
-from inertia.batch.journal import Journal
-from inertia.batch.task import perform
+from inertia.workflows.batch import local
+from inertia.workflows.batch.journal import Journal
+from inertia.workflows.batch.task import perform
 
 TILT = trimesh.transformations.euler_matrix(0.3, 1.1, -0.4) @ trimesh.transformations.translation_matrix([50, 0, 9])
 

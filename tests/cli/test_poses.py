@@ -6,7 +6,7 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose
 
-from tests.poses import SHAPES
+from tests.motions import SHAPES
 from tests.solids import TURN, centred_box
 
 

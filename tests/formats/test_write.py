@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from inertia import load, orient
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.load import read_surface
 from inertia.formats.write import check_writable, write_moved
 from tests.formats import samples

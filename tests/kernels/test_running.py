@@ -12,10 +12,10 @@ import pytest
 import trimesh
 
 from inertia import InertiaError, Mesh, PointMasses
-from inertia.batch.local import backend_for
-from inertia.batch.task import Task
+from inertia.base.threads import map_blocks
 from inertia.kernels import compile, switch, tiles
-from inertia.kernels.threads import map_blocks
+from inertia.workflows.batch.local import backend_for
+from inertia.workflows.batch.task import Task
 
 SCRIPT = """
 import sys, inertia

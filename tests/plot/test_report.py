@@ -11,8 +11,8 @@ from PIL import Image
 from scipy.integrate import solve_ivp
 
 from inertia import InertiaError, Mesh, PointMasses, __version__, compare
+from inertia.base.results import matrix
 from inertia.plot import check_report, write_report
-from inertia.results import matrix
 from tests.solids import TURN, centred_box, inside_out
 
 HOSTILE = '</title></script><img src=x onerror="window.hacked=1">$script &amp;.stl'

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from inertia.analysis.pca.columns import row_blocks
 from inertia.analysis.pca.integers import LARGE, measured_from
 from inertia.analysis.pca.samples import in_fitted_order, numbers_of
-from inertia.arrays import Floats, require_finite
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, require_finite
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, counted, number, percent, plain
 from inertia.mass.principal import eigenpairs
-from inertia.results import Result, Table, counted, number, percent, plain
 
 JSON_COVARIANCE_WIDTH = 500
 _SHOWN_COMPONENTS, _SHOWN_LOADINGS, _SHOWN_COLUMNS = 50, 8, 40

@@ -14,13 +14,13 @@ from inertia.analysis.pca.components import PCA
 from inertia.analysis.pca.integers import near_origin
 from inertia.analysis.pca.samples import column_names, weighted_rows
 from inertia.analysis.pca.solvers import Wanted, by_covariance, by_gram, by_lanczos, route_for
-from inertia.arrays import EPSILON, Floats, finite_array, is_dask_array
+from inertia.base.arrays import EPSILON, Floats, finite_array, is_dask_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.bodies.body import Body, is_body, mass_properties
 from inertia.bodies.chunks import map_row_chunks
 from inertia.bodies.points import PointMasses
-from inertia.errors import InertiaError
 from inertia.mass.moments import Moments
-from inertia.results import counted
 
 __all__ = ["PCA", "pca", "pca_of_moments"]
 

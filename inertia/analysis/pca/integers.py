@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, is_dask_array
+from inertia.base.arrays import Floats, is_dask_array
 from inertia.bodies.chunks import map_row_chunks
 
 LARGE = 2.0**52  # a column that reaches past 2⁵³ from under this spreads too widely for its last digits to matter

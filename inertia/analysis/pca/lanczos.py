@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from inertia.arrays import EPSILON, Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import EPSILON, Floats
+from inertia.base.errors import InertiaError
 
 CONVERGED = 1e-11  # each residual, as a share of its eigenvalue; the eigenvalue's own error is about its square
 _MOST_PRODUCTS = 2000

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.arrays import is_dask_array, real_array, real_rows
-from inertia.errors import InertiaError
-from inertia.results import counted
+from inertia.base.arrays import is_dask_array, real_array, real_rows
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 
 
 def column_names(data: Any) -> tuple[str, ...] | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from inertia.analysis.pca.columns import Centred, gram_of
 from inertia.analysis.pca.lanczos import TooSlow, leading_eigenpairs
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.kernels.products import serial_blas
 from inertia.mass.principal import ROUNDING, eigenpairs, group_ties, with_fixed_signs
 

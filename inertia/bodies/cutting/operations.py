@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.cutting.pieces import (
     can_be_cut,
     coplanar,
@@ -18,7 +19,6 @@ from inertia.bodies.cutting.pieces import (
 )
 from inertia.bodies.cutting.regions import SETTLED, as_manifold, box_of, boxes_meet, error_of, seen_from
 from inertia.bodies.parts import Part
-from inertia.errors import InertiaError
 from inertia.mass.moments import Moments
 
 ACCURACY = 3e-4  # a cut whose mass or moments may be further off is refused

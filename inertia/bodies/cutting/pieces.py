@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from inertia.base.errors import InertiaError
 from inertia.bodies.cutting import regions
 from inertia.bodies.cutting.regions import Region, as_manifold, box_of, boxes_meet, error_of, seen_from, sizes, trimmed
 from inertia.bodies.parts import Form, Part
-from inertia.errors import InertiaError
 from inertia.geometry.topology import Edges
 from inertia.geometry.triangles import Triangles, weld
 from inertia.geometry.winding import shells_of

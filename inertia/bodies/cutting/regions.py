@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inertia.arrays import EPSILON, Floats, Ints
+from inertia.base.arrays import EPSILON, Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.bodies.parts import SEGMENTS, Ball, Form, Part
-from inertia.errors import InertiaError
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.topology import Edges, flipped, loops_of, without_collapsed

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Ints
+from inertia.base.arrays import Ints
 from inertia.formats.meshes.words import Words
 from inertia.kernels.words import REAL
 

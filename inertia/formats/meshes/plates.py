@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Ints
-from inertia.decoding import as_utf8, editable, open_text, without_end_mark
-from inertia.errors import InertiaError
+from inertia.base.arrays import Ints
+from inertia.base.errors import InertiaError
+from inertia.formats.decoding import as_utf8, editable, open_text, without_end_mark
 from inertia.formats.meshes.editing import with_numbers
 from inertia.formats.meshes.words import Words, read_words, runs
 from inertia.formats.moving.job import Job

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.geometry.scene import Instance, flatten, require_within_limit
 from inertia.geometry.surface import Surface
 from inertia.geometry.topology import without_collapsed

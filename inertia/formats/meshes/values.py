@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.formats.meshes.words import Words, packed
 from inertia.kernels.words import WORD
 

@@ -8,11 +8,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
+from inertia.base.threads import map_blocks
 from inertia.formats.source import quoted
 from inertia.kernels.switch import choose
-from inertia.kernels.threads import map_blocks
 from inertia.kernels.words import PACKED_LETTERS, REAL, SLASHED, WORD, scan_words, scan_words_compiled
 
 Value = TypeVar("Value")

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 
 MAX_ATOMS = 1_000_000

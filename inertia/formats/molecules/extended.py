@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import Notation
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.bodies.molecule import ANGSTROM
-from inertia.decoding import editable
-from inertia.errors import InertiaError
 from inertia.formats.cloud import Cloud
+from inertia.formats.decoding import editable
 from inertia.formats.molecules.elements import elements, identify, require_few_enough
 from inertia.formats.molecules.periodic import is_split, made_whole
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
-from inertia.results import counted
 
 NAME, ALTERNATE, RESIDUE, RESIDUE_PLACE, ELEMENT = (
     slice(12, 16),

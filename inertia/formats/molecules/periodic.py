@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.formats.molecules.elements import radius
-from inertia.results import counted
 
 # In Å beyond two covalent radii: the longest bond, and the longest contact in a crystal of molecules.
 BOND_GAP, CONTACT_GAP = 0.3, 2.2

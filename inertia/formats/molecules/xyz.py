@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.units import parse_units
 from inertia.bodies.molecule import ANGSTROM
-from inertia.decoding import open_text, without_end_mark
-from inertia.errors import InertiaError
 from inertia.formats.cloud import Cloud
+from inertia.formats.decoding import open_text, without_end_mark
 from inertia.formats.molecules.elements import (
     NAME,
     SHORTEST_LIGHT_BOND,
@@ -25,7 +26,6 @@ from inertia.formats.molecules.extended import Columns, columns_of, periodic_vec
 from inertia.formats.molecules.periodic import made_whole
 from inertia.formats.tables.cells import Notation, is_number, role_of
 from inertia.formats.tables.points import read_points
-from inertia.units import parse_units
 
 _COUNT = re.compile(r"\s*([0-9]{1,12})\s*")
 _NOTATION = Notation("")

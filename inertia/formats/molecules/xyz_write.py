@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.decoding import editable
+from inertia.formats.decoding import editable
 from inertia.formats.molecules.extended import ITEM, entries, lattice, properties, vectors
 from inertia.formats.molecules.xyz import layout_of, one_frame
 from inertia.formats.moving.job import Job

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from inertia.files import atomic_path
+from inertia.formats.files import atomic_path
 from inertia.formats.moving.move import Move
+from inertia.formats.side_files import find_file
 from inertia.formats.source import quoted
-from inertia.side_files import find_file
 
 # A model from a stranger may name any file, so only these kinds are ever copied. Others are pointed at.
 ASSET_SUFFIXES = {

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT
+from inertia.base.arrays import Floats, Ints
+from inertia.base.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT
 
 # What a file may hold beside positions, as the notes name it.
 FACES, POLYGONS, PARTS = "faces", "polygons (they were split into triangles)", "parts and their names"

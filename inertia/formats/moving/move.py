@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, linear_map
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, linear_map
+from inertia.base.errors import InertiaError
 
 _DIRECTIONS = {"n", "norm", "normal", "normals", "tangent", "v", "vel", "velocity", "f", "force"}
 

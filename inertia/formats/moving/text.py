@@ -6,7 +6,7 @@ from typing import Any, AnyStr
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Ints
+from inertia.base.arrays import Ints
 
 BLOCK_ROWS = 1 << 15
 

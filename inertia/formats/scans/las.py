@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError, require_extra
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError, require_extra
+from inertia.base.results import counted
 from inertia.formats.cloud import Cloud
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
 from inertia.formats.moving.move import vector_columns
 from inertia.formats.scans.points import require_few_enough, truncated, valid_cloud
-from inertia.results import counted
 
 CHUNK_POINTS = 1 << 20
 NOISE_CLASSES = (7, 18)

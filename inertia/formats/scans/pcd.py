@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import editable
-from inertia.errors import InertiaError, require_extra
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError, require_extra
 from inertia.formats.cloud import Cloud
+from inertia.formats.decoding import editable
 from inertia.formats.meshes.editing import with_numbers
 from inertia.formats.meshes.values import numbers_or_nan
 from inertia.formats.meshes.words import read_words

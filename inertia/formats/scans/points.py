@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.formats.cloud import Cloud
-from inertia.results import counted
 
 MAX_POINTS = 100_000_000
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import as_utf8, editable
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
+from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.meshes.editing import with_numbers
 from inertia.formats.meshes.plates import spaced_words
 from inertia.formats.meshes.values import numbers_or_nan

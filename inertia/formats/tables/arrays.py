@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import MissingValueError, split_unit
 from inertia.formats.tables.layout import HEAD_ROWS, Column, sample_of
 from inertia.formats.tables.table import CHUNK_CELLS, Chunk, DataTable

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import map_blocks
 from inertia.formats.tables.layout import Column
 from inertia.formats.tables.table import Chunk, mentions_summary
 from inertia.kernels.rows import BLANK, LABEL, UNUSED_NUMBER, read_rows
-from inertia.kernels.threads import map_blocks
 
 BLOCK_BYTES = 1 << 20
 _BLOCKS_AT_ONCE = 16

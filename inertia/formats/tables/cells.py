@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
+from inertia.base.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, unit_size
 from inertia.formats.source import quoted
-from inertia.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, unit_size
 
 _SPACE = "[ '’\u00a0\u2009\u202f]"  # noqa: RUF001
 _ONE_SPELLING = str.maketrans("−–dD", "--ee")

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.formats.tables.layout import Column, listed
-from inertia.results import counted
 
 REMEDIES = ("drop", "mean")
 ADVICE = "or give --missing drop to leave out the samples with gaps, or --missing mean to fill them"

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import role_of, split_unit, words_of
 from inertia.formats.tables.layout import Column
 from inertia.formats.tables.table import DataTable

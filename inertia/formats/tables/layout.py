@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Notation, is_missing, is_number, is_quantity, is_unit, role_of, split_unit
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from inertia.errors import require_extra
-from inertia.files import StrPath
+from inertia.base.errors import require_extra
+from inertia.formats.files import StrPath
 from inertia.formats.source import refuse_impostors
 from inertia.formats.tables.table import DataTable
 

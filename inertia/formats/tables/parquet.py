@@ -9,7 +9,7 @@ import pyarrow
 import pyarrow.parquet
 import pyarrow.types
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import MissingValueError, split_unit
 from inertia.formats.tables.layout import HEAD_ROWS, Column, sample_of
 from inertia.formats.tables.table import CHUNK_CELLS, Chunk, DataTable

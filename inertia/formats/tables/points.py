@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from inertia.base.errors import InertiaError, naming
+from inertia.base.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, parse_units, unit_size
 from inertia.bodies.point_rows import Points, StreamedRows
-from inertia.errors import InertiaError, naming
 from inertia.formats.cloud import Cloud, StreamedCloud
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import role_of, words_of
@@ -15,7 +16,6 @@ from inertia.formats.tables.gyroscope import refuse_log
 from inertia.formats.tables.layout import Column, listed
 from inertia.formats.tables.opening import open_table
 from inertia.formats.tables.table import Chunk, DataTable
-from inertia.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, parse_units, unit_size
 
 ROLES = ("x", "y", "z", "mass")
 _SKIPPED = {"", "_", "-", "skip", "label", "name", "id"}

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Ints
+from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Notation, is_missing, is_number
 from inertia.formats.tables.layout import Column, Layout, Row

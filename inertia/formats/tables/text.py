@@ -10,8 +10,8 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.decoding import open_text, without_end_mark
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
+from inertia.formats.decoding import open_text, without_end_mark
 from inertia.formats.tables.blocks import plain_chunks
 from inertia.formats.tables.cells import is_number
 from inertia.formats.tables.layout import HEAD_ROWS, Column, Row, find_layout

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import NotANumberError, split_unit, words_of
 from inertia.formats.tables.labels import is_code, is_date
 from inertia.formats.tables.layout import Column, listed

@@ -11,7 +11,7 @@ from typing import Any
 import openpyxl
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Exact, is_number
 from inertia.formats.tables.layout import HEAD_CELLS, HEAD_ROWS, Column, Row, find_layout

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
-from inertia.decoding import editable
-from inertia.errors import InertiaError
-from inertia.files import spreadsheet_text
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.formats.decoding import editable
+from inertia.formats.files import spreadsheet_text
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import COLUMNS, COMMENTS, Model, length_name, mass_name
 from inertia.formats.moving.move import narrowed, vector_columns

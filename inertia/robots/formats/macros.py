@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from inertia.errors import InertiaError, require_extra
+from inertia.base.errors import InertiaError, require_extra
 from inertia.formats.source import refuse_impostors
 from inertia.robots.meshes import Meshes
 

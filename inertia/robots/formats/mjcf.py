@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError, naming, require_extra
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError, naming, require_extra
+from inertia.export.file import path_from
+from inertia.export.loadable import numbers
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node
-from inertia.robots.export.file import path_from
-from inertia.robots.export.loadable import numbers
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import Geom, Inertial, Joint, Link, RobotModel, pose_matrix, symmetric
 from inertia.robots.rounding import DIGITS, rounded_tensor

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from inertia.errors import InertiaError, naming
-from inertia.files import StrPath
+from inertia.base.errors import InertiaError, naming
+from inertia.formats.files import StrPath
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
 from inertia.robots.formats.macros import expand

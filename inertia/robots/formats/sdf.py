@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError, naming
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError, naming
+from inertia.export.loadable import numbers
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
-from inertia.robots.export.loadable import numbers
 from inertia.robots.geometry import LinkOutline, shape_of
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import ENTRIES, Geom, Inertial, Joint, Link, RobotModel, pose_matrix, quaternion, symmetric

@@ -5,11 +5,11 @@ from contextlib import suppress
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.export.loadable import numbers
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
-from inertia.robots.export.loadable import numbers
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import (
     ENTRIES,

@@ -9,10 +9,10 @@ from PIL import Image
 from scipy.spatial import KDTree
 from scipy.spatial.transform import RigidTransform
 
-from inertia.errors import naming
+from inertia.base.errors import naming
+from inertia.base.units import parse_units
 from inertia.formats.load import read_content
 from inertia.formats.write import write_moved
-from inertia.units import parse_units
 from tests.formats.samples import write
 from tests.solids import TURN
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.formats.meshes.dae.primitives import Library, child, fault, indices, inputs, numbers
 from inertia.formats.meshes.scene_graph import affine, skinned
 from inertia.formats.source import quoted

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.formats.meshes.scene_graph import fan, strip
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element, local_name

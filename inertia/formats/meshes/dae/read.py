@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.formats.meshes.dae.controllers import controller_chain, morphed, posed
 from inertia.formats.meshes.dae.primitives import LINES, SURFACES, Library, child, faces_of, fault, inputs, numbers
 from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, affine, expand, scene_surface

@@ -8,7 +8,7 @@ import numpy as np
 from lxml import etree
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
+from inertia.base.arrays import Floats
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
     ANIMATIONS,

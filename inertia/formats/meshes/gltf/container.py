@@ -4,7 +4,7 @@ import json
 import struct
 from typing import Any
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 
 Document = dict[str, Any]
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.errors import InertiaError, naming, require_extra
+from inertia.base.errors import InertiaError, naming, require_extra
 from inertia.formats.meshes.gltf.container import Document
 from inertia.formats.source import quoted, refuse_impostors
 

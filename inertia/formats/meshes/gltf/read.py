@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
 from inertia.formats.meshes.gltf.container import unpack_gltf
 from inertia.formats.meshes.gltf.data import GltfData, reading, whole

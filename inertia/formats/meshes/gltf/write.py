@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.formats.meshes.gltf.container import Document, pack_glb, unpack_gltf
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (

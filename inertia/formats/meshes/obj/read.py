@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import as_utf8
+from inertia.base.arrays import Floats, Ints
+from inertia.formats.decoding import as_utf8
 from inertia.formats.meshes.values import numbers_or_nan
 from inertia.formats.meshes.words import Words, packed, read_words, runs
 from inertia.formats.source import quoted

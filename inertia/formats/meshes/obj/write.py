@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Ints
-from inertia.decoding import editable
+from inertia.base.arrays import Ints
+from inertia.formats.decoding import editable
 from inertia.formats.meshes.editing import numeric_rows, with_numbers
 from inertia.formats.meshes.obj.read import CONTINUED
 from inertia.formats.meshes.values import numbers_or_nan
@@ -16,7 +16,7 @@ from inertia.formats.meshes.words import Words, packed, read_words, runs
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import COMMENTS, LINES, MATERIALS, NORMALS, TEXTURES, UVS, Model, unit_colours
 from inertia.formats.moving.text import polygons_text, rows_text
-from inertia.side_files import MTL_MAP, OBJ_LIBRARY, find_file
+from inertia.formats.side_files import MTL_MAP, OBJ_LIBRARY, find_file
 
 _MAP_OPTIONS = re.compile(r"(?:-(?:imfchan|type)\s+\w+\s+|-\w+(?:\s+(?:on|off|[-+.\d][-+.\de]*)(?=\s))+\s+)*", re.I)
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.decoding import as_utf8
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
+from inertia.formats.decoding import as_utf8
 from inertia.formats.meshes.words import read_words, runs
 from inertia.geometry.polygons import triangulate
 from inertia.geometry.surface import Surface

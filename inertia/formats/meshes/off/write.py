@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import editable
+from inertia.base.arrays import Floats, Ints
+from inertia.formats.decoding import editable
 from inertia.formats.meshes.editing import numeric_rows, with_numbers
 from inertia.formats.meshes.off.read import KEYWORD
 from inertia.formats.meshes.words import Words, read_words, runs

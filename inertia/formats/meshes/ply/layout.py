@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Ints
-from inertia.decoding import as_utf8, without_end_mark
-from inertia.errors import InertiaError
+from inertia.base.arrays import Ints
+from inertia.base.errors import InertiaError
+from inertia.formats.decoding import as_utf8, without_end_mark
 from inertia.formats.meshes.words import Words, read_words, runs
 from inertia.formats.source import quoted
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
 from inertia.formats.meshes.ply.layout import Element, PlyFile
 from inertia.formats.source import quoted

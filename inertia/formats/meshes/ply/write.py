@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import editable, encoding_of
+from inertia.base.arrays import Floats, Ints
+from inertia.formats.decoding import editable, encoding_of
 from inertia.formats.meshes.editing import numeric_rows, with_numbers
 from inertia.formats.meshes.ply.layout import Element, PlyFile
 from inertia.formats.moving.job import Job
@@ -24,8 +24,8 @@ from inertia.formats.moving.model import (
     unit_colours,
 )
 from inertia.formats.moving.move import narrowed, vector_columns
+from inertia.formats.side_files import PLY_TEXTURE
 from inertia.formats.source import quoted
-from inertia.side_files import PLY_TEXTURE
 
 _AXES = ["x", "y", "z"]
 _CORNERS = ("vertex_indices", "vertex_index")

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.decoding import as_utf8
-from inertia.errors import InertiaError, require_extra
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError, require_extra
+from inertia.formats.decoding import as_utf8
 from inertia.formats.meshes.gltf.container import unpack_gltf
 from inertia.formats.meshes.gltf.data import GltfData
 from inertia.formats.meshes.gltf.read import TRIANGLES, GltfScene

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from inertia.errors import InertiaError
+from inertia.base.errors import InertiaError
 from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, measure
 from inertia.formats.source import quoted
 

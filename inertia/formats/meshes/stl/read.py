@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import as_utf8
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
+from inertia.formats.decoding import as_utf8
 from inertia.formats.meshes.words import Words, error_at, line_at, map_words, packed
 from inertia.geometry.surface import Surface
 from inertia.kernels.words import REAL, WORD
-from inertia.results import counted
 
 HEADER_BYTES = 84
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])

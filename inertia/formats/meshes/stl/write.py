@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.decoding import editable
+from inertia.formats.decoding import editable
 from inertia.formats.meshes.editing import numeric_rows, with_numbers
 from inertia.formats.meshes.stl.read import HEADER_BYTES, RECORD
 from inertia.formats.meshes.words import packed, read_words

@@ -8,13 +8,13 @@ from xml.parsers import expat
 
 import numpy as np
 
-from inertia.arrays import Floats
-from inertia.errors import InertiaError
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.base.units import METRES_PER_UNIT, unit_size
 from inertia.formats.meshes.scene_graph import MAX_PLACINGS, affine
 from inertia.formats.meshes.threemf.rows import RUN, add_triangles, add_vertices
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import not_xml
-from inertia.units import METRES_PER_UNIT, unit_size
 
 # By a word of the extension's namespace, or the name of its element or attribute.
 UNSUPPORTED = {

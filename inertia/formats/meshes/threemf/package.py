@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
-from inertia.errors import InertiaError, naming
+from inertia.base.errors import InertiaError, naming
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element, parse_xml
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inertia.errors import InertiaError, naming
+from inertia.base.errors import InertiaError, naming
 from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, expand, scene_surface
 from inertia.formats.meshes.threemf.model import ModelObject, ModelPart, Placing, identifier, unsupported
 from inertia.formats.meshes.threemf.package import Package, open_package, part_key

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.arrays import Floats, Ints
-from inertia.decoding import editable
+from inertia.base.arrays import Floats, Ints
+from inertia.base.results import counted
+from inertia.formats.decoding import editable
 from inertia.formats.meshes.threemf.package import open_package
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
@@ -26,7 +27,6 @@ from inertia.formats.moving.model import (
 from inertia.formats.moving.text import rows_text, spliced
 from inertia.geometry.topology import without_collapsed
 from inertia.geometry.triangles import Triangles, weld
-from inertia.results import counted
 
 UNIT_NAMES = {"um": "micron", "mm": "millimeter", "cm": "centimeter", "in": "inch", "ft": "foot", "m": "meter"}
 

@@ -1,0 +1,64 @@
+"""A body's numbers, made fit for a simulator, and written as text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.composite import MassProperties
+
+MARGIN = 1e-12  # of the largest moment: by this much the two smaller ones must exceed it
+
+
+@dataclass(frozen=True, eq=False)
+class Loadable:
+    """A body in SI whose moments pass a strict test of the triangle inequality."""
+
+    body: MassProperties
+    padding: float  # added to each moment
+
+    @classmethod
+    def of(cls, body: Body, purpose: str, *, least: float = 0.0, margin: float = MARGIN) -> "Loadable":
+        """`least` is the smallest mass or moment that the format's readers accept."""
+        properties = mass_properties(body)
+        properties.units.require_si(purpose)
+        a, b, c = properties.principal_moments
+        if properties.symmetry == "point":
+            raise InertiaError(
+                f"cannot {purpose}: a point mass has no moment of inertia, and simulators divide by it; "
+                "give it a size, as with shapes.sphere"
+            )
+        if properties.symmetry == "linear":
+            raise InertiaError(
+                f"cannot {purpose}: all the mass lies on a line, so the moment about it is 0, and simulators divide "
+                "by it; give it a thickness, as with shapes.cylinder"
+            )
+        padding = max(margin * c - (a + b - c), 0.0)
+        for name, value in (("mass", properties.mass), ("smallest moment", a + padding)):
+            if value < least:
+                raise InertiaError(
+                    f"cannot {purpose}: its {name} is {value:.3g} in SI, and simulators take anything under "
+                    f"{least:.2g} for 0; check its unit and mass, or scale the model up"
+                )
+        return cls(properties, padding)
+
+    @property
+    def tensor(self) -> Floats:
+        return self.body.tensor + self.padding * np.eye(3)
+
+    @property
+    def moments(self) -> Floats:
+        return self.body.principal_moments + self.padding
+
+    def entries(self) -> dict[str, str]:
+        """ixx, ixy and so on."""
+        tensor = self.tensor
+        return {f"i{'xyz'[i]}{'xyz'[j]}": numbers(tensor[i, j]) for i in range(3) for j in range(i, 3)}
+
+
+def numbers(values: ArrayLike, separator: str = " ") -> str:
+    """The shortest digits that read back as the same numbers."""
+    return separator.join(repr(value + 0).removesuffix(".0") for value in np.ravel(values).tolist())

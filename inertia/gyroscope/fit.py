@@ -1,0 +1,205 @@
+"""`fit_spin`: find the flights, fit them, and say how well, or why not."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import counted
+from inertia.bodies.composite import MassProperties
+from inertia.gyroscope.finding import FEWEST, Stretch, find_flights, tensor_of_flights
+from inertia.gyroscope.flight import Flight
+from inertia.gyroscope.recording import Recording
+from inertia.gyroscope.refining import Chain, Estimate
+from inertia.gyroscope.result import SpinFit
+from inertia.mass.principal import group_ties, with_fixed_signs
+
+_WORST_ERROR = 0.03  # of a ratio
+_DRAGS = (-0.025, 0.1)  # that air can give in a radian; it may speed up one axis while it slows the others
+_WORST_NOISE, _WORST_BUFFETING = 0.06, 0.04  # as shares of ω and of L
+_UNEXPLAINED = 0.25  # the same, as shares of how much those vary
+_BEYOND_A_HAND = 0.04  # buffeting, as that share, below which no hand keeps to Euler's equations
+_BY_CHANCE = 0.01  # the same in a toss, for each radian of its length
+_THROW, _AIRBORNE, _CATCH = 0.5, 2.0, 0.7  # s, at most; that flight is 5 m high
+_BEFORE_THROW, _AFTER_CATCH = 0.15, 0.7  # shares of the flight's speed
+_TIE = 3.0  # σ
+_ADVICE = (
+    "throw it so that it tumbles: spin it about its middle axis (a phone's short edge) or between two axes, fast and "
+    "high enough that it flips twice"
+)
+
+
+class UndeterminedError(InertiaError):
+    """The stretches are not flights, or say too little."""
+
+
+def fit_spin(
+    times: ArrayLike | Recording | Sequence[Recording],
+    omega: ArrayLike | None = None,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+) -> SpinFit:
+    """The ratios of a tossed body's moments and its principal axes, from its gyroscope.
+
+    Give `times` in s and `omega` in rad/s, or a recording, or a list of recordings of one body. The flights are found
+    among the holding and catching. From `start` to `end` is taken as one flight, or else searched, if it is not one.
+
+    >>> from inertia import simulated_toss
+    >>> toss = simulated_toss()
+    >>> fit = fit_spin(toss.times, toss.omega)
+    >>> fit.moment_ratios.round(2), len(fit.flights)
+    (array([0.22, 0.79, 1.  ]), 3)
+    """
+    recordings = _recordings(times, omega)
+    notes = [recording.note for recording in recordings if recording.note]
+    if start is not None or end is not None:
+        windows = [_window(recording, start, end) for recording in recordings]
+        if start is not None and end is not None:
+            try:
+                return _fit_as_given(windows, notes)
+            except UndeterminedError:
+                notes.append(f"{start:g} to {end:g} s is not one free flight, so flights were sought within it")
+        recordings = [window.cut_out() for window in windows]
+    try:
+        return _fit_as_found(recordings, notes)
+    except UndeterminedError as error:
+        names = ", ".join(recording.name for recording in recordings if recording.name)
+        raise InertiaError(f"{names}{': ' * bool(names)}{error}; {_advice(recordings)}") from None
+
+
+def _recordings(times: Any, omega: ArrayLike | None) -> list[Recording]:
+    if omega is not None:
+        return [Recording.of(times, omega)]
+    recordings = list(times) if isinstance(times, list | tuple) else [times]
+    if not recordings or not all(isinstance(recording, Recording) for recording in recordings):
+        raise InertiaError("give times and omega, or what load_recording returns, or a list of those")
+    # A log that is given twice would halve the variance.
+    return list({recording.omega.tobytes(): recording for recording in recordings}.values())
+
+
+def _window(recording: Recording, start: float | None, end: float | None) -> Stretch:
+    times = recording.times
+    low = times[0] if start is None else float(finite_array(start, "the start", ()))
+    high = times[-1] if end is None else float(finite_array(end, "the end", ()))
+    window = Stretch(recording, int(np.searchsorted(times, low)), int(np.searchsorted(times, high, "right")))
+    if len(window.kept) < FEWEST:
+        raise InertiaError(
+            f"{recording.name or 'the recording'} has {counted(len(window.kept), 'usable sample')} from {low:g} to "
+            f"{high:g} s, and a flight needs {FEWEST}; give a longer span within {times[0]:g} to {times[-1]:g} s"
+        )
+    return window
+
+
+def _fit_as_given(windows: list[Stretch], notes: list[str]) -> SpinFit:
+    tensor = tensor_of_flights(windows)
+    if tensor is not None:
+        estimate = Estimate(tensor, windows)
+        estimate.refine()
+        if all(_is_free(chain, estimate.moments) for chain in estimate.chains):
+            return _result(estimate, notes)
+    raise UndeterminedError
+
+
+def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
+    tensor, stretches, strangers = find_flights(recordings)
+    if not stretches:
+        raise UndeterminedError(
+            "no flight was found that fixes the moments, which steady spin about one axis or one clean flip does not"
+        )
+    if strangers:
+        raise InertiaError(
+            f"{strangers[0].name or 'one recording'} does not tumble as {stretches[0].recording.name or 'another'} "
+            "does, so the body differs or the sensor has moved on it; fit them separately"
+        )
+    estimate = Estimate(tensor, stretches)
+    estimate.refine(steps=5)
+    held = {chain.flight for chain in estimate.chains if not _is_free(chain, estimate.moments)}
+    estimate.chains = [chain for chain in estimate.chains if chain.flight not in held]
+    if not estimate.chains:
+        raise UndeterminedError("nothing in it follows the free spin of a rigid body closely enough")
+    estimate.lengthen()
+    estimate.refine()
+    if not _has_sure_flight(estimate):
+        raise UndeterminedError("nothing in it is thrown and caught, or follows free spin more closely than a hand can")
+    flown = {chain.flight.recording for chain in estimate.chains}
+    notes += [f"no flight was found in {each.name or 'one recording'}" for each in recordings if each not in flown]
+    return _result(estimate, notes)
+
+
+def _is_free(chain: Chain, moments: Floats) -> bool:
+    """Whether Euler's equations do most of the work. With enough buffeting, a chain follows any smooth motion."""
+    return bool(
+        chain.noise < min(_WORST_NOISE, _UNEXPLAINED * chain.flight.wobble)
+        and chain.buffeting < min(_WORST_BUFFETING, _UNEXPLAINED * _change(chain, moments))
+        and _DRAGS[0] < chain.drag.min() <= chain.drag.max() < _DRAGS[1]
+    )
+
+
+def _has_sure_flight(estimate: Estimate) -> bool:
+    """Among enough waving, some follows a body's spin roughly, and the more easily the shorter it is."""
+    shares = [chain.buffeting / _change(chain, estimate.moments) for chain in estimate.chains]
+    return bool(np.median(shares) < _BEYOND_A_HAND) or any(
+        share < _BY_CHANCE * len(chain.knots) and _is_tossed(chain.flight)
+        for chain, share in zip(estimate.chains, shares, strict=True)
+    )
+
+
+def _change(chain: Chain, moments: Floats) -> float:
+    """Of L in the body over one link, as a share."""
+    momenta = chain.knots * moments
+    return float(np.sqrt(np.mean(np.diff(momenta, axis=0) ** 2)) / np.linalg.norm(momenta, axis=1).mean())
+
+
+def _is_tossed(flight: Stretch) -> bool:
+    """Whether it starts from near rest, is soon over, and is stopped."""
+    times, speed = flight.recording.times, flight.recording.speed / flight.recording.speed[flight.rows].mean()
+    start, end = times[[flight.first, flight.stop - 1]]
+    thrown = speed[(times >= start - _THROW) & (times <= start)].min() < _BEFORE_THROW
+    caught = speed[(times >= end) & (times <= end + _CATCH)].min() < _AFTER_CATCH
+    if end + _CATCH > times[-1]:  # a log that was cut down to the flight shows neither
+        thrown, caught = thrown or start - _THROW < times[0], True
+    return bool(thrown and caught and end - start < _AIRBORNE)
+
+
+def _result(estimate: Estimate, notes: list[str]) -> SpinFit:
+    order = np.argsort(estimate.moments)
+    largest = estimate.moments[order[2]]
+    ratios, axes = estimate.moments[order] / largest, with_fixed_signs(estimate.axes[order])
+    covariances = estimate.covariances()
+
+    def errors(slopes: Floats) -> Floats:
+        """Of quantities with these derivatives by the first few shared parameters."""
+        size = slopes.shape[1]
+        return np.sqrt(np.max([np.diag(slopes @ each[:size, :size] @ slopes.T) for each in covariances], axis=0))
+
+    moment_slopes = (1 - np.eye(3))[order, 1:]
+    slopes = (moment_slopes - np.outer(ratios, moment_slopes[2])) / largest
+    ratio_errors = errors(slopes)
+    if not ratio_errors.max() < _WORST_ERROR:
+        raise UndeterminedError(f"the spin is too steady or short: a ratio has an error of {ratio_errors.max():.2g}")
+    ties = group_ties(np.diff(ratios) < _TIE * errors(np.diff(slopes, axis=0)))
+    turns = errors(np.eye(5)[2:])[order]
+    axis_errors = np.sqrt((1 - np.eye(3)) @ turns**2)
+    axis_errors[[axis for group in ties if len(group) > 1 for axis in group]] = np.inf
+
+    # Moments that are not told apart are drawn as equal, with no middle axis to flip.
+    evened = np.array([ratios[list(group)].mean() for group in ties for _ in group])
+    body = MassProperties.from_tensor(axes.T * evened @ axes, nearest=True)
+    flights = tuple(
+        Flight(stretch.recording, stretch.rows, curve, estimate.bias, body)
+        for stretch, curve in estimate.curves().items()
+    )
+    return SpinFit(ratios, ratio_errors, axes, axis_errors, ties, flights, tuple(notes))
+
+
+def _advice(recordings: list[Recording]) -> str:
+    if (clipped := sum(int(recording.clipped.sum()) for recording in recordings)) > FEWEST:
+        return f"{clipped:,} samples are at the sensor's limit, so spin it more slowly; {_ADVICE}"
+    for recording in recordings:
+        if np.percentile(np.diff(recording.turned), 95) > 1:
+            return "it turns over a radian between samples, so check that the units are s and rad/s, or log faster"
+    return _ADVICE

@@ -1,0 +1,166 @@
+"""One flight: the data, the fitted curves, and what the data say of the laws of free spin."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from inertia.base.arrays import Floats
+from inertia.base.results import Result, Table
+from inertia.bodies.composite import MassProperties
+from inertia.gyroscope.recording import Mask, Recording
+from inertia.motion.motion import Motion
+from inertia.motion.spin import spin
+
+HEADER = ("from [s]", "to [s]", "samples", "clipped", "rms", "no air", "energy", "|L|", "flips [s]", "predicted [s]")
+_FLIPS_SHOWN = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Flight(Result):
+    """A stretch of free tumbling. Times are the recording's, and rates are in rad/s about the sensor's axes.
+
+    `omega` is measured, and `fitted` includes the air and the gyroscope's bias. `motion` has neither: it is the exact
+    free spin through one fitted ω in mid-flight, and its times count from `start`.
+    """
+
+    recording: Recording
+    rows: slice
+    fitted: Floats
+    _bias: Floats
+    _body: MassProperties
+
+    json_attributes = (
+        "file", "start", "end", "samples", "clipped_samples", "rms", "free_rms", "energy_change",
+        "momentum_change", "flip_times", "predicted_flip_times", "flip_interval", "predicted_flip_interval",
+    )  # fmt: skip
+
+    @property
+    def file(self) -> str:
+        return self.recording.name
+
+    @property
+    def times(self) -> Floats:
+        return self.recording.times[self.rows]
+
+    @property
+    def omega(self) -> Floats:
+        return self.recording.omega[self.rows]
+
+    @property
+    def clipped(self) -> Mask:
+        """The samples that were left out."""
+        return self.recording.clipped[self.rows]
+
+    @property
+    def start(self) -> float:
+        return float(self.times[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.times[-1])
+
+    @property
+    def samples(self) -> int:
+        return len(self.times)
+
+    @property
+    def clipped_samples(self) -> int:
+        return int(self.clipped.sum())
+
+    @property
+    def residuals(self) -> Floats:
+        """Measured less fitted; NaN where clipped."""
+        return np.where(self.clipped[:, None], np.nan, self.omega - self.fitted)
+
+    @property
+    def rms(self) -> float:
+        """Of the residuals, over all three axes."""
+        return float(np.sqrt(np.nanmean(self.residuals**2)))
+
+    @property
+    def free_rms(self) -> float:
+        """The same for `motion`, so it shows how much the air did."""
+        return float(np.sqrt(np.mean((self.omega - self.motion.omega)[~self.clipped] ** 2)))
+
+    @cached_property
+    def motion(self) -> Motion:
+        return self.spin_of(self._body)
+
+    def spin_of(self, body: MassProperties) -> Motion:
+        """The free spin of any body in the sensor's frame, through the steadiest ω of this flight's middle half."""
+        # The time to a flip is well conditioned from where ω is steadiest, and not from within another flip.
+        half = slice(self.samples // 4, self.samples - self.samples // 4)
+        torques = np.cross(self.fitted[half], self.fitted[half] @ self._body.tensor)
+        middle = half.start + np.hypot.reduce(torques, axis=1).argmin()
+        first = spin(body, self.fitted[middle] - self._bias, self.start - self.times[middle]).omega
+        return spin(body, first, self.times - self.start)
+
+    @property
+    def momentum(self) -> Floats:
+        """L from each sample and the fitted tensor, whose largest moment is 1; NaN where clipped."""
+        return np.where(self.clipped[:, None], np.nan, (self.omega - self._bias) @ self._body.tensor)
+
+    @property
+    def energy(self) -> Floats:
+        """Likewise."""
+        return np.einsum("ni,ni->n", self.omega - self._bias, self.momentum) / 2
+
+    @property
+    def energy_change(self) -> float:
+        """From start to end, as a share, by a straight line through the samples."""
+        return self._change(self.energy)
+
+    @property
+    def momentum_change(self) -> float:
+        """The same for |L|."""
+        return self._change(np.linalg.norm(self.momentum, axis=1))
+
+    def _change(self, series: Floats) -> float:
+        kept = ~self.clipped
+        slope, first = np.polyfit((self.times[kept] - self.start) / (self.end - self.start), series[kept], 1)
+        return float(slope / first)
+
+    @property
+    def flip_times(self) -> Floats:
+        """When the measured spin about the middle axis changed sign, if that axis came within 45° of L."""
+        times, momentum = self.times[~self.clipped], self.momentum[~self.clipped]
+        along = momentum @ self._body.principal_axes[1] / np.linalg.norm(momentum, axis=1)
+        swings = np.abs(along).max() > np.sqrt(0.5) or self.motion.flip_count
+        if self._body.symmetry != "asymmetric" or not swings:
+            return np.empty(0)
+        # Noise may cross zero several times in one flip, so a flip runs from one clear side to the other.
+        clear = np.flatnonzero((np.abs(along) > 0.1) | np.isin(times, times[[0, -1]]))
+        turns = np.flatnonzero(np.diff(along[clear] > 0))
+        spans = [slice(clear[turn], clear[turn + 1] + 1) for turn in turns]
+        return np.array([np.polyfit(along[span], times[span], 1)[1] for span in spans])
+
+    @property
+    def predicted_flip_times(self) -> Floats:
+        """Those of `motion`."""
+        return self.start + np.asarray(self.motion.flip_times)
+
+    @property
+    def flip_interval(self) -> float:
+        """The mean time between the measured flips; NaN with fewer than two."""
+        flips = self.flip_times
+        return float(np.diff(flips).mean()) if len(flips) > 1 else np.nan
+
+    @property
+    def predicted_flip_interval(self) -> float:
+        return float(np.asarray(self.motion.flip_interval))
+
+    def row(self) -> tuple[str, ...]:
+        return (
+            f"{self.start:.2f}", f"{self.end:.2f}", f"{self.samples:,}", f"{self.clipped_samples:,}",
+            f"{self.rms:.2g}", f"{self.free_rms:.2g}",
+            f"{self.energy_change:+.1%}", f"{self.momentum_change:+.1%}",
+            listed_times(self.flip_times), listed_times(self.predicted_flip_times),
+        )  # fmt: skip
+
+    def tables(self) -> list[Table]:
+        return [Table("Flight", HEADER, [self.row()])]
+
+
+def listed_times(times: Floats) -> str:
+    return (", ".join(f"{time:.3f}" for time in times[:_FLIPS_SHOWN]) or "none") + ", …" * (len(times) > _FLIPS_SHOWN)

@@ -1,0 +1,107 @@
+"""What a fit reports, and the body that one known moment makes of it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inertia.base.arrays import Floats, positive_number
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, direction
+from inertia.base.units import Units
+from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.composite import MassProperties
+from inertia.gyroscope.flight import HEADER, Flight
+from inertia.gyroscope.model import ModelComparison, with_error
+from inertia.mass.principal import AXIS_NAMES, Ties
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SpinFit(Result):
+    """The ratios of the principal moments, ascending to 1, and their axes as rows in the sensor's frame.
+
+    Errors are one σ, and those of the axes are in radians. `ties` groups the moments that the data do not tell apart.
+    Any axes in their plane would do, so the errors of those are infinite.
+    """
+
+    moment_ratios: Floats
+    ratio_errors: Floats
+    principal_axes: Floats
+    axis_errors: Floats
+    ties: Ties
+    flights: tuple[Flight, ...]
+    notes: tuple[str, ...] = ()
+
+    json_attributes = (
+        "moment_ratios", "ratio_errors", "principal_axes", "axis_errors", "ties", "tensor", "clipped_samples",
+        "flights", "notes",
+    )  # fmt: skip
+
+    @property
+    def tensor(self) -> Floats:
+        """In the sensor's frame, as a multiple of the largest moment."""
+        return self.principal_axes.T * self.moment_ratios @ self.principal_axes
+
+    @property
+    def clipped_samples(self) -> int:
+        return sum(flight.clipped_samples for flight in self.flights)
+
+    def body(self, moment: float, about: str = "largest", *, mass: float = 1.0) -> MassProperties:
+        """The body that has this `moment`, in kg·m², about a principal axis or the sensor's "x", "y" or "z".
+
+        The axis passes through the centre of mass, which is put at the origin. Spin does not depend on the `mass`, in
+        kg, but a simulator needs it.
+
+        >>> from inertia import fit_spin, simulated_toss
+        >>> fit_spin(simulated_toss()).body(4e-4, mass=0.19).principal_moments.round(5)
+        array([9.0e-05, 3.2e-04, 4.0e-04])
+        """
+        shares = dict(zip((*AXIS_NAMES, *"xyz"), (*self.moment_ratios, *np.diag(self.tensor)), strict=True))
+        if about not in shares:
+            raise InertiaError(f"`about=` is {about!r}; give one of {', '.join(shares)}")
+        tensor = self.tensor * positive_number(moment, "moment") / shares[about]
+        return replace(MassProperties.from_tensor(tensor, mass, nearest=True), units=Units("m", "kg"))
+
+    def compare(self, model: Body) -> ModelComparison:
+        """The ratios and axes of a mesh or a shape, drawn in the sensor's frame, beside the measured ones.
+
+        >>> from inertia import fit_spin, shapes, simulated_toss
+        >>> fit_spin(simulated_toss()).compare(shapes.box([0.072, 0.147, 0.008], mass=0.19)).predicted_ratios.round(3)
+        array([0.196, 0.809, 1.   ])
+        """
+        properties = mass_properties(model)
+        if properties.symmetry in ("point", "linear"):
+            raise InertiaError("the model's mass is all on one line, so it cannot tumble; give a solid or a plate")
+        return ModelComparison(
+            properties, self.moment_ratios, self.ratio_errors, self.principal_axes, self.ties, self.flights
+        )
+
+    def tables(self) -> list[Table]:
+        rows = [
+            (name, with_error(ratio, error), *self._axis(index))
+            for index, (name, ratio, error) in enumerate(
+                zip(AXIS_NAMES, self.moment_ratios, self.ratio_errors, strict=True)
+            )
+        ]
+        basis = "the residuals and how the flights differ" if len(self.flights) > 1 else "one flight's residuals"
+        note = (
+            "Free spin gives only the ratios of the moments: not their size, the mass or its centre. "
+            f"The errors are one σ, from {basis}, and take the gyroscope's scale as right."
+        )
+        several = len({flight.file for flight in self.flights}) > 1
+        flights = [(flight.file if several else str(n), *flight.row()) for n, flight in enumerate(self.flights, 1)]
+        legend = (
+            "The rms, in rad/s, is that of the fit, and beside it that of the exact spin with no air, which also "
+            "predicts the flips. Energy and |L| show their change over the flight. Clipped samples are left out."
+        )
+        return [
+            Table("Measured moments", ("axis", "ratio", "direction in the sensor's x, y, z", "within"), rows, note),
+            Table("Flights", ("file" if several else "flight", *HEADER), flights, legend),
+            *([Table("Notes", rows=[(note,) for note in self.notes])] if self.notes else []),
+        ]
+
+    def _axis(self, index: int) -> tuple[str, str]:
+        group = next(group for group in self.ties if index in group)
+        if len(group) > 1:
+            return "free: tied with " + " and ".join(AXIS_NAMES[other] for other in group if other != index), ""
+        return direction(self.principal_axes[index]), f"{math.degrees(self.axis_errors[index]):.2g}°"

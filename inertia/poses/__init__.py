@@ -1,0 +1,1 @@
+"""How a body lies: `orient`, `align`, scans, resting poses and boxes."""

@@ -1,0 +1,91 @@
+"""The tightest box around a body."""
+
+from dataclasses import dataclass
+from itertools import permutations, product
+
+import numpy as np
+from scipy.spatial.transform import RigidTransform, Rotation
+
+from inertia.base.arrays import Floats
+from inertia.base.results import Result, Table, number, vector
+from inertia.bodies.body import Body, as_held, with_geometry
+from inertia.poses.orient import lies_in_its_plane, matrix_table, read_options, search, smallest_turn
+from inertia.poses.placing.least_box import box_frames, cost, least_rectangles
+from inertia.poses.placing.outline import Hull, Outline
+
+SHAKE = 1e-11  # of the width: enough that Qhull merges no faces
+SAME_SIZE = 4e-7  # sizes and volumes that differ by a lesser share are equal, even in single precision
+_SIGNED = np.array(
+    [np.diag(signs)[list(order)] for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
+)
+_BOX_TURNS = _SIGNED[np.linalg.det(_SIGNED) > 0]
+# Of equal boxes, the one nearest to this frame is taken. It is near the canonical one, and lines up with no symmetry.
+_PREFERRED = Rotation.from_rotvec([0.0137, 0.0219, 0.0311]).as_matrix() * [[1], [0.83], [0.61]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BoundingBox(Result):
+    """A box's `size`, descending, and the motion that centres it on the origin with its sides along the axes."""
+
+    size: Floats
+    transform: RigidTransform
+
+    json_attributes = ("matrix", "size", "volume")
+
+    @property
+    def matrix(self) -> Floats:
+        return self.transform.as_matrix()
+
+    @property
+    def volume(self) -> float:
+        return float(self.size.prod())
+
+    def tables(self, length: str = "") -> list[Table]:
+        rows = [("size", vector(self.size, length)), ("volume", number(self.volume, length and f"{length}³"))]
+        return [matrix_table(self.matrix, "in the body's coordinates"), Table("Tightest box", rows=rows)]
+
+
+def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
+    """The box of least volume around the body or, if that is flat, the rectangle of least area.
+
+    `axes` says where the long, middle and short sides go. Sizes and motion are in the coordinates that you hold.
+
+    >>> from inertia import PointMasses
+    >>> bounding_box(PointMasses([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])).size.round(6)
+    array([2., 2., 2.])
+    """
+    held, body = body, with_geometry(body, "bounding_box")
+    is_plane = lies_in_its_plane(body)
+    placing, up = read_options(axes, "z" if is_plane else None)
+    outline = Outline.of(body, "bounding_box")
+    center, _, choice = search(body, up)
+    own = choice.frames[smallest_turn(placing @ choice.frames)]
+    outline = outline.seen_from(center, own)
+    length = np.ptp(outline.points, axis=0).max() or 1.0
+    span, dimensions = outline.span()
+    frames = np.eye(3)[None]
+    if dimensions == 3:
+        hull = Hull.around(outline.points / length, span, SHAKE)
+        outline = Outline(hull.corners * length, outline.rounds)
+        frames = np.vstack([frames, box_frames(hull, span)])
+    elif dimensions == 2:
+        found, sizes = least_rectangles(outline.points / length, np.eye(3)[2] if is_plane else span[2])
+        frames = np.vstack([frames[: len(outline.rounds)], found[np.argsort(cost(sizes))[:64]]])
+    elif dimensions == 1 and not is_plane:
+        frames = span[None]
+
+    high, low = (sign * outline.reach(sign * frames.reshape(-1, 3)).reshape(-1, 3) for sign in (1, -1))
+    sizes = np.where(np.arange(3) < dimensions, high - low, 0)
+    costs = cost(sizes[:, :dimensions] / length)
+    turns = _BOX_TURNS[_BOX_TURNS[:, 2, 2] == 1] if is_plane else _BOX_TURNS
+    turned = np.einsum("tij,fj->fti", np.abs(turns), sizes)
+    fits = (turned[..., 1:] <= turned[..., :-1] * (1 + SAME_SIZE)).all(axis=2)
+    fits &= (costs <= costs.min() * (1 + SAME_SIZE))[:, None]
+    nearness = np.einsum("tij,fjk,ik->ft", turns, frames, _PREFERRED)
+    best, turn = np.unravel_index(np.where(fits, nearness, -np.inf).argmax(), fits.shape)
+
+    rotation = placing @ turns[turn] @ frames[best] @ own
+    middle = center + (high + low)[best] / 2 @ frames[best] @ own
+    size = np.maximum.accumulate(turned[best, turn, ::-1])[::-1]
+    motion = RigidTransform.from_components(-rotation @ middle, Rotation.from_matrix(rotation))
+    return BoundingBox(as_held(RigidTransform.from_translation(size), held).translation, as_held(motion, held))

@@ -1,0 +1,217 @@
+"""One shape, one pose."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.transform import RigidTransform, Rotation
+
+from inertia.base.arrays import Floats, Ints, unit_vector
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, direction, number
+from inertia.bodies.body import Body, as_body, as_held
+from inertia.bodies.composite import MassProperties
+from inertia.bodies.mesh import Mesh
+from inertia.bodies.points import PointMasses
+from inertia.geometry.integrals import extent_of
+from inertia.geometry.rays import FINE, cast_rays
+from inertia.geometry.triangles import join, owners
+from inertia.poses.scans.strays import pose_warning, without_strays
+from inertia.poses.search.candidates import Candidates, candidate_frames
+from inertia.poses.search.selection import Choice, choose
+from inertia.poses.search.unit_parts import unit_shape
+from inertia.poses.search.unit_shape import UnitShape
+from inertia.solids.matter import solid_matter
+
+Up = str | ArrayLike | None
+
+DIGITS = 15  # all that a float is sure to hold; far from the origin, a point's place hangs on the rotation's last ones
+SAME_LINE = 1e-5  # two axes are one line if their cosine is this near to ±1, which is a quarter of a degree
+SAME_TURN_DECIMALS = 9  # turns whose traces agree this far are equally small, and rounding must not pick one
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Orientation(Result):
+    """A body's canonical pose, and how firmly its shape settles each axis. Axes are named as they are in that pose.
+
+    Symmetry leaves the `free_axes` a choice of lines, and the `reversible_axes` a choice of ends; every choice gives
+    the same pose. `equivalent_poses` counts them, and is None if they are endless, as for a line or a cone.
+    A slightly different copy might turn the axes in `close_calls`.
+    """
+
+    transform: RigidTransform
+    roles: tuple[str, ...]  # of x, y and z: long, middle, short or up
+    free_axes: tuple[str, ...]
+    reversible_axes: tuple[str, ...]
+    close_calls: tuple[str, ...]
+    equivalent_poses: int | None
+    notes: tuple[str, ...] = ()
+
+    json_attributes = ("matrix", "roles", "free_axes", "reversible_axes", "close_calls", "equivalent_poses", "notes")
+
+    @property
+    def matrix(self) -> Floats:
+        return self.transform.as_matrix()
+
+    def tables(self) -> list[Table]:
+        return [matrix_table(self.matrix, "in the body's coordinates"), self.axes_table()]
+
+    def axes_table(self) -> Table:
+        rows = []
+        for name, role, axis in zip("xyz", self.roles, self.matrix[:3, :3], strict=True):
+            remarks = ["free by symmetry"] * (name in self.free_axes)
+            remarks += ["either end, by symmetry"] * (name in self.reversible_axes)
+            remarks += ["a close call"] * (name in self.close_calls)
+            rows.append((name, role, direction(axis), "; ".join(remarks) or "settled"))
+        notes = [f"{note[0].upper()}{note[1:]}." for note in self.notes]
+        if self.equivalent_poses != 1:
+            notes.append(f"{self.equivalent_poses or 'Endlessly many'} rotations give this pose; this is the smallest.")
+        if self.close_calls:
+            notes.append("Where it was a close call, a slightly different copy may come out turned.")
+        return Table("Axes of the pose", ("axis", "role", "was along", "verdict"), rows, " ".join(notes))
+
+
+def matrix_table(values: Floats, unit: str) -> Table:
+    """A 4 × 4 motion, with the digits to be applied as it is printed."""
+    shown = values.copy()
+    shown[:3, :3] = np.where(np.abs(shown[:3, :3]) < 10.0 ** (1 - DIGITS), 0, shown[:3, :3].round(DIGITS))
+    shown[:3, 3][np.abs(shown[:3, 3]) < 10.0**-DIGITS * np.abs(shown[:3, 3]).max()] = 0
+    cells = [[number(value, digits=DIGITS) for value in row] for row in shown]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(map(str.rjust, row, widths)) for row in cells)
+    return Table(f"Matrix, {unit}", rows=[("\n".join(lines),)])
+
+
+def orient(body: Body, *, axes: str = "xyz", up: Up = None, drop_strays: bool = False) -> RigidTransform:
+    """The rigid motion that puts the centre of mass at the origin, the long axis on x and the short one on z.
+
+    The pose depends on the shape alone. `axes` says where the long, middle and short axes go. With `up` as an axis
+    such as "y", the body turns only about that axis; a vector is turned to +z. Points given as x and y are never
+    turned over. The motion acts on a trimesh object's own coordinates, whatever its `units`. `drop_strays` ignores the
+    points of a scan that belong to no surface. `orientation` tells more.
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> handle = t_handle(tilted=True)
+    >>> np.ptp(orient(handle).apply(handle.vertices), axis=0).round(9)
+    array([0.1  , 0.06 , 0.012])
+    """
+    return canonical(body, axes, up, drop_strays).transform
+
+
+def orientation(body: Body, *, axes: str = "xyz", up: Up = None, drop_strays: bool = False) -> Orientation:
+    """As `orient`, but also say which axes symmetry leaves free, and which were a close call.
+
+    >>> from inertia.bodies.samples import t_handle
+    >>> found = orientation(t_handle())
+    >>> found.reversible_axes, found.equivalent_poses
+    (('x', 'z'), 2)
+    """
+    found = canonical(body, axes, up, drop_strays)
+    return found if drop_strays or not isinstance(body, PointMasses) else replace(found, notes=stray_notes(body))
+
+
+def stray_notes(body: MassProperties) -> tuple[str, ...]:
+    """A sentence, if a few far points may decide the pose of a scan."""
+    return tuple(filter(None, [pose_warning(body)]))
+
+
+def canonical(body: Body, axes: str, up: Up, drop_strays: bool = False) -> Orientation:
+    """`orientation`, without the look for stray points that its notes take."""
+    placing, upward = read_options(axes, up)
+    held, body = body, as_body(body, "orient")
+    if drop_strays:
+        body = without_strays(body)
+    if upward is None and lies_in_its_plane(body):
+        upward = np.eye(3)[2]
+    center, candidates, choice = search(body, upward)
+    rotations = placing @ choice.frames
+    best = int(smallest_turn(rotations))
+    rotation = Rotation.from_matrix(rotations[best])
+    cosines = np.einsum("nij,ij->ni", choice.frames, choice.frames[best])
+    free = (np.abs(cosines) < 1 - SAME_LINE).any(axis=0)
+    free[list(candidates.endless)] = True
+    close = np.isin(range(3), choice.close) | (np.isin(range(3), candidates.weak) & ~free)
+    row_of_axis = np.abs(placing).argmax(axis=1)
+
+    def names(flags: np.ndarray) -> tuple[str, ...]:
+        return tuple(name for name, row in zip("xyz", row_of_axis, strict=True) if flags[row])
+
+    roles = ("long", "middle", "short") if upward is None else ("long", "short", "up")
+    return Orientation(
+        as_held(RigidTransform.from_components(-rotation.apply(center), rotation), held),
+        tuple(roles[row] for row in row_of_axis),
+        names(free),
+        names((cosines < 0).any(axis=0) & ~free),
+        names(close),
+        None if candidates.endless else len(choice.frames),
+    )
+
+
+def lies_in_its_plane(body: MassProperties) -> bool:
+    """Whether it is points given as x and y. Turned over, they would be their own mirror image."""
+    return isinstance(body, PointMasses) and body.dimensions == 2
+
+
+def search(body: MassProperties, up: Floats | None) -> tuple[Floats, Candidates, Choice]:
+    """The body's centre, the frames that could be its own, and those that are."""
+    shape = unit_shape(body, for_symmetry=True)
+    center = body.center_of_mass
+    candidates = candidate_frames(shape, shape.covariance, up)
+    choice = choose(shape, candidates)
+    if isinstance(body, Mesh) and len(body.matter.points) and not body.grading:
+        center, covariance = _without_overlap(body, shape, choice.frames)
+        candidates = candidate_frames(shape, covariance, up)
+        choice = choose(shape, candidates)
+    return center, candidates, choice
+
+
+def smallest_turn(rotations: Floats) -> Ints:
+    """Its index, along the last axis before the matrices."""
+    return np.trace(rotations, axis1=-2, axis2=-1).round(SAME_TURN_DECIMALS).argmax(axis=-1)
+
+
+def read_options(axes: str, up: Up) -> tuple[Floats, Floats | None]:
+    """The rotation that puts a frame's rows in their places, and the direction that must be its third."""
+    order = str(axes).strip().lower()
+    if sorted(order) != ["x", "y", "z"]:
+        raise InertiaError(
+            f'{axes!r} is no order of the axes; say where the long, middle and short ones go, as in `axes="zxy"`'
+        )
+    upward = None
+    if up is not None:
+        kept, upward = _read_up(up)
+        order = order.replace(kept, "") + kept
+    placing = np.eye(3)[:, ["xyz".index(name) for name in order]]
+    placing[:, 1] *= np.sign(np.linalg.det(placing))
+    return placing, upward
+
+
+def _read_up(up: Up) -> tuple[str, Floats]:
+    if not isinstance(up, str):
+        return "z", unit_vector(up, "up")  # type: ignore[arg-type]
+    name = up.strip().lower()
+    if name in ("x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"):
+        return name[-1], np.eye(3)["xyz".index(name[-1])]
+    try:
+        numbers = [float(word) for word in name.strip("()[]").replace(",", " ").split()]
+    except ValueError as error:
+        raise InertiaError(f'{up!r} is no direction; give an axis as `up="y"`, or a vector as `up="0,1,1"`') from error
+    return "z", unit_vector(numbers, "up")
+
+
+def _without_overlap(mesh: Mesh, shape: UnitShape, frames: Floats) -> tuple[Floats, Floats]:
+    """The centre and covariance of the true mass, with sampling noise that is the same in any pose.
+
+    The rays are cast again along the shape's own frame, and the result is averaged over its symmetries.
+    """
+    moments = mesh.moments
+    if mesh.matter.solid:
+        layers = mesh.matter.layers
+        vertices, faces = join(layers)
+        extent = extent_of(vertices, faces)
+        spreads = np.linalg.norm(frames[0] @ extent.axes.T * extent.spreads, axis=1)
+        hits = cast_rays(vertices, faces, replace(extent, axes=frames[0], spreads=spreads), FINE)
+        moments = solid_matter(layers, hits, owners(layers)).moments()
+    turns = frames.mT @ frames[0]
+    covariance = (turns @ moments.scatter @ turns.mT).mean(axis=0) / moments.weight / shape.radius**2
+    return shape.center + turns.mean(axis=0) @ (moments.mean - shape.center), covariance

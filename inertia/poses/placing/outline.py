@@ -1,0 +1,140 @@
+"""A body's outermost points, how far it reaches in any direction, and its convex hull."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from inertia.analysis.quadrature import is_round
+from inertia.base.arrays import EPSILON, Floats, Ints
+from inertia.base.errors import InertiaError
+from inertia.bodies.composite import Shape
+from inertia.bodies.cutting.regions import Trimmed
+from inertia.bodies.distribution import Distribution
+from inertia.bodies.parts import SEGMENTS, Form, Part
+from inertia.geometry.frames import cross
+from inertia.shapes.surfaces import Revolved
+
+FLAT = 1e-9  # of the length: a lesser width is none
+SAG = 2.1 * (1 - np.cos(np.pi / SEGMENTS))  # of the radius: how far inside a ball its facets lie
+TINY = np.finfo(float).tiny
+ARC_SEGMENTS = 1 << 14  # in a circle, whose chords then lie within 2e-8 of its radius
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Points that span the body. Each of the `rounds` is a profile of (radius, z) and the 3 × 4 matrix that places it.
+
+    The points only come near those round parts, but `reach` is true to them. A round part that was cut counts only
+    where the points come within its third entry, which is the sag of its facets.
+    """
+
+    points: Floats
+    rounds: tuple[tuple[Floats, Floats, float], ...] = ()
+    rounding: float = 0.0  # of the coordinates, where the body was
+
+    @classmethod
+    def of(cls, body: Distribution | Shape, purpose: str, *, cut_rounds: bool = False) -> "Outline":
+        if isinstance(body, Distribution):
+            points, rounds = body.positions, []
+        else:
+            pieces = [piece for piece in body.pieces if piece.sign > 0]
+            if bare := [piece.name for piece in pieces if piece.form is None]:
+                raise InertiaError(f"{purpose} needs every part's outside, and {bare[0]!r} is a bare tensor")
+            points = np.concatenate([piece.cells().compact().vertices for piece in pieces])
+            rounds = [(*_profile(p.form, p.pose), np.inf) for p in pieces if p.form and is_round(p.form)]
+            rounds += [each for piece in pieces if cut_rounds for each in _cut_from(piece)]
+        return cls(points, tuple(rounds), 16 * EPSILON * float(np.abs(points).max()))
+
+    def seen_from(self, origin: Floats, frame: Floats) -> "Outline":
+        shift = np.outer(origin, [0, 0, 0, 1])
+        rounds = tuple((profile, frame @ (pose - shift), sag) for profile, pose, sag in self.rounds)
+        return replace(self, points=(self.points - origin) @ frame.T, rounds=rounds)
+
+    def reach(self, directions: Floats) -> Floats:
+        """The greatest height along each unit vector."""
+        chunks = np.array_split(directions, len(directions) * len(self.points) // (1 << 22) + 1)
+        heights = np.concatenate([(chunk @ self.points.T).max(axis=1) for chunk in chunks])
+        for profile, pose, sag in self.rounds:
+            x, y, z, offset = (directions @ pose).T
+            whole = (np.column_stack([np.hypot(x, y), z]) @ profile.T).max(axis=1) + offset
+            heights = np.where(whole - heights <= sag, np.maximum(heights, whole), heights)
+        return heights
+
+    def span(self, flat: float = FLAT) -> tuple[Floats, int]:
+        """The points' own principal axes, and along how many of them they have any width."""
+        arms = self.points - self.points.mean(axis=0)
+        axes = np.linalg.eigh(arms.T @ arms)[1].T[::-1].copy()
+        axes[2] = cross(axes[0], axes[1])
+        widths = np.ptp(axes @ arms.T, axis=1)
+        return axes, int((widths > max(flat * widths[0], self.rounding)).sum())
+
+
+def _cut_from(piece: Part) -> Iterator[tuple[Floats, Floats, float]]:
+    """The round parts that the piece lies within."""
+    if isinstance(piece.form, Trimmed):
+        region = piece.form.region
+        for form, pose in ((region.base, np.eye(4)), *((part.form, part.pose) for part in region.within)):
+            if form and is_round(form):
+                profile, placed = _profile(form, piece.pose @ pose)
+                yield profile, placed, SAG * profile[:, 0].max() * float(np.linalg.norm(placed[:, :3], axis=0).max())
+
+
+def _profile(form: Form, pose: Floats) -> tuple[Floats, Floats]:
+    if not isinstance(form.cells, Revolved):  # a ring of wire
+        return np.array([[form.box[1, 0], 0]]), pose[:3]
+    lines = [each if isinstance(each, list) else each.points(ARC_SEGMENTS) for each in form.cells.outlines]
+    return np.vstack(lines, dtype=float), pose[:3] * [*form.cells.stretch, 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """Outward triangles and their sides. Side 3f + k of face f runs from its corner k to the next."""
+
+    corners: Floats
+    shaken: Floats  # the corners, moved too little to matter, so that no four lie in a plane
+    faces: Ints
+    normals: Floats  # of the shaken faces
+    twins: Ints  # for each side, the same edge in the other face
+
+    @classmethod
+    def around(cls, points: Floats, axes: Floats, shake: float) -> "Hull":
+        """`shake` is a share of the width along each of the `axes`, which are those of `Outline.span`."""
+        local = points @ axes.T
+        widths = np.ptp(local, axis=0)
+        noise = shake * np.random.default_rng(0).uniform(-1, 1, points.shape)
+        found = ConvexHull(local / widths + noise)  # as wide as it is long, since Qhull fails on a foil
+        is_used = np.bincount(found.simplices.ravel()) > 0
+        used, faces = is_used.nonzero()[0], (is_used.cumsum() - 1).take(found.simplices)
+        a, b, c = found.points.take(found.simplices.T, axis=0)
+        inward = np.vecdot(cross(b - a, c - a), found.equations[:, :3]) < 0
+        faces = np.where(inward[:, None], faces[:, ::-1], faces)
+        normals = found.equations[:, :3] / widths @ axes
+        tails, heads = faces.ravel(), faces[:, [1, 2, 0]].ravel()
+        twins = np.empty_like(tails)
+        twins[np.argsort(tails * len(used) + heads)] = np.argsort(heads * len(used) + tails)
+        return cls(points[used], points[used] + noise[used] * widths @ axes, faces, unit(normals), twins)
+
+    @property
+    def tails(self) -> Ints:
+        return self.faces.ravel()
+
+    @property
+    def heads(self) -> Ints:
+        return self.tails[self.twins]
+
+    def true_normals(self, faces: Ints | slice = slice(None)) -> Floats:
+        """Those of the faces as they were before the shaking, but for slivers, which then had none."""
+        a, b, c = self.corners[self.faces[faces].T]
+        normals = unit(cross(b - a, c - a))
+        return np.where((np.vecdot(normals, self.normals[faces]) > 1 - 1e-7)[:, None], normals, self.normals[faces])
+
+
+def angles(first: Floats, second: Floats) -> Floats:
+    """Between unit vectors."""
+    return 2 * np.arcsin(np.minimum(np.linalg.norm(first - second, axis=-1) / 2, 1))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / (np.sqrt(np.vecdot(vectors, vectors)) + TINY)[..., None]

@@ -1,0 +1,173 @@
+"""The ways in which a body can lie on a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.transform import RigidTransform
+
+from inertia.base.arrays import Floats, Ints
+from inertia.base.results import Result, Table, counted, direction, number, percent, plain
+from inertia.bodies.body import Body, as_held, with_geometry
+from inertia.geometry.frames import cross
+from inertia.poses.orient import lies_in_its_plane, matrix_table, search, smallest_turn
+from inertia.poses.placing.curves import FACET, lowest_near
+from inertia.poses.placing.outline import Hull, Outline, unit
+from inertia.poses.placing.rests import Rests, best_of, groups, lying_flat, toppled
+
+SHAKE = 2e-8  # of the width: it parts faces that share a plane
+FLAT = 3e-7  # of the length: single precision gives a sheet or a line this much thickness
+SAME_HEIGHT = 2.7e-4  # of the radius; above what the search for symmetry overlooks
+FACETED_HEIGHT = 5e-3  # the same for the facets of a shape
+UPRIGHT = 0.93  # a cosine: a long axis this near to the vertical gives no heading
+SHOWN = 12
+_PREFERRED_DOWN = np.array([-0.0137, -0.1129, -1])  # in the canonical pose; it lines up with no symmetry
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RestingPose(Result):
+    """One way to lie on z = 0, with the centre of mass at `height` above the origin.
+
+    `probability` covers all the `copies` that symmetry makes alike. `tipping_angle` is the least tilt, in radians,
+    from which the body falls into another pose, and 0 if it `rolls`.
+    """
+
+    matrix: Floats
+    probability: float
+    tipping_angle: float
+    height: float
+    rolls: bool
+    copies: int
+
+    json_attributes = ("matrix", "probability", "tipping_angle", "height", "rolls", "copies")
+
+    @property
+    def transform(self) -> RigidTransform:
+        return RigidTransform.from_matrix(self.matrix)
+
+    def cells(self) -> tuple[str, ...]:
+        tips = "it rolls" if self.rolls else f"{np.degrees(self.tipping_angle):.3g}°"
+        return percent(self.probability), tips, number(self.height), str(self.copies), direction(-self.matrix[2, :3])
+
+    def tables(self) -> list[Table]:
+        return [matrix_table(self.matrix, "in the body's coordinates"), Table("Resting pose", _HEADER, [self.cells()])]
+
+
+_HEADER = ("chance", "tips at", "height of the centre", "alike", "down was along")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RestingPoses(Result, Sequence[RestingPose]):
+    """A sequence of poses, likeliest first."""
+
+    poses: tuple[RestingPose, ...]
+
+    @overload
+    def __getitem__(self, index: int) -> RestingPose: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[RestingPose]: ...
+    def __getitem__(self, index: int | slice) -> RestingPose | Sequence[RestingPose]:
+        return self.poses[index]
+
+    def __len__(self) -> int:
+        return len(self.poses)
+
+    def __iter__(self) -> Iterator[RestingPose]:
+        return iter(self.poses)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"poses": plain(self.poses)}
+
+    def tables(self, chosen: int = 0, length: str = "") -> list[Table]:
+        """The pose with the number `chosen` is marked."""
+        rows = [
+            (f"{rank}{' (this one)' * (rank == chosen)}", *pose.cells())
+            for rank, pose in enumerate(self, 1)
+            if rank <= SHOWN or rank == chosen
+        ]
+        rest = self.poses[SHOWN:]
+        note = f"Past the first {SHOWN}: {counted(len(rest), 'pose')}, {percent(sum(p.probability for p in rest))}."
+        header = [f"{name} [{length}]" if length and name.startswith("height") else name for name in _HEADER]
+        return [Table("Resting poses", ("pose", *header), rows, note if rest else "")]
+
+
+def resting_poses(body: Body) -> RestingPoses:
+    """Each way that the body can lie on the plane z = 0, likeliest first.
+
+    The chances are those of setting it down in a random attitude and letting it topple slowly. Poses that symmetry
+    makes alike are listed once, and so are all those that it rolls through. The heading depends on the shape alone.
+
+    >>> from inertia import shapes
+    >>> [(round(pose.probability, 2), pose.rolls) for pose in resting_poses(shapes.cylinder(radius=1, height=3))]
+    [(0.83, True), (0.17, False)]
+    """
+    held, body = body, with_geometry(body, "resting_poses")
+    outline, is_plane = Outline.of(body, "resting_poses", cut_rounds=True), lies_in_its_plane(body)
+    center, _, choice = search(body, np.eye(3)[2] if is_plane else None)
+    frame = choice.frames[0]
+    outline = outline.seen_from(center, frame)
+    axes, dimensions = outline.span(FLAT)
+    if dimensions == 3:
+        hull = Hull.around(outline.points, axes, SHAKE)
+        outline = Outline(hull.corners, outline.rounds)
+        rests = toppled(hull, axes, outline if outline.rounds else None)
+    else:
+        is_sheet = dimensions == 2 and not is_plane
+        rests = lying_flat(axes[2] if is_sheet else np.eye(3)[2], dimensions, either_side=is_sheet)
+    symmetries = choice.frames @ frame.T
+    radius = np.linalg.norm(outline.points, axis=1).max()
+    kinds = _alike(rests, symmetries, (FACETED_HEIGHT if outline.rounds else SAME_HEIGHT) * radius)
+    preference = rests.downs @ _PREFERRED_DOWN
+    is_low = rests.heights <= rests.heights[best_of(kinds, -rests.heights)[kinds]] + SAME_HEIGHT * radius
+    typical = best_of(kinds, np.where(is_low, preference, -np.inf))
+
+    # Of the rotations that give each pose take the smallest, and then lay it exactly on the face that it has found.
+    rotations = _headed(rests.downs[typical], np.eye(3))[:, None] @ symmetries
+    rotations = rotations[np.arange(len(typical)), smallest_turn(rotations @ frame)]
+    if outline.rounds and dimensions == 3:
+        downs = np.array([lowest_near(outline, down) for down in -rotations[:, 2]])
+    elif len(symmetries) == 1:
+        downs = rests.downs[typical]
+    else:
+        nearest = KDTree(rests.downs).query(-rotations[:, 2])[1]
+        downs = rests.downs[np.where(kinds[nearest] == kinds[typical], nearest, typical)]
+    rotations = _headed(downs, rotations) @ frame
+
+    chances = _evened(np.bincount(kinds, rests.chances) / rests.chances.sum())
+    copies = np.bincount(kinds[np.unique(rests.labels, return_index=True)[1]])
+    tilts = rests.tilts[typical]
+    scale = as_held(RigidTransform.from_translation(np.ones(3)), held).translation[0] if held is not body else 1.0
+    heights = outline.reach(downs) * scale
+    matrices = np.tile(np.eye(4), (len(downs), 1, 1))
+    matrices[:, :3, :3], matrices[:, :3, 3] = rotations, np.outer(heights, [0, 0, 1]) - rotations @ center * scale
+    values = zip(chances.tolist(), tilts.tolist(), heights.tolist(), (tilts == 0).tolist(), strict=True)
+    poses = [RestingPose(matrix, *row, int(n)) for matrix, row, n in zip(matrices, values, copies, strict=True)]
+    return RestingPoses(tuple(poses[index] for index in np.lexsort((-preference[typical], -chances))))
+
+
+def _alike(rests: Rests, symmetries: Floats, same_height: float) -> Ints:
+    """Labels that are also shared by the ways to lie that a symmetry exchanges."""
+    if len(symmetries) == 1:
+        return rests.labels
+    lowest = best_of(rests.labels, -rests.heights)
+    gaps, images = KDTree(rests.downs).query(rests.downs[lowest] @ symmetries)
+    is_image = (gaps < FACET) & (np.abs(rests.heights[images] - rests.heights[lowest]) <= same_height)
+    return groups(len(lowest), np.array([np.nonzero(is_image)[1], rests.labels[images[is_image]]]))[rests.labels]
+
+
+def _headed(downs: Floats, frames: Floats) -> Floats:
+    """Rotations that turn these to −z, with the frames' first axes over x or, if those are upright, their second."""
+    first, second = frames[..., 0, :], frames[..., 1, :]
+    ahead = np.where(np.abs(np.vecdot(downs, first))[:, None] < UPRIGHT, first, second)
+    ahead = unit(ahead - np.vecdot(ahead, downs)[:, None] * downs)
+    return np.stack([ahead, cross(ahead, downs), -downs], axis=1)
+
+
+def _evened(chances: Floats) -> Floats:
+    """Mirror images are equally likely, and rounding must not choose their order."""
+    order = np.argsort(-chances)
+    ranks = np.cumsum(np.diff(chances[order], prepend=2) < -1e-4 * chances[order])
+    chances[order] = (np.bincount(ranks, chances[order]) / np.bincount(ranks).clip(1))[ranks]
+    return chances

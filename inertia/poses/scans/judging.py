@@ -1,0 +1,108 @@
+"""Laying a scan on a surface or on another scan, and telling its noise and strays from a true difference."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from inertia.base.arrays import Floats
+from inertia.geometry.nearest import lengths
+from inertia.poses.scans.patches import patchwise, some_of
+from inertia.poses.scans.search import ROUNDS, find_pose, placed
+from inertia.poses.scans.strays import find_strays, with_far_clumps
+from inertia.poses.scans.targets import Scan, SurfaceDiscs
+from inertia.poses.search.matching import MIRROR_GAIN, SAME_WIDTH, SIMILAR_RMS, SIMILAR_WIDTH
+from inertia.poses.search.unit_shape import UnitShape
+
+MEASURED = 30_000  # points of a larger scan stand for all
+MEDIAN_PER_NOISE = 0.6745  # half of a normal distribution lies within this many σ
+QUARTILE_PER_NOISE, JITTER_POINTS = 0.24, 1000  # a quarter of the pairs of such distances differ by under this many σ
+MOST_NOISE, ROUGHNESS_DOUBT = 0.05, 1.5  # the noise is at most this share of the radius, and this times the roughness
+NOISY = 4  # σ: noise alone takes one point in 16,000 this far
+NOISY_PATCH = 2.5  # σ: and no patch
+COVER_POINTS, COVER_REACH = 1000, 1.5  # a place is covered if the scan comes within this many spacings
+
+PART, FRAGMENT = (
+    0.8,
+    0.5,
+)  # of the target's radius: a smaller scan could lie on many shapes, so it is not "same"; or no match
+LEAST_FIT = 0.7  # of the points; the rest are too many to be strays
+MIRROR_ROUNDS = 2
+OTHER_VIEW = 0.2  # of the points: one view of a symmetric part may overlap this much more of another's mirror image
+
+
+@dataclass(frozen=True, eq=False)
+class ScanFit:
+    """Lengths are shares of the target's radius, and the motion is between the two centres."""
+
+    motion: Floats
+    noise: float
+    fit_share: float
+    covered_share: float
+    rms: float  # these two leave out the strays
+    worst: float
+    patch_rms: float  # and these the noise too
+    patch_worst: float
+
+
+class ScanPair:
+    """A scan and the target that it should lie on: a surface, or a scan that shows more."""
+
+    def __init__(self, scan: Scan, other: UnitShape | Scan, tolerance: float) -> None:
+        self.scan, self.other, self.tolerance = scan, other, tolerance
+        self._target = other.discs(other.radius) if isinstance(other, Scan) else SurfaceDiscs.of(other)
+        rough = np.hypot(scan.roughness, other.roughness if isinstance(other, Scan) else 0)
+        self._roughness = float(rough) / other.radius
+        self._allowed = 2 * tolerance * min(1, scan.radius / other.radius / PART)
+
+    def judged(self) -> tuple[ScanFit, str]:
+        """The best proper fit and its verdict."""
+        fit, size = self._fit(1, ROUNDS), self.scan.radius / self.other.radius
+        if not FRAGMENT < size < 1 / FRAGMENT:
+            return fit, "different"
+        allowed, across = self._allowed, self.tolerance * self._target.width
+        if fit.patch_worst > allowed:
+            mirrored = self._fit(-1, MIRROR_ROUNDS)
+            gain = mirrored.fit_share - fit.fit_share - (OTHER_VIEW if isinstance(self.other, Scan) else 0)
+            better = MIRROR_GAIN * mirrored.patch_rms < fit.patch_rms and gain > 0
+            if better and mirrored.patch_worst <= allowed:
+                return fit, "mirrored"
+        near = fit.patch_worst <= allowed or fit.patch_rms <= SIMILAR_RMS * allowed
+        if not near or fit.patch_rms > SIMILAR_WIDTH * across or fit.fit_share < LEAST_FIT:
+            return fit, "different"
+        unexplained = max(fit.patch_rms**2, fit.rms**2 - fit.noise**2) ** 0.5  # also what is finer than a patch
+        same = fit.patch_worst <= allowed and unexplained <= SAME_WIDTH * across and size > PART
+        same = same and fit.worst <= max(allowed, NOISY * fit.noise)  # the peak of a patch that is off counts in full
+        if isinstance(self.other, Scan):  # these may be point masses, of which every one counts
+            same = same and fit.fit_share == 1 and not find_strays(self.other.positions).any()
+        return fit, "same" if same else "similar"
+
+    def _fit(self, hand: int, rounds: int) -> ScanFit:
+        """A `hand` of −1 fits the mirror image."""
+        discs = self.scan.discs(self.other.radius, hand)
+        motion = find_pose(discs, self.scan.flat, self._target, self._roughness, rounds)
+        points = hand * (some_of(self.scan.positions, MEASURED) - self.scan.center) / self.other.radius
+        distances = lengths(self._target.steps(placed(motion, points)))
+        noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _jitter(points, distances)), MOST_NOISE)
+        for _ in range(2):  # the second time, without the strays
+            near = distances[distances <= max(NOISY * noise, np.median(distances))]
+            noise = min(float(np.median(near)) / MEDIAN_PER_NOISE, most)
+        fits = distances <= max(self._allowed, NOISY * noise)
+
+        patches = patchwise(points, distances, NOISY_PATCH * noise, discs.area)
+        counted = fits | ~with_far_clumps(points, ~fits & (patches < distances / 2))
+        beyond_noise = np.sqrt((patches**2 - noise**2).clip(0))
+        sizes = [size for each in (distances[counted], beyond_noise[counted]) for size in (_rms(each), each.max())]
+        places = (self._target.points[:COVER_POINTS] - motion[:, 3]) @ motion[:, :3]
+        covered = discs.tree.query(places)[0] <= COVER_REACH * discs.spacing + NOISY * noise
+        return ScanFit(motion, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes))
+
+
+def _jitter(points: Floats, distances: Floats) -> float:
+    """The noise, from how the distance changes between neighbours. Another shape keeps them alike."""
+    nearest = KDTree(points, balanced_tree=False).query(points[:JITTER_POINTS], 2)[1][:, 1]
+    return float(np.quantile(np.abs(distances[nearest] - distances[:JITTER_POINTS]), 0.25)) / QUARTILE_PER_NOISE
+
+
+def _rms(values: Floats) -> float:
+    return float(np.sqrt(np.mean(values**2)))

@@ -1,0 +1,69 @@
+"""The plane through each point's nearest neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from inertia.base.arrays import Floats, Ints
+
+NEIGHBOURS = 12
+FLAT = 0.3  # a flat patch is thinner than this share of its width
+PATCH_REACH = 1.7  # times the usual radius; a crowd of strays seldom fills half of a patch this small
+TWIN, PAIRS_TRIED = (
+    0.35,
+    500,
+)  # by chance, one point in eight of a surface has a neighbour this much nearer than the next
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """One row for each point. A normal may point either way."""
+
+    neighbours: Ints  # nearest first, without the point itself
+    radii: Floats  # to the farthest of them
+    normals: Floats
+    middles: Floats
+    thicknesses: Floats  # the neighbours' standard deviation along the normal
+    widths: Floats  # and along the narrower direction in the plane
+
+    @property
+    def flat(self) -> np.ndarray:
+        return self.thicknesses <= FLAT * self.widths
+
+
+def patches_of(points: Floats, tree: KDTree) -> Patches:
+    """The neighbours are rows of the tree's data. The nearest is left out, as it may be the point itself."""
+    distances, rows = tree.query(points, NEIGHBOURS + 1)
+    arms = tree.data[rows[:, 1:]] - points[:, None]
+    middles = np.einsum("nki->ni", arms) / NEIGHBOURS
+    arms -= middles[:, None]
+    variances, axes = np.linalg.eigh(arms.mT @ arms / NEIGHBOURS)
+    normals, spreads = axes[:, :, 0], np.sqrt(variances.clip(0))
+    return Patches(rows[:, 1:], distances[:, -1], normals, points + middles, spreads[:, 0], spreads[:, 1])
+
+
+def patchwise(points: Floats, distances: Floats, limit: float, area: float) -> Floats:
+    """How far off a surface each point is together with most of its neighbours, or 0 where that is within the limit.
+
+    Noise and strays leave single points off, but a wrong pose or another shape leaves whole patches.
+    """
+    rows, shared = np.flatnonzero(distances > limit), np.zeros(len(points))
+    reach = PATCH_REACH * np.sqrt(NEIGHBOURS * area / (np.pi * len(points)))
+    near = KDTree(points, balanced_tree=False).query(points[rows], NEIGHBOURS + 1, distance_upper_bound=reach)[1]
+    around = np.append(distances, 0)[near]  # a neighbour that is out of reach counts as 0
+    shared[rows] = np.minimum(distances[rows], np.median(around, axis=1))
+    return np.where(shared > limit, shared, 0)
+
+
+def are_paired(first: Floats, second: Floats) -> bool:
+    """Whether most points of the first have a twin in the second, far nearer than any other point."""
+    distances = KDTree(second, balanced_tree=False).query(some_of(first, PAIRS_TRIED), 2)[0]
+    return bool(np.mean(distances[:, 0] < TWIN * distances[:, 1]) > 0.5)
+
+
+def some_of(points: Floats, count: int) -> Floats:
+    """At most this many distinct points, in a random order that is the same on every run."""
+    rng = np.random.default_rng(0)
+    chosen = points[rng.choice(len(points), min(count, len(points)), replace=False)]
+    return chosen[np.sort(np.unique(chosen @ rng.normal(size=3), return_index=True)[1])]

@@ -1,0 +1,196 @@
+"""Fitting one shape onto another from many starts at once.
+
+A motion is a 3 × 4 matrix between the two centred shapes, and every length is a share of the fixed one's radius.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from inertia.base.arrays import Floats
+from inertia.geometry.nearest import lengths
+from inertia.poses.search.unit_shape import UnitShape
+
+SAMPLES = 2000  # on each shape; they give the RMS distance to a few percent
+EXACT = 2e-5  # copies that differ only by rounding come this close
+ON_SURFACE = 1e-12  # a point this near needs no search for a nearer triangle
+WORST_WEIGHT = 0.2  # a fit is scored by its RMS distance plus this much of its largest
+TURN_COST = 1e-6  # among fits that are equally good, the smallest turn wins
+MAX_TRIALS = 10  # starts that are refined in full, which bounds the time for shapes that never fit
+WITNESSES = 12  # badly fitting places that each trial keeps
+FAR_OFF = 0.7  # of the largest distance: witnesses are spread over the places beyond it, not heaped on one spot
+
+# Cheap tests come first. Each pair is the samples used and the most rounds of refining.
+SCREENING = ((20, 4, 100), (60, 8, 40))  # the third number is how many starts go on
+RANKING_SAMPLES = 32
+ROUGH, FINE = (300, 25), (SAMPLES, 8)
+
+# A start is tried if its score is under this many times the best. Refining lowers a score, so the first few get more.
+EARLY_TRIALS, EARLY_DOUBT, LATE_DOUBT = 4, 3, 0.95
+HOPELESS = 1.5  # times the best score: the fine stage will not bring a rough RMS distance down from there
+BREAKTHROUGH = 0.7  # of the best score: a fit under it is a new pose, whose symmetric copies are worth trying
+
+SETTLED, ROUNDING = 1e-3, 1e-13  # refining ends at moves under this share of the RMS distance, or under rounding
+LONGER_STRIDE, SHORTER_STRIDE = 2, 1 / 4  # after a step that helps, and one that does not
+DAMPING = 1e-7  # for each point; holds still a turn that no distance resists, as of a cylinder about its axis
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    motion: Floats
+    rms: float
+    worst: float
+
+    @property
+    def score(self) -> float:
+        return float(_score(self.motion, self.rms, self.worst))
+
+
+def _score(motions: Floats, rms: Floats | float, worst: Floats | float) -> Floats:
+    return rms + WORST_WEIGHT * worst + TURN_COST * (3 - np.trace(motions[..., :3], axis1=-2, axis2=-1))
+
+
+def as_motions(turns: Floats) -> Floats:
+    return np.pad(turns, ((0, 0), (0, 0), (0, 1)))
+
+
+def _samples(shape: UnitShape) -> Floats:
+    """Rows of x, y, z and mark in random order, spread evenly over a surface."""
+    rng = np.random.default_rng(0)
+    if not shape.dimension:
+        return _marked(shape)[rng.permutation(len(shape.vertices))[:SAMPLES]]
+    areas = shape.areas.cumsum()
+    faces = rng.permutation(np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1]))
+    points = np.einsum("nk,nki->ni", rng.dirichlet([1, 1, 1], SAMPLES), shape.vertices[shape.faces[faces]])
+    return np.pad(shape.off_seams(points, faces), ((0, 0), (0, 1)))
+
+
+def _marked(shape: UnitShape) -> Floats:
+    return np.column_stack([shape.landmarks, shape.marks])
+
+
+class Fitter:
+    """Distances run both ways, but only from the points where one shape is points and the other a surface."""
+
+    def __init__(self, moving: UnitShape, fixed: UnitShape) -> None:
+        self._shapes = (moving, fixed)
+        self._ratio = moving.radius / fixed.radius
+        self._sides = [side for side in (0, 1) if not self._shapes[side].dimension or self._shapes[1 - side].dimension]
+        self._samples = [_samples(shape) for shape in self._shapes]
+        # The places where earlier trials fitted worst. They expose a wrong start that the samples would pass.
+        self._witnesses = [np.empty((0, 4)), np.empty((0, 4))]
+
+    def _steps(self, motions: Floats, side: int, marked: Floats, enough: float = 0.0) -> tuple[Floats, Floats]:
+        """Where these points of one side are in the fixed shape's space, and how the moving shape should go there."""
+        turns, shifts = motions[:, :, :3], motions[:, None, :, 3]
+        if side == 0:
+            places = self._ratio * marked[:, :3] @ turns.mT + shifts
+            return places, self._shapes[1].steps(places, marked[:, 3], enough)
+        steps = self._shapes[0].steps(
+            (marked[:, :3] - shifts) @ turns / self._ratio, marked[:, 3], enough / self._ratio
+        )
+        steps[..., :3] = -self._ratio * steps[..., :3] @ turns.mT
+        return np.broadcast_to(marked[:, :3], steps[..., :3].shape), steps
+
+    def _both_ways(self, motions: Floats, points: list[Floats]) -> tuple[Floats, Floats]:
+        places, steps = zip(*(self._steps(motions, side, points[side]) for side in self._sides), strict=True)
+        return np.concatenate(places, axis=1), np.concatenate(steps, axis=1)
+
+    def _first(self, count: int) -> list[Floats]:
+        return [samples[:count] for samples in self._samples]
+
+    def _refined(self, motions: Floats, points: list[Floats], rounds: int) -> tuple[Floats, Floats]:
+        """Iterative closest points, by Gauss–Newton steps that shrink when they fail. Also gives the RMS distances."""
+        motions = motions.copy()
+        places, steps = self._both_ways(motions, points)
+        errors, strides = np.mean(lengths(steps) ** 2, axis=1), np.ones(len(motions))
+        for _ in range(rounds):
+            moves = strides[:, None] * self._moves(places, steps[..., :3])
+            if np.abs(moves).max() < max(ROUNDING, SETTLED * np.sqrt(errors.min())):
+                break
+            tried = Rotation.from_rotvec(moves[:, :3]).as_matrix() @ motions
+            tried[:, :, 3] += moves[:, 3:]
+            new_places, new_steps = self._both_ways(tried, points)
+            new_errors = np.mean(lengths(new_steps) ** 2, axis=1)
+            better = new_errors < errors
+            for kept, new in ((motions, tried), (places, new_places), (steps, new_steps), (errors, new_errors)):
+                kept[better] = new[better]
+            strides = np.where(better, np.minimum(1, LONGER_STRIDE * strides), SHORTER_STRIDE * strides)
+        return motions, np.sqrt(errors)
+
+    def _moves(self, places: Floats, steps: Floats) -> Floats:
+        """The small turn and shift that best make these steps. A point may slide along a surface for free."""
+        if any(shape.dimension for shape in self._shapes):
+            wanted = lengths(steps)
+            normals = steps / (wanted[..., None] + np.finfo(float).tiny)
+        else:
+            wanted, places = steps.reshape(len(steps), -1), places.repeat(3, axis=1)
+            normals = np.broadcast_to(np.tile(np.eye(3), (steps.shape[1], 1)), places.shape)
+        rows = np.concatenate([np.cross(places, normals), normals], axis=-1)
+        stiffness = rows.mT @ rows + DAMPING * rows.shape[1] * np.eye(6)
+        return np.linalg.solve(stiffness, rows.mT @ wanted[..., None])[..., 0]
+
+    def screened(self, starts: Floats) -> Floats:
+        """The most promising of many rough starts, each moved toward its nearest fit."""
+        for count, rounds, kept in SCREENING:
+            starts, errors = self._refined(starts, self._first(count), rounds)
+            starts = starts[np.argsort(errors)[:kept]]
+        return starts
+
+    def best(self, starts: Floats, symmetries: Floats, best: Fit | None = None, limit: float = np.inf) -> Fit | None:
+        """Refine the likeliest start until no other could be better. None if no RMS distance gets under `limit`.
+
+        `symmetries` are turns that nearly keep the fixed shape. They make more starts from the first good fit.
+        """
+        pool, rms, worst = starts[:0], np.empty(0), np.empty(0)
+        for trial in range(MAX_TRIALS):
+            if len(starts):
+                distances = lengths(self._both_ways(starts, self._first(RANKING_SAMPLES))[1])
+                pool, rms = np.concatenate([pool, starts]), np.append(rms, np.sqrt(np.mean(distances**2, axis=1)))
+                worst = np.append(worst, np.maximum(distances.max(axis=1), self._worst(starts, self._witnesses)))
+                starts = starts[:0]
+            scores = _score(pool, rms, worst)
+            index = int(scores.argmin())
+            doubt = EARLY_DOUBT if trial < EARLY_TRIALS and best and best.worst > EXACT else LATE_DOUBT
+            if best and scores[index] >= best.score * doubt:
+                break
+            if not np.isfinite(scores[index]):
+                break
+            rms[index] = np.inf
+            motion, error = self._refined_with_witnesses(pool[[index]], *ROUGH)
+            if error[0] > min(limit, HOPELESS * best.score if best else np.inf):
+                continue
+            fit, witnesses = self._measured(self._refined_with_witnesses(motion, *FINE)[0])
+            if best is None or fit.score < best.score:
+                if fit.worst > EXACT and (best is None or fit.score < BREAKTHROUGH * best.score):
+                    starts = symmetries @ fit.motion
+                best = fit
+            if fit.worst > EXACT:
+                worst = np.maximum(worst, self._worst(pool, witnesses))
+                self._witnesses = [np.vstack(pair) for pair in zip(self._witnesses, witnesses, strict=True)]
+        return best
+
+    def measure(self, motion: Floats) -> Fit:
+        """A motion that was found some other way, as it is."""
+        return self._measured(motion[None])[0]
+
+    def _refined_with_witnesses(self, motions: Floats, count: int, rounds: int) -> tuple[Floats, Floats]:
+        points = [np.vstack(pair) for pair in zip(self._first(count), self._witnesses, strict=True)]
+        return self._refined(motions, points, rounds)
+
+    def _worst(self, motions: Floats, points: list[Floats]) -> Floats:
+        return lengths(self._both_ways(motions, points)[1]).max(axis=1, initial=0)
+
+    def _measured(self, motion: Floats) -> tuple[Fit, list[Floats]]:
+        """The fit over all the landmarks, and some of those that are farthest off."""
+        sampled = lengths(self._both_ways(motion, self._samples)[1])
+        worst, witnesses = float(sampled.max()), [np.empty((0, 4)), np.empty((0, 4))]
+        for side in self._sides:
+            marked = _marked(self._shapes[side])
+            distances = lengths(self._steps(motion, side, marked, enough=max(float(sampled.max()), ON_SURFACE))[1])[0]
+            worst = max(worst, float(distances.max()))
+            far = np.flatnonzero(distances >= FAR_OFF * distances.max())
+            far = far[np.argsort(-distances[far])]
+            witnesses[side] = marked[far[:: -(-len(far) // WITNESSES)]]
+        return Fit(motion[0], float(np.sqrt(np.mean(sampled**2))), worst), witnesses

@@ -1,0 +1,340 @@
+"""A body at the origin with radius 1, and its exact higher moments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.polynomial import legendre, polynomial
+from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
+
+from inertia.base.arrays import Floats, Ints
+from inertia.base.threads import map_blocks
+from inertia.bodies.distribution import Distribution
+from inertia.bodies.mesh import Mesh
+from inertia.bodies.points import PointMasses
+from inertia.geometry.integrals import vector_areas
+from inertia.geometry.nearest import TriangleTree, lengths
+from inertia.geometry.topology import used_vertices
+from inertia.geometry.triangles import Triangles, join, owners
+from inertia.kernels.harmonics import LARGE_HARMONICS, sum_harmonics, sum_harmonics_compiled
+from inertia.kernels.powers import LARGE, sum_powers, sum_powers_compiled
+from inertia.kernels.switch import choose
+from inertia.solids.matter import Matter
+
+ORDERS = range(2, 7)  # the sixth is the first to see an icosahedron
+BLOCK = 1 << 13  # faces summed at a time, so that their powers stay in the processor's cache
+MINUTE_FACES = 100_000  # with more faces than this, the vertices alone show any detail
+POINT_SPACINGS = 4  # a body no wider than this many steps between floats is only the rounding of one point
+TIED = 8e-4  # of their sum: rounding and light noise part two variances this far, so a smaller gap fixes no axis
+EXACT_TIE = 1e-10  # the same for closed forms, which only rounding parts
+SAME_SURFACE = 1.3e-4  # of the radius; this allows for single precision, and for text with six digits
+SAME_CELL = 3e-7  # of the radius; single precision
+CROWDED = 0.02  # of the spacing of shadows: within more, a cell's neighbour might pass for it
+SNAPPED = 8  # corners, whose nearest images then correct a turn
+ODD_ANGLES = (1.0, 2.4)  # radians; no simple share of a turn, so only a round shape is kept by both
+SPIRAL_START = 0.4  # radians; arbitrary, so that no direction lies in a coordinate plane
+
+
+def _half_sphere_rule() -> tuple[Floats, Floats]:
+    """Directions and weights that average the product of two moments of one order exactly over the sphere.
+
+    That product is the same in opposite directions, so the upper half of Gauss's rule for the height will do.
+    """
+    degree = 2 * ORDERS[-1]
+    rings, per_ring = degree // 4 + 1, degree + 1
+    heights, weights = (values[rings:].repeat(per_ring) for values in legendre.leggauss(2 * rings))
+    ring = np.sqrt(1 - heights**2) * np.exp(2j * np.pi * np.arange(len(heights)) / per_ring)
+    return np.column_stack([ring.real, ring.imag, heights]), weights / per_ring
+
+
+# A moment along these few directions, the nodes, gives it along every other.
+NODES, NODE_WEIGHTS = _half_sphere_rule()
+
+
+def spread_directions(count: int) -> Floats:
+    """Evenly spread over the sphere, along a golden spiral."""
+    heights = 1 - (2 * np.arange(count) + 1) / count
+    ring = np.sqrt(1 - heights**2) * np.exp(1j * (SPIRAL_START + np.pi * (3 - np.sqrt(5)) * np.arange(count)))
+    return np.column_stack([ring.real, ring.imag, heights])
+
+
+_SHADOW_LINES = np.column_stack([spread_directions(5)[:3], [0.37, 0.61, 0.83]])
+
+
+def _monomials(directions: Floats) -> Iterator[Floats]:
+    """For each of the orders, every product xⁱ yʲ zᵏ with i + j + k = order, in a column for each direction."""
+    x, y, z = products = directions.reshape(-1, 3).T.copy()
+    for order in ORDERS:  # the last `order` products are those without x, and the very last is without y too
+        products = np.concatenate([products * x, products[-order:] * y, products[-1:] * z])
+        yield products
+
+
+@cache
+def _fittings() -> list[Floats]:
+    """From each moment's values along the nodes to its coefficients as a polynomial."""
+    return [np.asarray(np.linalg.pinv(products.T), float) for products in _monomials(NODES)]
+
+
+@cache
+def legendre_powers(order: int, derivative: int = 0) -> Floats:
+    """The coefficients of Legendre's polynomial, or of a derivative of it."""
+    return np.asarray(polynomial.polyder(legendre.leg2poly(np.eye(order + 1)[order]), derivative), float)
+
+
+def alternate_powers(values: Floats, coefficients: np.ndarray) -> Floats:
+    """A polynomial that has only every other power, as Legendre's do."""
+    total, squares = np.full_like(values, coefficients[-1]), values * values
+    for coefficient in coefficients[-3::-2]:
+        total *= squares
+        total += coefficient
+    return total if len(coefficients) % 2 else total * values
+
+
+def as_triples(cells: Ints) -> Ints:
+    """Three indices for each cell. A point is one corner thrice. A segment is two triangles with no area, each heavy
+    at one end, which together are even."""
+    columns = {1: [0, 0, 0], 2: [0, 0, 1, 0, 1, 1], 3: [0, 1, 2]}[cells.shape[1]]
+    return np.ascontiguousarray(cells[:, columns].reshape(-1, 3), np.int32)
+
+
+def matter_cells(matter: Matter) -> tuple[Triangles, Floats]:
+    """A mesh's triangles, and the density of each."""
+    return join(matter.layers), np.array([layer.density for layer in matter.layers])[owners(matter.layers)]
+
+
+def point_cells(positions: Floats, masses: Floats) -> tuple[Triangles, Floats]:
+    """The points that have mass, as triangles, and their masses."""
+    heavy = np.flatnonzero(masses > 0)
+    return Triangles(positions[heavy], as_triples(np.arange(len(heavy))[:, None])), masses[heavy]
+
+
+def measures(cells: Triangles, dimension: int, areas: Floats | None = None) -> Floats:
+    """In proportion to each cell's length or area, or to the signed volume that it spans with the origin."""
+    vertices, faces = cells
+    if dimension < 2:
+        return lengths(vertices[faces[:, 2]] - vertices[faces[:, 0]]) if dimension else np.ones(len(faces))
+    areas = vector_areas(vertices, faces) if areas is None else areas
+    return np.einsum("ij,ij->i", areas, vertices[faces[:, 0]]) if dimension == 3 else lengths(areas)
+
+
+@dataclass(frozen=True, eq=False)
+class Simplices(Triangles):
+    """Triangles that each have a share of the mass. If `solid`, it fills the tetrahedron from the origin to each."""
+
+    weights: Floats
+    solid: bool
+
+    def _terms(self, orders: Ints) -> Floats:
+        """The mean of a power over a simplex is the mean of this many products of its corners' values."""
+        return (orders + 1) * (orders + 2) / 2 * ((orders + 3) / 3 if self.solid else 1)
+
+    def node_moments(self) -> Floats:
+        fill = choose(sum_powers, sum_powers_compiled, len(self.faces), LARGE)
+
+        def sum_block(rows: slice) -> Floats:
+            sums = np.empty((len(NODES), len(ORDERS)))
+            corners = self.vertices.take(self.faces[rows], axis=0).reshape(-1, 9).T.copy()
+            fill(corners, self.weights[rows], NODES, sums)
+            return sums
+
+        return np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0) / self._terms(np.array(ORDERS))
+
+    def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
+        places = plane[:2] @ self.vertices.T
+        add_up = choose(sum_harmonics, sum_harmonics_compiled, len(self.faces) * highest, LARGE_HARMONICS)
+
+        def sum_block(rows: slice) -> Floats:
+            sums = np.zeros((highest + 1, 2))
+            add_up(places.take(self.faces[rows].T, axis=1).reshape(6, -1), self.weights[rows], sums)
+            return sums
+
+        sums = np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0)
+        return sums @ [1, 1j] / self._terms(np.arange(highest + 1))
+
+
+class UnitShape:
+    """A mesh or a set of points, centred and scaled. `UnitParts` is the same for shapes and sums.
+
+    Where a mesh overlaps itself, the overlap counts twice. That keeps the moments free of sampling noise.
+    """
+
+    noisy = True  # as a scan is, so that its corners may be surer than its principal axes
+    tie = TIED
+    facet_error = 0.0  # how far its triangles may lie from the curved surface that they stand for
+    moment_error = 0.0  # what that does to its higher moments
+    enclosing: slice | np.ndarray = slice(None)  # the faces around its volume
+
+    def __init__(self, body: Distribution) -> None:
+        if isinstance(body, Mesh):
+            cells, densities = matter_cells(body.matter)
+            self.dimension = 3 if body.matter.solid else 2
+            moments = Matter(body.matter.layers, body.matter.solid).moments()
+        else:
+            assert isinstance(body, PointMasses)
+            cells, densities = point_cells(body.positions, body.masses)
+            self.dimension, moments = 0, body.moments
+        self._scale(cells, moments.mean, moments.scatter / moments.weight)
+        self._densities = densities / densities.max()
+
+    def _scale(self, cells: Triangles, center: Floats, covariance: Floats) -> None:
+        vertices, self.faces = cells
+        used = np.zeros(len(vertices), bool)
+        used[self.faces] = True
+        self.center = center
+        arms = np.where(used[:, None], vertices - center, 0)
+        reach = float(np.sqrt(np.einsum("ij,ij->i", arms, arms).max()))
+        self.is_point = bool(reach <= POINT_SPACINGS * np.spacing(np.abs(center).max()))
+        self.radius = 1.0 if self.is_point else reach
+        self.vertices = arms / self.radius
+        self.covariance = covariance / self.radius**2
+
+    @property
+    def same_surface(self) -> float:
+        """The distance within which a point is on the surface."""
+        return SAME_SURFACE + self.facet_error
+
+    @cached_property
+    def corners(self) -> Floats:
+        """The distinct vertices."""
+        return used_vertices(self.vertices, self.faces) if self.dimension else self.vertices
+
+    @cached_property
+    def vector_areas(self) -> Floats:
+        return vector_areas(self.vertices, self.faces)
+
+    @cached_property
+    def areas(self) -> Floats:
+        return lengths(self.vector_areas)
+
+    @cached_property
+    def facings(self) -> Floats:
+        """Vectors that lie along the axes when the shape is square to them."""
+        return self.vector_areas
+
+    def off_seams(self, points: Floats, faces: Ints) -> Floats:
+        """Those of the points, each on one of the faces, that are on the true surface."""
+        return points
+
+    @cached_property
+    def _mass(self) -> Simplices:
+        cells = Triangles(self.vertices, self.faces)
+        weights = self._densities * measures(cells, self.dimension, self.vector_areas if self.dimension else None)
+        return Simplices(self.vertices, self.faces, weights / weights.sum(), self.dimension == 3)
+
+    def _simplices(self, highest: int) -> list[Simplices]:
+        """The mass, for moments up to this order."""
+        return [self._mass]
+
+    @cached_property
+    def tree(self) -> TriangleTree:
+        return TriangleTree(self.vertices, self.faces)
+
+    @cached_property
+    def landmarks(self) -> Floats:
+        """Where surfaces are compared: the vertices and, unless the faces are minute, their middles."""
+        if self.dimension == 0 or len(self.faces) > MINUTE_FACES:
+            return self.corners
+        return np.vstack([self.corners, self._middles])
+
+    @cached_property
+    def _middles(self) -> Floats:
+        a, b, c = self.vertices.take(self.faces.T, axis=0)
+        return (a + b + c) / 3
+
+    @cached_property
+    def _tagged(self) -> Floats:
+        """Columns for the corners and the cells' middles, with each cell's density as a fourth coordinate."""
+        tags = np.concatenate([np.zeros(len(self.corners)), 1 + self._densities])
+        return np.vstack([np.vstack([self.corners, self._middles]).T, tags])
+
+    @cached_property
+    def _shadows(self) -> Floats:
+        return np.sort(_SHADOW_LINES @ self._tagged)
+
+    def repeats_under(self, turn: Floats) -> bool:
+        """Whether the turn takes each cell onto another, as in a mesh that a program made symmetric.
+
+        The cells then cast the same shadows on any line as before. That is far quicker to check than the surface.
+        """
+        lines = np.column_stack([_SHADOW_LINES[:, :3] @ turn, _SHADOW_LINES[:, 3]])
+        same = min(SAME_CELL, CROWDED / self._tagged.shape[1])
+        shadows = zip(lines, self._shadows, strict=True)
+        return all(np.abs(np.sort(line @ self._tagged) - before).max() < same for line, before in shadows)
+
+    def exact_turn_near(self, turn: Floats) -> Floats | None:
+        """This turn if it repeats under it, or one that only the rounding of its vertices kept this from being."""
+        if self.repeats_under(turn):
+            return turn
+        some = self.corners[:: len(self.corners) // SNAPPED + 1]
+        images = some @ turn.T
+        partners = self.corners[(images @ self.corners.T - lengths(self.corners) ** 2 / 2).argmax(axis=1)]
+        if np.abs(partners - images).max() > SAME_SURFACE:
+            return None
+        left, _, right = np.linalg.svd(partners.T @ some)
+        snapped = left @ right
+        return snapped if np.abs(snapped - turn).max() < SAME_SURFACE and self.repeats_under(snapped) else None
+
+    @cached_property
+    def exact_turns(self) -> list[Floats]:
+        """Those under which it has been found to repeat, so far."""
+        return []
+
+    @cached_property
+    def marks(self) -> Floats:
+        """For points, each mass over the largest. It acts as a fourth coordinate, so that unlike atoms do not match."""
+        return np.zeros(len(self.landmarks)) if self.dimension else self._densities
+
+    @cached_property
+    def _marked_points(self) -> KDTree:
+        return KDTree(np.column_stack([self.vertices, self.marks]))
+
+    def steps(self, points: Floats, marks: Floats, enough: float = 0.0) -> Floats:
+        """From points of shape (..., n, 3) to the shape. Between points, a fourth column is the change of mark."""
+        if self.dimension:
+            return self.tree.steps(points, enough)
+        marked = np.concatenate([points, np.broadcast_to(marks[:, None], (*points.shape[:-1], 1))], axis=-1)
+        return self._marked_points.data[self._marked_points.query(marked)[1]] - marked
+
+    def gaps(self, turns: Floats, chosen: slice | Ints = slice(None), enough: float = 0.0) -> Floats:
+        """How far each turn takes each landmark off the shape."""
+        return lengths(self.steps(self.landmarks[chosen] @ turns.mT, self.marks[chosen], enough))
+
+    def is_round_about(self, axis: Floats) -> bool:
+        """Whether any turn about the axis keeps the curved surface that its facets stand for."""
+        if not self.facet_error:
+            return False
+        turns = Rotation.from_rotvec(np.outer(ODD_ANGLES, axis)).as_matrix()
+        return bool(self.gaps(turns, enough=self.same_surface).max() <= self.same_surface)
+
+    @cached_property
+    def _node_moments(self) -> Floats:
+        return np.sum([each.node_moments() for each in self._simplices(ORDERS[-1])], axis=0)
+
+    def series(self, order: int, directions: Floats) -> Floats:
+        """The moment of this order, smoothed by one Legendre polynomial and read off along the directions."""
+        return alternate_powers(directions @ NODES.T, legendre_powers(order)) @ self.node_values(order)
+
+    def node_values(self, order: int) -> Floats:
+        """The moment of this order along each node, times the node's weight."""
+        return NODE_WEIGHTS * self._node_moments[:, order - ORDERS[0]]
+
+    def moments(self, directions: Floats) -> list[Floats]:
+        """For each of the orders, the mean of (direction · r / reach)^order over the mass."""
+        terms = zip(_fittings(), self._node_moments.T, _monomials(directions / self.reach), strict=True)
+        return [(fitting @ values @ products).reshape(directions.shape[:-1]) for fitting, values, products in terms]
+
+    @cached_property
+    def reach(self) -> float:
+        """The length in which moments of any order are about 1 at most."""
+        return float((3 * self.node_values(ORDERS[-1]).sum()) ** (1 / ORDERS[-1])) or 1.0
+
+    def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
+        """The mean of (x + iy)^m over the mass, for m up to `highest`. The rows of `plane` give x and y.
+
+        Its size tells how strongly the shape repeats m times about the origin, and its angle tells where.
+        """
+        return sum(
+            (each.harmonics(plane, highest) for each in self._simplices(highest)), np.zeros(highest + 1, complex)
+        )

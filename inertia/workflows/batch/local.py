@@ -1,0 +1,94 @@
+"""Tasks on this machine's cores. A process pool would fail every pending task when one worker dies."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator, Sequence
+from multiprocessing.connection import wait
+from typing import Any
+
+from inertia.base.errors import InertiaError
+from inertia.base.threads import thread_count
+from inertia.kernels.switch import forced_backend
+from inertia.workflows.batch.task import Row, Task, died, perform
+
+LARGE_FILES, LARGE_BYTES = 200, 30e6  # a batch with this much is worth starting numba for
+READY = None  # a worker's first message
+
+
+def backend_for(tasks: Sequence[Task]) -> str:
+    """One path for the whole batch, so that no row's last digits depend on what its worker did before."""
+    size = 0
+    for task in tasks[:LARGE_FILES]:
+        with contextlib.suppress(OSError):  # its row will say what is wrong
+            size += task.path.stat().st_size
+    return forced_backend() or ("numba" if len(tasks) >= LARGE_FILES or size >= LARGE_BYTES else "numpy")
+
+
+def _serve(connection: Any, threads: int, backend: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    os.environ.update(INERTIA_THREADS=str(threads), INERTIA_BACKEND=backend)
+    with contextlib.suppress(EOFError, OSError):  # the parent has gone
+        connection.send(READY)
+        while True:
+            connection.send(perform(connection.recv()))
+
+
+def run_locally(tasks: Sequence[Task], jobs: int | None, backend: str) -> Generator[tuple[Task, Row], None, None]:
+    """Each task with its row, as they finish. A worker holds one task at a time, and is replaced if it dies."""
+    context = multiprocessing.get_context("spawn")
+    worker_count = min(jobs or thread_count(), len(tasks))
+    waiting = list(reversed(tasks))
+    processes: dict[Any, Any] = {}
+    busy: dict[Any, Task] = {}
+    ready: set[Any] = set()
+
+    def start_worker() -> Any:
+        ours, theirs = context.Pipe()
+        threads = max(thread_count() // worker_count, 1)
+        process = context.Process(target=_serve, args=(theirs, threads, backend), daemon=True)
+        process.start()
+        theirs.close()
+        processes[ours] = process
+        return ours
+
+    def stop_worker(connection: Any) -> None:
+        process = processes.pop(connection)
+        process.kill()
+        process.join()
+        connection.close()
+
+    def hand_over(connection: Any) -> None:
+        busy[connection] = waiting.pop()
+        with contextlib.suppress(OSError):  # a dead worker shows as the end of its pipe, below
+            connection.send(busy[connection])
+
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < worker_count:
+                hand_over(start_worker())
+            connection: Any
+            for connection in wait(list(busy)):
+                task = busy[connection]
+                try:
+                    row = connection.recv()
+                except (EOFError, OSError):
+                    if connection not in ready:
+                        raise InertiaError(
+                            "a worker process ended before it was ready. Each one imports the calling script, so the "
+                            'script must be a file, with its work under `if __name__ == "__main__":`'
+                        ) from None
+                    row = died(busy.pop(connection))
+                    stop_worker(connection)
+                else:
+                    if row is READY:
+                        ready.add(connection)
+                        continue
+                    del busy[connection]
+                    if waiting:
+                        hand_over(connection)
+                yield task, row
+    finally:
+        for connection in list(processes):
+            stop_worker(connection)

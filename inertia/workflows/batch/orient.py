@@ -1,0 +1,162 @@
+"""Canonical poses of many files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inertia.base.errors import InertiaError, naming
+from inertia.base.units import parse_units
+from inertia.formats.catalogue import SUFFIXES
+from inertia.formats.companions import companions_of
+from inertia.formats.files import InFolder, StrPath, check_outputs
+from inertia.poses.orient import Up
+from inertia.workflows.batch.inputs import as_paths, find_inputs
+from inertia.workflows.batch.rows import RowLayout
+from inertia.workflows.batch.run import earlier_rows, run_batch
+from inertia.workflows.batch.task import Row, Task
+from inertia.workflows.posing import added_suffix, check_pose_options, orient_file
+
+# Marks an output folder inside an input folder, so that the next run does not take its files for inputs.
+MARKER = ".inertia-output"
+
+
+def layout_of(rest: int | None = None, box: bool = False, also: bool = False) -> RowLayout:
+    """The columns for one kind of pose."""
+    own: tuple[str, ...] = ("free_axes", "close_calls")
+    if box:
+        own = ("size_long", "size_middle", "size_short", "volume")
+    elif rest is not None:
+        own = ("probability", "tipping_angle", "height", "rolls", "copies")
+
+    def values(row: Row) -> list[Any]:
+        cells = [*row["size"], row["volume"]] if box else [row[name] for name in own]
+        others = row.get("also", [])
+        cells.append([note for each in (row["body"], row, *others) for note in each["notes"]])
+        cells += [[each["output"] or each["file"] for each in others]] * also
+        texts = ("; ".join(cell) if isinstance(cell, list) else cell for cell in cells)
+        return [row["output"], row["metres_per_unit"], *np.ravel(row["matrix"][:3]).tolist(), *texts]
+
+    matrix = (f"matrix_{row}{column}" for row in range(3) for column in range(4))
+    return RowLayout(("output", "metres_per_unit", *matrix, *own, "notes", *["also"] * also), values)
+
+
+def orient_one(
+    path: Path,
+    target: Path | None,
+    *,
+    also: Sequence[tuple[Path, Path | None]] = (),
+    recorded: Sequence[str] = (),
+    **options: Any,
+) -> Row:
+    for output in filter(None, (target, *(output for _, output in also))):
+        with naming(output.parent):
+            output.parent.mkdir(parents=True, exist_ok=True)
+    others: dict[StrPath, StrPath | None] = {file: output and InFolder(output, recorded) for file, output in also}
+    row = orient_file(path, target and InFolder(target, recorded), also=others, **options).as_dict()
+    del row["file"]
+    return row
+
+
+def orient_files(
+    paths: StrPath | Iterable[StrPath],
+    output: StrPath | None = None,
+    *,
+    rows: StrPath | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    axes: str = "xyz",
+    up: Up = None,
+    rest: int | None = None,
+    box: bool = False,
+    also: StrPath | Iterable[StrPath] = (),
+    overwrite: bool = False,
+    **options: Any,
+) -> list[Row]:
+    """One dict for each file among these files and folders, with its pose. The other arguments are `analyze_files`'.
+
+    Given an `output` folder, each file is written there in its pose, under its path below the inputs' common folder.
+    `also` gives the files that move with each: a folder of namesakes, or a name such as "{stem}_collision.stl".
+    """
+    check_pose_options(axes, up, rest, box)
+    parse_units(options.get("units"))
+    parse_units(options.get("also_units"))
+    given, saved = as_paths(paths), None if rows is None else Path(rows)
+    folder = None if output is None else Path(output).absolute()
+    is_ours = folder is not None and (folder / MARKER).exists()
+    files = find_inputs(given, outputs=earlier_rows(saved) + ([folder] if folder and is_ours else []))
+    entries = as_paths(also)
+    groups = _groups(given, files, entries)
+    files = [*groups, *(file for others in groups.values() for file in others)]
+    if entries:
+        check_outputs(saved, inputs=files)
+    targets: dict[Path, Path] = {}
+    if folder is not None:
+        targets = dict(zip(files, _targets([*given, *files[len(groups) :]], files, folder, saved), strict=True))
+        if overwrite:  # each task knows only of its own input
+            check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files)
+        _prepare(folder, [*given, *entries], files)
+    settings = {"axes": axes, "up": up, "rest": rest, "box": box, "overwrite": overwrite, **options}
+    tasks = []
+    for file, others in groups.items():
+        pairs = tuple((other.absolute(), targets.get(other)) for other in others)
+        tasks.append(Task(str(file), file.absolute(), orient_one, settings | {"also": pairs}, targets.get(file), pairs))
+    layout = layout_of(rest, box, bool(entries))
+    return run_batch(tasks, layout, rows=saved, jobs=jobs, scheduler=scheduler, overwrite=overwrite)
+
+
+def _groups(given: Sequence[Path], files: Sequence[Path], also: Sequence[Path]) -> dict[Path, list[Path]]:
+    """Each file that leads, with those that move with it."""
+    if not also:
+        return {file: [] for file in files}
+    groups = {}
+    for file in files:
+        below = next((file.parent.relative_to(path) for path in given if path in file.parents), None)
+        groups[file] = companions_of(file, also, below)
+    following = {os.path.realpath(other) for others in groups.values() for other in others}
+    groups = {file: others for file, others in groups.items() if os.path.realpath(file) not in following}
+    if not groups:
+        raise InertiaError("every file would follow another; with `also=`, name only those that follow")
+    leaders: dict[str, Path] = {}
+    for file, others in groups.items():
+        for other in others:
+            if (first := leaders.setdefault(os.path.realpath(other), file)) != file:
+                raise InertiaError(
+                    f"{other}: it cannot move with both {first} and {file}; give `also=` a folder of namesakes, "
+                    'or a name such as "{stem}_collision.stl"'
+                )
+    return groups
+
+
+def _targets(given: Sequence[Path], files: Sequence[Path], folder: Path, rows: Path | None) -> list[Path]:
+    root = os.path.commonpath([os.path.normpath((path if path.is_dir() else path.parent).absolute()) for path in given])
+    # Letter case is ignored, as some file systems ignore it.
+    inputs = {os.path.realpath(file).casefold() for file in files}
+    taken = set() if rows is None else {os.path.realpath(rows).casefold()}
+    targets = []
+    for file in files:
+        plain = folder / (os.path.relpath(file, root) + added_suffix(file))
+        target, number = plain, 1
+        while (key := os.path.realpath(target).casefold()) in taken:
+            number += 1
+            target = plain.with_stem(f"{plain.stem}-{number}")
+        if key in inputs:
+            raise InertiaError(f"{target}: this is an input file; choose another folder for the output")
+        taken.add(key)
+        targets.append(target)
+    return targets
+
+
+def _prepare(folder: Path, given: Sequence[Path], files: Sequence[Path]) -> None:
+    place = folder.resolve()
+    with naming(folder):
+        if folder.is_file() or (folder.suffix.lower() in SUFFIXES and not folder.exists()):
+            raise InertiaError("a batch needs a folder for its output, and this names a file")
+        is_searched = any(place.is_relative_to(path.resolve()) for path in given)
+        if is_searched and any(file.resolve().is_relative_to(place) for file in files):
+            raise InertiaError("this folder holds input files; choose another for the output")
+        folder.mkdir(parents=True, exist_ok=True)
+        if is_searched:
+            (folder / MARKER).touch()

@@ -1,0 +1,71 @@
+"""Writing one row for each file, as CSV or JSON Lines."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+from inertia.base.errors import InertiaError, as_flags
+from inertia.formats.files import Kind, spreadsheet_text
+from inertia.workflows.batch.task import Row
+
+STATUS_COLUMNS = ("file", "status", "message")
+TELLING_COLUMNS = 14  # these many show whose rows they are; later ones depend on the options and the version
+
+
+@dataclass(frozen=True)
+class RowLayout:
+    """The CSV columns of a job, and their values in a row whose status is "ok"."""
+
+    columns: tuple[str, ...]
+    values: Callable[[Row], Sequence[Any]]
+
+
+def is_json_lines(path: Path) -> bool:
+    if path.suffix.lower() not in (".csv", ".jsonl", ".ndjson"):
+        raise InertiaError(f"{path}: end the name of the rows' file in .csv or .jsonl")
+    return path.suffix.lower() != ".csv"
+
+
+def holds_rows(path: Path) -> bool:
+    """Whether an earlier batch wrote this file."""
+    with path.open("rb") as file:
+        return file.read(30).startswith((",".join(STATUS_COLUMNS).encode(), b'{"file": '))
+
+
+def rows_kind(layout: RowLayout, *, json_lines: bool) -> Kind:
+    """The rows of this job, and not those of another."""
+    name = "a table of rows that this command wrote"
+
+    def has_layout(path: Path) -> bool:
+        with path.open("rb") as file:
+            try:
+                for row in map(json.loads, file):
+                    if tuple(row)[:3] != STATUS_COLUMNS:
+                        return False
+                    if row["status"] == "ok":
+                        layout.values(row)
+                        break
+            except (ValueError, LookupError, TypeError):
+                return False
+        return True
+
+    header = re.escape(",".join(STATUS_COLUMNS + layout.columns[:TELLING_COLUMNS])) + r"[,\r\n]"
+    return Kind(name, has_layout) if json_lines else Kind.headed(name, header)
+
+
+def write_rows(rows: Sequence[Row], layout: RowLayout, file: TextIO, *, json_lines: bool) -> None:
+    """Messages name options as the command line does."""
+    rows = [row | {"message": as_flags(row["message"])} for row in rows]
+    if json_lines:
+        file.writelines(json.dumps(row, allow_nan=False) + "\n" for row in rows)
+        return
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(STATUS_COLUMNS + layout.columns)
+    for row in rows:
+        values = layout.values(row) if row["status"] == "ok" else [None] * len(layout.columns)
+        cells = [*(row[name] for name in STATUS_COLUMNS), *values]
+        writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+import trimesh
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.spatial.transform import Rotation
+
+from inertia import Mesh, PointMasses, bounding_box, shapes
+from tests.motions import gap, random_motion, shuffled
+from tests.solids import box, together
+
+TILT = Rotation.from_rotvec([0.3, -1.1, 0.7])
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(0, 10_000), st.integers(4, 80), st.sampled_from([1, 0.1, 1e-4]))
+def test_it_holds_the_points_and_no_other_box_is_smaller(seed, count, thickness):
+    rng = np.random.default_rng(seed)
+    points = random_motion(rng, 100).apply(rng.normal(size=(count, 3)) * [2, 1, thickness])
+    found = bounding_box(PointMasses(points))
+    placed = found.transform.apply(points)
+    assert_allclose([-placed.min(axis=0), placed.max(axis=0)], [found.size / 2] * 2, rtol=1e-6)
+    at_random = np.ptp(Rotation.random(3000, rng=rng).as_matrix() @ points.T, axis=2).prod(axis=1).min()
+    assert found.volume <= min(at_random, trimesh.bounds.oriented_bounds(points)[1].prod()) * (1 + 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("body", "size"),
+    [
+        (PointMasses([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]), [2, 2, 2]),
+        (PointMasses([[0, 0, 0], [4, 0, 0], [0, 3, 0]]), [4, 3, 0]),
+        (PointMasses([[0, 0, 0], [1, 0, 0], [5, 0, 0]]), [5, 0, 0]),
+        (PointMasses([[1, 2, 3]]), [0, 0, 0]),
+        (shapes.cylinder(1, 3), [3, 2, 2]),
+        (shapes.ellipsoid([3, 2, 1]), [6, 4, 2]),
+        (shapes.disc(1), [2, 2, 0]),
+        (shapes.box([1, 1, 1]) + shapes.sphere(0.5).translated([2, 0, 0]), [3, 1, 1]),
+    ],
+)
+def test_known_boxes(body, size):
+    assert_allclose(bounding_box(body.transformed(TILT)).size, size, atol=1e-6)
+
+
+def test_any_copy_of_a_bracket_lies_square_in_one_pose():
+    bracket, rng = together(box([0, 0, 0], [6, 0.5, 2]), box([0, 0.5, 0], [0.5, 4, 1])), np.random.default_rng(0)
+    copies = [shuffled(*bracket, rng) for _ in range(2)]
+    first, second = (bounding_box(Mesh(*copy)).transform.apply(copy[0]) for copy in copies)
+    assert_allclose(np.ptp(first, axis=0), [6, 4, 2])
+    assert gap(first, second, copies[1][1]) < 1e-9
+
+
+def test_points_in_a_plane_are_not_turned_over():
+    found = bounding_box(PointMasses([[0, 0], [3, 4], [-0.8, 0.6], [2.2, 4.6], [1, 2]]))
+    assert_allclose([*found.size, found.matrix[2, 2]], [5, 1, 0, 1], atol=1e-12)
+
+
+def test_a_trimesh_object_keeps_its_unit_and_may_stand():
+    mesh = trimesh.creation.box([30, 20, 10]).apply_translation([5, 6, 7])
+    mesh.units = "mm"
+    found = bounding_box(mesh, axes="zxy")
+    assert_allclose(found.size, [30, 20, 10])
+    assert_allclose(mesh.apply_transform(found.matrix).bounds[1], [10, 5, 15])

@@ -1,0 +1,125 @@
+"""Gyroscope logs as apps and loggers save them."""
+
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from inertia import InertiaError
+from inertia.workflows.recordings import load_recording
+
+TIMES = np.array([0, 0.01, 0.025, 0.03])
+OMEGA = np.array([[1.5, -2.25, 3], [1.25, -2, 3.5], [1, -1.75, 4], [0.5, -1.5, 4.25]])
+PHYPHOX = ['"Time (s)"', *(f'"Gyroscope {axis} (rad/s)"' for axis in "xyz"), '"Absolute (rad/s)"']
+
+
+def text(header, *columns, separator=",", decimal=".", form=".9E"):
+    rows = [[format(value, form).replace(".", decimal) for value in row] for row in np.column_stack(columns)]
+    return "".join(separator.join(row) + "\n" for row in [header, *rows] if row)
+
+
+def phyphox(**options):
+    return text(PHYPHOX, TIMES, OMEGA, np.linalg.norm(OMEGA, axis=1), **options)
+
+
+def sensor_logger(values=OMEGA):
+    return text(["time,seconds_elapsed,z,y,x"], 1.7e18 + 1e9 * TIMES, TIMES, values[:, ::-1], form=".19g")
+
+
+def saved(content, name="log.csv"):
+    Path(name).write_text(content, encoding="utf-8")
+    return name
+
+
+def zipped(members):
+    with zipfile.ZipFile("log.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return "log.zip"
+
+
+def check(path, **options):
+    recording = load_recording(path, **options)
+    assert_allclose(recording.times, TIMES, atol=1e-6)
+    assert_allclose(recording.omega, OMEGA)
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [",.", "\t.", ";.", "\t,", ";,"])
+def test_phyphox_in_each_of_its_forms(separator, decimal):
+    log = phyphox(separator=separator, decimal=decimal)
+    check(saved(log))
+    other = log.replace("Gyroscope", "Acceleration").replace("rad/s", "m/s^2")
+    check(zipped({"Raw Data.csv": log, "Other.csv": other, "meta/device.csv": '"property","value"\n'}))
+
+
+def test_sensor_logger_has_one_header_for_every_sensor():
+    check(saved(sensor_logger(), "Gyroscope.csv"))
+    others = dict.fromkeys(["Accelerometer.csv", "Gravity.csv", "GyroscopeUncalibrated.csv"], sensor_logger(OMEGA + 1))
+    check(zipped(others | {"Gyroscope.csv": sensor_logger(), "Annotation.csv": ""}))
+    with pytest.raises(InertiaError, match="another sensor"):
+        load_recording(saved(sensor_logger(), "Accelerometer.csv"))
+
+
+@given(
+    st.sampled_from([("t (s)", 1), ("time_ms", 1e3), ("Zeit [µs]", 1e6), ("time", 1), ("millis", 1e3)]),
+    st.sampled_from(["g{}", "gyro_{}", "ω{}", "{}", "Angular velocity {}", "gyr{}"]),
+    st.sampled_from([(" (rad/s)", 1), (" [°/s]", 180 / np.pi), ("_dps", 180 / np.pi), (" (rpm)", 30 / np.pi)]),
+    st.permutations(range(7)),
+)
+def test_columns_go_by_name_and_units_by_header(time, name, unit, order):
+    titles = [time[0], *(name.format(axis) + unit[0] for axis in "xyz"), *(f"acc {axis} (g)" for axis in "xyz")]
+    values = np.column_stack([TIMES * time[1], OMEGA * unit[1], OMEGA[::-1]])
+    check(saved(text([titles[index] for index in order], values[:, order])))
+
+
+def test_units_that_cannot_be_told_are_asked_for():
+    path = saved(text(["time,gx,gy,gz"], 1000 * TIMES, np.degrees(OMEGA)))
+    with pytest.raises(InertiaError, match="degrees or radians"):
+        load_recording(path)
+    with pytest.raises(InertiaError, match="unit of time"):
+        load_recording(path, units="deg/s")
+    check(path, units="ms,deg/s")
+
+
+def test_a_date_in_milliseconds_counts_from_its_start():
+    check(saved(text(["timestamp,x,y,z"], 1.7e12 + 1000 * TIMES, OMEGA, form=".15g")), units="rad/s")
+
+
+def test_columns_may_be_given_by_place_or_title():
+    check(saved(text([], OMEGA[:, ::-1], TIMES + 5, TIMES)), columns="z,y,x,_,t", units="rad/s")
+    check(saved(text(["clock,p,q,r"], TIMES, OMEGA)), columns="clock,p,q,r", units="rad/s")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: saved(phyphox().replace("rad/s", "m/s^2")), "no rate of turn"),
+        (lambda: saved(text(PHYPHOX[:4], TIMES[[0, 2, 1, 3]], OMEGA)), "line 4: the time goes back"),
+        (lambda: saved("x,y,z\n1,2,3\n4,5,7\n"), "no time and three rates"),
+        (lambda: saved("PK nonsense", "log.zip"), "damaged"),
+        (lambda: zipped({"Accelerometer.csv": sensor_logger()}), "no gyroscope"),
+        (lambda: zipped({"a.csv": phyphox(), "b.csv": phyphox()}), "several logs"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(make, cause):
+    with pytest.raises(InertiaError, match=rf"^log\.\w+: .*{cause}"):
+        load_recording(make())
+
+
+@pytest.mark.parametrize("gap", ["0.02,,,,", "0.02,1,NaN,3,4", ",1,2,3,4"])
+@pytest.mark.parametrize("last", ["0.04,1.5", "0.04,1.5,2.5,3.5E-", "0.04,1.5,2.5,\n"])
+def test_incomplete_rows_are_left_out_and_counted(gap, last):
+    lines = phyphox().splitlines()
+    path = saved("\n".join([*lines[:3], gap, *lines[3:], last]))
+    check(path)
+    assert load_recording(path).incomplete_rows == 2
+
+
+def test_a_broken_row_among_the_others_is_still_refused():
+    lines = phyphox().splitlines()
+    with pytest.raises(InertiaError, match="line 4"):
+        load_recording(saved("\n".join([*lines[:3], "0.02,1.5", *lines[3:]])))
