@@ -88,8 +88,8 @@ class Comparison(Result):
         checks.append(("residual of I = M(tr C·1 − C)", f"{self.residual:.2g}"))
         measures = self.measures.rows(properties.units, tied=len(self.ties) < 3)
         return [
-            Table("Body", rows=self.body.source_rows() + properties.summary_rows() + measures),
-            Table("Side by side", sides, rows),
+            Table("Body", rows=self.body.source_rows() + properties.summary_rows() + measures, key="body"),
+            Table("Side by side", sides, rows, key="sides"),
             Table("Verdict", rows=checks, note=" ".join([self.verdict, *self.limits, self._note_on_ties()])),
         ]
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from unicodedata import category
 
 import numpy as np
@@ -14,14 +14,47 @@ from numpy.typing import ArrayLike
 _KEPT = "\n\u200c\u200d"  # the joiners are part of Persian and Indic spelling
 
 
+class Quantity(str):
+    """A number or a vector as it is printed, which keeps its unrounded `value` and its `unit`.
+
+    It is a string, so that it can stand in a sentence as well as in a cell of a table.
+    """
+
+    value: Any
+    unit: str
+
+    def __new__(cls, text: str, value: Any = None, unit: str = "") -> Self:
+        self = super().__new__(cls, f"{text} {unit}" if unit else text)
+        self.value, self.unit = value, unit
+        return self
+
+
+class Matrix(Quantity):
+    """A matrix in aligned rows. It keeps the text of its `entries` too, from which HTML and LaTeX are made."""
+
+    entries: Sequence[Sequence[str]]
+
+    @classmethod
+    def of(cls, value: Any, entries: Sequence[Sequence[str]], least_width: int = 0) -> Self:
+        """The value may be of any type, and the entries may be formulas."""
+        widths = [max(least_width, *map(len, column)) for column in zip(*entries, strict=True)]
+        self = cls("\n".join("  ".join(map(str.rjust, row, widths)) for row in entries), value)
+        self.entries = entries
+        return self
+
+
 @dataclass(frozen=True)
 class Table:
-    """One section of a report. A cell may hold several lines; the note is a sentence under the rows."""
+    """One section of a report. A cell is text, a `Quantity` or a `Matrix`; the note is a sentence under the rows.
+
+    Code finds a section by its `key`, so that titles and their order are free to change.
+    """
 
     title: str
     header: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
     note: str = ""
+    key: str = ""
 
 
 class Result:
@@ -32,6 +65,10 @@ class Result:
     def tables(self) -> list[Table]:
         """The sections of the printed report."""
         raise NotImplementedError
+
+    def section(self, key: str) -> Table:
+        """The section of the printed report that has this key."""
+        return {table.key: table for table in self.tables()}[key]
 
     def as_dict(self) -> dict[str, Any]:
         """Plain lists and numbers under the attributes' own names. Infinity and NaN become None."""
@@ -58,7 +95,7 @@ def plain(value: Any) -> Any:
 
 
 def number(value: float, unit: str = "", digits: int = 6) -> str:
-    return f"{value + 0.0:.{digits}g} {unit}".rstrip()
+    return Quantity(f"{value + 0.0:.{digits}g}", value, unit)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -72,21 +109,20 @@ def percent(share: float) -> str:
 def vector(values: ArrayLike, unit: str = "", noise: float = 0.0, digits: int = 6) -> str:
     """Numbers in brackets. Those under `noise` in size are rounding, and show as 0."""
     shown = ", ".join(number(0 if abs(value) < noise else value, digits=digits) for value in np.ravel(values))
-    return f"({shown}) {unit}".rstrip()
+    return Quantity(f"({shown})", values, unit)
 
 
 def direction(values: ArrayLike) -> str:
-    return "(" + ", ".join(f"{round(value, 5) + 0.0:8.5f}" for value in np.ravel(values)) + ")"
+    return Quantity("(" + ", ".join(f"{round(value, 5) + 0.0:8.5f}" for value in np.ravel(values)) + ")", values)
 
 
-def matrix(values: ArrayLike, digits: int = 6) -> str:
-    """Aligned rows. An entry that is only rounding, beside its two diagonal ones or the largest, shows as 0."""
+def matrix(values: ArrayLike, digits: int = 6) -> Matrix:
+    """A tensor. An entry that is only rounding, beside its two diagonal ones or the largest, shows as 0."""
     array = np.array(values, dtype=float)
     size = np.sqrt(np.abs(np.diag(array)))
     array[np.abs(array) < np.maximum(1e-13 * np.outer(size, size), 1e-15 * np.abs(array).max())] = 0
     cells = [[number(value, digits=digits) for value in row] for row in array]
-    width = max(len(cell) for row in cells for cell in row)
-    return "\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells)
+    return Matrix.of(values, cells, least_width=max(len(cell) for row in cells for cell in row))
 
 
 def printable(text: str) -> str:

@@ -55,7 +55,7 @@ class About(Result):
         return super().as_dict() | {"parts": working_as_dicts(self.parts, self.point)}
 
     def tables(self) -> list[Table]:
-        label, axes = self.body.units.label, self._centred.tables()[-1]
+        label, axes = self.body.units.label, self._centred.section("axes")
         unit, noise = label(mass=1, length=2), 1e-13 * self._centred.radii_of_gyration[2]
         tensor = self.tensor
         tensor[np.abs(tensor) < 1e-15 * tensor.max()] = 0
@@ -66,6 +66,6 @@ class About(Result):
         ]
         return [
             Table(f"About the point {vector(self.point, label(length=1), noise)}", rows=rows),
-            Table("Principal axes through that point", axes.header, axes.rows),
+            Table("Principal axes through that point", axes.header, axes.rows, key="axes"),
             working(self.body, self.parts, self._may_overlap, self.point),
         ]

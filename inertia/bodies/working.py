@@ -43,7 +43,7 @@ def working(body: Inertia, parts: tuple[Part, ...], pieces: tuple[Part, ...], ab
     header = [f"{name} [{unit}]" if unit else name for name, unit in zip(names, units, strict=True)]
     place = "the centre of mass" if about is None else vector(point, noise=noise)
     note = f"The two totals add up to the tensor about {place}." + _overlap_note(pieces, body.units)
-    return Table("Parts", header, rows, note)
+    return Table("Parts", header, rows, note, key="parts")
 
 
 def working_as_dicts(parts: tuple[Part, ...], point: Floats) -> list[dict[str, Any]]:

@@ -46,7 +46,7 @@ class WithAbout(Result):
 
     def tables(self) -> list[Table]:
         # One table of parts is enough, and it is the one about the point.
-        return [table for table in self.comparison.tables() if table.title != "Parts"] + self.about.tables()
+        return [table for table in self.comparison.tables() if table.key != "parts"] + self.about.tables()
 
     def as_dict(self) -> dict[str, Any]:
         return self.comparison.as_dict() | {"about": self.about.as_dict()}

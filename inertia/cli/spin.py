@@ -67,7 +67,7 @@ class SpinReport(Result):
     def tables(self) -> list[Table]:
         motion = self.motion
         body = motion.mass_properties
-        axes = body.tables()[-1] if motion.pivot is None else body.about(motion.pivot).tables()[1]
+        axes = (body if motion.pivot is None else body.about(motion.pivot)).section("axes")
         tables = [axes, *(self.stability.tables() if self.stability else []), *motion.tables()]
         if motion.rotor is not None and not self.stability and not motion.gravity:
             tables.append(Table("", note="Stability is judged only for spin about a rotor along a principal axis."))

@@ -212,7 +212,7 @@ class Inertia(Result):
         axes = zip(axis_labels(self.ties), map(number, moments), map(direction, self.principal_axes), strict=True)
         return [
             Table("Mass properties", rows=[*self.summary_rows(), (f"tensor{unit}", matrix(self.tensor))]),
-            Table("Principal axes", ("axis", f"moment{unit}", "direction"), list(axes)),
+            Table("Principal axes", ("axis", f"moment{unit}", "direction"), list(axes), key="axes"),
         ]
 
 

@@ -8,7 +8,7 @@ from scipy.spatial.transform import RigidTransform, Rotation
 
 from inertia.base.arrays import Floats, Ints, unit_vector
 from inertia.base.errors import InertiaError
-from inertia.base.results import Result, Table, direction, number
+from inertia.base.results import Matrix, Result, Table, direction, number
 from inertia.bodies.body import Body, as_body, as_held
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.mesh import Mesh
@@ -77,9 +77,7 @@ def matrix_table(values: Floats, unit: str) -> Table:
     shown[:3, :3] = np.where(np.abs(shown[:3, :3]) < 10.0 ** (1 - DIGITS), 0, shown[:3, :3].round(DIGITS))
     shown[:3, 3][np.abs(shown[:3, 3]) < 10.0**-DIGITS * np.abs(shown[:3, 3]).max()] = 0
     cells = [[number(value, digits=DIGITS) for value in row] for row in shown]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.rjust, row, widths)) for row in cells)
-    return Table(f"Matrix, {unit}", rows=[("\n".join(lines),)])
+    return Table(f"Matrix, {unit}", rows=[(Matrix.of(values, cells),)], key="matrix")
 
 
 def orient(body: Body, *, axes: str = "xyz", up: Up = None, drop_strays: bool = False) -> RigidTransform:

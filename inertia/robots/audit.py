@@ -123,8 +123,10 @@ class Auditor:
         if link.inertial and link.source != "geometry" and not (link.source == "default" and faults):
             faults += self.judge(link, link.inertial)[0]
         for each in faults:
-            cause = each.cause.words if each.cause else None
-            yield Finding(link.name, each.code, link.inertial_line, each.message, cause, each.values)
+            cause = each.cause or Cause("")
+            yield Finding(
+                link.name, each.code, link.inertial_line, each.message, each.values, cause.words, cause.evidence
+            )
 
     @cached_property
     def _is_inert(self) -> bool:

@@ -26,15 +26,20 @@ PER_UNIT_DENSITY = 1e15
 DENSEST = 23_000  # kg/m³, above osmium
 NEARLY_POSSIBLE = 0.05  # of the tensor's norm
 FITS, MATCHES = 0.45, 0.04  # as a `mismatch` with the uniform solid
-GRAMS = "a mass in grams taken for kilograms"
 
 
 class Cause(NamedTuple):
-    """`mended` is the inertial with the mistake undone, where the numbers tell how; `remedy` says what that did."""
+    """`mended` is the inertial with the mistake undone, where the numbers tell how; `remedy` says what that did.
+
+    `words` name the mistake, and `evidence` follows them with this link's numbers. `is_mass_in_grams` says that the
+    mass is at fault, and not the tensor.
+    """
 
     words: str
     mended: Inertial | None = None
     remedy: str = ""
+    evidence: str = ""
+    is_mass_in_grams: bool = False
 
 
 def wrong_signs(inertial: Inertial) -> Cause:
@@ -152,8 +157,8 @@ def of_size(inertial: Inertial, geometry: Geometry) -> Cause:
     # A link's mass is sometimes far more compact than a solid's, and no guess is a million times too large.
     if (1 / 10 if factor >= 1e6 else 1 / SAME_SIZE) < ratio / factor < SAME_SIZE:
         if factor == 1e-3 and inertial.mass > DENSEST * geometry.best.rough.mass:
-            return Cause(GRAMS + times)
+            return Cause("a mass in grams taken for kilograms", evidence=times, is_mass_in_grams=True)
         mended = None if factor == PER_UNIT_DENSITY else inertial.with_written(written / factor)
-        return Cause(FACTORS[factor] + times, mended, f"tensor multiplied by {1 / factor:g}")
+        return Cause(FACTORS[factor], mended, f"tensor multiplied by {1 / factor:g}", times)
     lead = of_frame(inertial, geometry)
-    return Cause(lead.words if lead else "a guess, or a tensor for another mass or another link" + times)
+    return Cause(lead.words) if lead else Cause("a guess, or a tensor for another mass or another link", evidence=times)

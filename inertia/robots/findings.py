@@ -30,10 +30,16 @@ class Finding(Result):
     code: str
     line: int
     message: str
-    cause: str | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
+    _mistake: str = ""
+    _evidence: str = ""
 
     json_attributes = ("link", "code", "severity", "line", "message", "cause", "values")
+
+    @property
+    def cause(self) -> str | None:
+        """The likely mistake, where one is known."""
+        return self._mistake + self._evidence or None
 
     @property
     def severity(self) -> str:
@@ -44,17 +50,12 @@ class Finding(Result):
         return [_table([self])]
 
 
-def _kind(finding: Finding) -> tuple[str, str]:
-    """What repeats have in common: the code, and the cause without its numbers."""
-    return finding.code, (finding.cause or "").partition(" (it is")[0]
-
-
 def _table(repeats: Sequence[Finding]) -> Table:
     first, places = repeats[0], [f"{each.link} (line {each.line})" for each in repeats]
     if len(repeats) == 1:
         subject, cause, sentences = places[0], first.cause, [first.message]
     else:
-        subject, cause = counted(len({each.link for each in repeats}), "link"), _kind(first)[1]
+        subject, cause = counted(len({each.link for each in repeats}), "link"), first._mistake
         by_message: dict[str, list[str]] = {}
         for each, place in zip(repeats, places, strict=True):
             by_message.setdefault(each.message, []).append(place)
@@ -94,7 +95,7 @@ class Audit(Result):
     def tables(self) -> list[Table]:
         repeats: dict[tuple[str, str], list[Finding]] = {}
         for finding in sorted(self.findings, key=lambda finding: finding.severity):
-            repeats.setdefault(_kind(finding), []).append(finding)
+            repeats.setdefault((finding.code, finding._mistake), []).append(finding)
         faulty = len({finding.link for finding in self.findings})
         found = f"{counted(len(self.findings), 'finding')} in {faulty:,} of" if faulty else "no findings in"
         title = f"{self.path}: {found} {counted(len(self.links), 'link')}"

@@ -10,7 +10,7 @@ from inertia.formats.files import StrPath
 from inertia.robots.accepting import Accepted, codes_matching, listed, matching
 from inertia.robots.audit import BOUNDS, Auditor
 from inertia.robots.bounds import distance_outside
-from inertia.robots.causes import GRAMS, placeholder
+from inertia.robots.causes import placeholder
 from inertia.robots.checks import Fault
 from inertia.robots.findings import Fix
 from inertia.robots.fit import excess, turned_to_fit
@@ -139,7 +139,7 @@ def _mended(auditor: Auditor, link: Link, wanted: set[str]) -> tuple[Inertial, l
     while link.inertial and len(remedies) <= MOST_STEPS:
         if (fault := first_fault(tried, wanted - {CENTER})[0]) is None:
             return tried, steps + remedies
-        if fault.cause and fault.cause.words.startswith(GRAMS):
+        if fault.cause and fault.cause.is_mass_in_grams:
             raise InertiaError("its mass seems to be in grams, and a fix changes no mass")
         if not (fault.cause and fault.cause.mended):
             break

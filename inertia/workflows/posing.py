@@ -69,7 +69,8 @@ class MovedFile(Result):
         if self.poses is not None:
             details = self.poses.tables(self.poses.index(self.found) + 1, length)
         else:
-            details = (self.found.tables(length) if isinstance(self.found, BoundingBox) else self.found.tables())[1:]
+            details = self.found.tables(length) if isinstance(self.found, BoundingBox) else self.found.tables()
+        details = [table for table in details if table.key != "matrix"]  # which is shown in the file's unit instead
         others = [table for companion in self.also for table in companion.tables()]
         return [Table(self.file, rows=rows), matrix_table(self.matrix, unit), *details, *others]
 
