@@ -14,7 +14,7 @@ from scipy.spatial.transform import RigidTransform, Rotation
 
 import inertia
 from benchmarks.timing import duration, print_header, print_row
-from inertia.bodies import gallery
+from examples import gallery
 
 POINTS, NOISE = 6000, 1e-3  # the noise and the two below are shares of the diagonal of the model's box
 VOXEL, RIGHT = 0.025, 2e-3

@@ -1,10 +1,10 @@
 """Shapes in random poses, and as `orient` leaves them. Writes a figure."""
 
+from gallery import SHAPES
 from matplotlib.figure import Figure
 from scipy.spatial.transform import Rotation
 
 import inertia
-from inertia.bodies.gallery import SHAPES
 from inertia.plot import plot_pose, save_figure
 
 names = list(SHAPES)[:7]

@@ -5,7 +5,7 @@ import trimesh
 from scipy.spatial import KDTree
 from scipy.spatial.transform import RigidTransform, Rotation
 
-from inertia.bodies import gallery
+from examples import gallery
 from tests.solids import box, centred_box, inside_out, together
 
 

@@ -1,12 +1,19 @@
-"""The code in the manual and in examples/ runs."""
+"""The code in the manual and in examples/ runs, and uses only public names."""
 
+import ast
+import json
 import re
 import runpy
+from importlib import import_module
 
 import matplotlib.pyplot as plt
 import pytest
 
 from tests.manual import PAGES, ROOT, python_source
+
+EXAMPLES = sorted(ROOT.glob("examples/*.py"))
+SCRIPTS = [*(path for path in EXAMPLES if path.name != "gallery.py"), ROOT / "benchmarks/orient_robustness.py"]
+PUBLIC_MODULES = ("inertia", "inertia.plot", "inertia.shapes")
 
 
 @pytest.fixture(autouse=True)
@@ -22,12 +29,69 @@ def test_page(page):
     assert len(names) > 1
 
 
-@pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda script: script.name)
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
 def test_example(script, capsys, monkeypatch):
+    monkeypatch.syspath_prepend(script.parent)
     monkeypatch.setattr("sys.argv", [str(script)])
     monkeypatch.delenv("INERTIA_BACKEND")  # as a user runs it, since some are large jobs
     runpy.run_path(str(script), run_name="__main__")
     assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "path", [*EXAMPLES, *PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda path: path.name
+)
+def test_only_public_names_are_used(path):
+    assert private_names(code_in(path)) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import inertia.mass.moments",
+        "from inertia.geometry.triangles import weld",
+        "from inertia import geometry",
+        "import inertia as it; it.plot.poses.plot_pose",
+        "from inertia import shapes; shapes.solids.box",
+        "body._with(notes=())",
+    ],
+)
+def test_a_private_name_is_noticed(code):
+    assert private_names(code)
+
+
+def code_in(path):
+    if path.suffix == ".md":
+        return python_source(path)
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".py":
+        return text
+    cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    return re.sub(r"^%.*", "", "\n".join(cells), flags=re.MULTILINE)
+
+
+def private_names(code):
+    """The attributes that start with one underscore, and the names in inertia that no public module lists."""
+    nodes, imported = list(ast.walk(ast.parse(code))), []
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            imported += [(each.asname or each.name, prefix + each.name) for each in node.names]
+    meanings = dict(imported)
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    paths = (text.partition(".") for text in map(ast.unparse, attributes) if re.fullmatch(r"[\w.]+", text))
+    used = [full for _, full in imported] + [f"{meanings.get(first, first)}.{rest}" for first, _, rest in paths]
+    hidden = [node.attr for node in attributes if re.match(r"_[^_]", node.attr)]
+    return hidden + [name for name in used if not is_public(name)]
+
+
+def is_public(dotted_name):
+    module, *names = dotted_name.split(".")
+    for name in names:
+        if module in PUBLIC_MODULES and name not in (*import_module(module).__all__, "__version__"):
+            return False
+        module += f".{name}"
+    return True
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

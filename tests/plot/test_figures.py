@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 
 import inertia
+from examples.gallery import sphere
 from inertia import InertiaError, MassProperties, Mesh, PointMasses, integrate_spin, mass_properties, plot, shapes, spin
-from inertia.bodies.gallery import sphere
 from inertia.plot.artists import camera
 from inertia.plot.geometry import body_pieces
 from tests.solids import TURN, assert_measures, centred_box

@@ -3,8 +3,8 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose
 
+from examples import gallery
 from inertia import InertiaError, Mesh, PointMasses, align
-from inertia.bodies import gallery
 from tests.motions import SHAPES, gap, random_motion, shuffled
 from tests.solids import TURN, box, centred_box, together
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from examples import gallery
 from inertia import InertiaError, Mesh, PointMasses, load, mass_properties, orient
-from inertia.bodies import gallery
 from inertia.poses.orient import orientation
 from inertia.poses.search.unit_shape import UnitShape
 from inertia.workflows.posing import orient_file

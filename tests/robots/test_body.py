@@ -45,6 +45,19 @@ def test_a_mimic_joint_follows_unless_it_is_given(tmp_path):
     assert_allclose(load(path, joints={"to_a": 2, "to_b": 0}).center_of_mass, [1, 0, 0])
 
 
+def test_an_sdf_mimic_joint_is_measured_from_its_reference(tmp_path):
+    """SDFormat defines follower = multiplier · (leader − reference) + offset."""
+    mimic = '<mimic joint="lead"><multiplier>3</multiplier><offset>1</offset><reference>0.5</reference></mimic>'
+    path = tmp_path / "pair.sdf"
+    path.write_text(f"""<sdf version="1.11"><model name="pair"><link name="a"/><link name="b"/>
+        <joint name="lead" type="prismatic"><parent>world</parent><child>a</child></joint>
+        <joint name="follow" type="prismatic"><parent>world</parent><child>b</child>
+        <axis><xyz>1 0 0</xyz>{mimic}</axis></joint></model></sdf>""")
+    body, follower = load(path, joints={"lead": 2}), 3 * (2 - 0.5) + 1
+    assert body.joints == {"lead": 2, "follow": follower}
+    assert_allclose(body.center_of_mass, [follower / 2, 0, 2 / 2])
+
+
 def test_it_is_a_body_like_any_other(tmp_path):
     body = load(robot(tmp_path, inertial() + shape(BOX)), joints={"to_a": np.pi})
     moved = body.translated([0, 0, 1]).with_mass(4)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import RigidTransform, Rotation
 
 import inertia
-from inertia.bodies.gallery import SHAPES, subdivided
+from examples.gallery import SHAPES, subdivided
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.triangles import weld
 

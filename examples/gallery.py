@@ -1,14 +1,17 @@
-"""Shapes that are hard to orient, as vertices and outward faces."""
+"""Shapes that are hard to orient, as vertices and outward faces. Other examples and the tests import them."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import ConvexHull
 
-from inertia.base.arrays import Floats, Ints
-from inertia.bodies.samples import t_handle
-from inertia.geometry.hull import hull_faces
-from inertia.geometry.topology import ring_bands
-from inertia.geometry.triangles import Triangles
+import inertia
+
+
+class Triangles(NamedTuple):
+    vertices: np.ndarray
+    faces: np.ndarray
 
 
 def lofted(outline: np.ndarray, sections: list[tuple[complex, float]]) -> Triangles:
@@ -20,7 +23,8 @@ def lofted(outline: np.ndarray, sections: list[tuple[complex, float]]) -> Triang
     rings = [np.column_stack([(outline * k).real, (outline * k).imag, np.full(count, z)]) for k, z in sections]
     here, after = np.arange(count), (np.arange(count) + 1) % count
     bottom, last = len(rings) * count, (len(rings) - 1) * count
-    faces = [ring_bands(bottom, count)]
+    band = np.column_stack([here, after, after + count, here, after + count, here + count]).reshape(-1, 3)
+    faces = [band + start for start in range(0, last, count)]
     faces += [np.column_stack([after, here, np.full(count, bottom)])]
     faces += [np.column_stack([here + last, after + last, np.full(count, bottom + 1)])]
     return Triangles(np.vstack([*rings, [0, 0, sections[0][1]], [0, 0, sections[-1][1]]]), np.vstack(faces))
@@ -42,8 +46,10 @@ def gear(teeth: int, chip: float = 0.0) -> Triangles:
     return lofted(radii * np.exp(2j * np.pi * turns), [(1, 0), (1, 0.3)])
 
 
-def hull(points: Floats) -> Triangles:
-    return Triangles(points, hull_faces(points, 1e-15))
+def hull(points: np.ndarray) -> Triangles:
+    faces = ConvexHull(points).simplices
+    is_outward = np.linalg.det(points[faces] - points.mean(axis=0)) > 0
+    return Triangles(points, np.where(is_outward[:, None], faces, faces[:, ::-1]))
 
 
 def icosahedron() -> Triangles:
@@ -51,7 +57,7 @@ def icosahedron() -> Triangles:
     return hull(np.vstack([np.roll(corners, shift, axis=1) for shift in range(3)]))
 
 
-def subdivided(vertices: Floats, faces: Ints) -> Triangles:
+def subdivided(vertices: np.ndarray, faces: np.ndarray) -> Triangles:
     """The same surface, with each triangle cut in four."""
     ends, edges = np.unique(np.sort(faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0, return_inverse=True)
     six = np.hstack([faces, edges.reshape(-1, 3) + len(vertices)])
@@ -67,7 +73,7 @@ def sphere(subdivisions: int) -> Triangles:
 
 
 def _handle() -> Triangles:
-    handle = t_handle()
+    handle = inertia.t_handle()
     return Triangles(handle.vertices, handle.faces)
 
 
