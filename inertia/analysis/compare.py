@@ -15,7 +15,8 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, direction, matrix, number, percent
 from inertia.bodies.body import Body, with_geometry
 from inertia.bodies.composite import MassProperties, Shape
-from inertia.bodies.distribution import Distribution
+from inertia.bodies.mesh import Mesh
+from inertia.bodies.points import PointMasses
 from inertia.geometry.triangles import weld
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.principal import Ties, ties_of
@@ -35,7 +36,7 @@ class Comparison(Result):
     `residual` is ‖I − M(tr C·1 − C)‖ / ‖I‖.
     """
 
-    body: Distribution | Shape
+    body: Mesh | PointMasses | Shape
     pca_of: str
     pca: PCA
     mass_properties: MassProperties
@@ -120,9 +121,11 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     if pca_of == "mass":
         found = pca(body)
     else:
-        moments = body.position_moments() if isinstance(body, Distribution) else _position_moments(body)
+        moments = body.position_moments() if isinstance(body, Mesh | PointMasses) else _position_moments(body)
         found = PCA.from_covariance(moments.mean, moments.scatter / moments.weight)
-    sums, error, unchecked = SecondRoute(body.direct_sums()) if isinstance(body, Distribution) else second_route(body)
+    sums, error, unchecked = (
+        SecondRoute(body.direct_sums()) if isinstance(body, Mesh | PointMasses) else second_route(body)
+    )
     properties = MassProperties.from_sums(sums, body.units)
 
     expected = properties.mass * tensor_of(found.covariance)

@@ -1,6 +1,6 @@
 """A body's volume, area and extents."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,13 +9,9 @@ from inertia.base.results import number, plain, vector
 from inertia.base.threads import map_blocks
 from inertia.base.units import Units
 from inertia.bodies.composite import Shape
-from inertia.bodies.distribution import Distribution
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
-from inertia.geometry.integrals import extent_of
-from inertia.geometry.rays import FINE, cast_rays
-from inertia.geometry.triangles import Triangles, join, owners
-from inertia.solids.matter import Matter, solid_matter
+from inertia.geometry.triangles import Triangles
 
 BLOCK = 1 << 15
 MOST_READ_TWICE = 250_000  # rows of a table that is not held in memory; more would double the time of `analyze`
@@ -43,11 +39,11 @@ class Measures:
         return [*rows, ("extents", f"{extents}, along the principal axes{choice}")]
 
 
-def measures_of(body: Distribution | Shape, axes: Floats) -> Measures:
+def measures_of(body: Mesh | PointMasses | Shape, axes: Floats) -> Measures:
     if isinstance(body, Mesh):
         layers = body.matter.layers
         extents = _extents([ends for layer in layers for ends in _ends_of_mesh(layer, axes)])
-        return Measures(_volume(body.matter), sum(layer.extent.area for layer in layers), extents)
+        return Measures(body.volume, sum(layer.extent.area for layer in layers), extents)
     if isinstance(body, PointMasses):
         if not body.in_memory and len(body) > MOST_READ_TWICE:
             return Measures(why_not="not measured, as so long a table is read only once")
@@ -59,19 +55,6 @@ def measures_of(body: Distribution | Shape, axes: Floats) -> Measures:
 
     extents = Outline.of(body, "extents").reach(np.vstack([axes, -axes])).reshape(2, 3).sum(axis=0)
     return Measures(body.volume, extents=extents)
-
-
-def _volume(matter: Matter) -> float | None:
-    layers = matter.layers
-    if not matter.solid:
-        return None
-    if not len(matter.points):
-        return sum(layer.moments.weight for layer in layers)
-    if len(layers) == 1:
-        return matter.moments().weight / layers[0].density
-    vertices, faces = join(layers)  # parts of different densities overlap, and what they share counts once
-    hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
-    return solid_matter([replace(layer, density=1.0) for layer in layers], hits, owners(layers)).moments().weight
 
 
 def _ends_of_mesh(mesh: Triangles, axes: Floats) -> list[Floats]:

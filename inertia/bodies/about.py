@@ -1,23 +1,30 @@
-"""A body's tensor about a point other than its centre of mass."""
+"""A body's tensor about a point, and the table of parts that works it out."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from inertia.base.arrays import Floats
-from inertia.base.results import Result, Table, matrix, vector
+from inertia.base.arrays import Floats, finite_array
+from inertia.base.errors import InertiaError
+from inertia.base.results import Result, Table, matrix, number, plain, vector
+from inertia.base.units import Units
+from inertia.bodies.cutting.pieces import overlaps
 from inertia.bodies.parts import Part
-from inertia.bodies.working import working, working_as_dicts
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
+
+MOST_OVERLAPS = 10  # that the table names
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class About(Result):
     """What `body.about(point)` gives. It prints each of the `parts` with its parallel-axis term about that point."""
 
-    body: Inertia
+    body: RawProperties
     point: Floats
     parts: tuple[Part, ...]
     _may_overlap: tuple[Part, ...] = ()
@@ -25,11 +32,11 @@ class About(Result):
     json_attributes = ("point", "tensor", "principal_moments", "principal_axes", "symmetry")
 
     @cached_property
-    def _centred(self) -> Inertia:
+    def _centred(self) -> RawProperties:
         """A stand-in that has, about its own centre, the moments that the body has about the point."""
         body, arm = self.body, self.body.center_of_mass - self.point
         with np.errstate(all="ignore"):  # what is out of range is refused
-            return Inertia(body.mass, self.point, body.second_moment + body.mass * np.outer(arm, arm), body.units)
+            return RawProperties(body.mass, self.point, body.second_moment + body.mass * np.outer(arm, arm), body.units)
 
     @property
     def tensor(self) -> Floats:
@@ -69,3 +76,53 @@ class About(Result):
             Table("Principal axes through that point", axes.header, axes.rows, key="axes"),
             working(self.body, self.parts, self._may_overlap, self.point),
         ]
+
+
+def working(body: RawProperties, parts: tuple[Part, ...], pieces: tuple[Part, ...], about: ArrayLike | None) -> Table:
+    """A row for each part, and a note on those of the `pieces` that overlap."""
+    point = body.center_of_mass if about is None else finite_array(about, "about", (3,))
+    size = body.radii_of_gyration[2]
+    noise = 1e-13 * size
+
+    def rounding(part: Part) -> tuple[float, float]:
+        """What rounding may leave in the part's own tensor, and in its parallel-axis term."""
+        arm = max(math.dist(part.center_of_mass, point), size)
+        return 1e-15 * np.abs(part.tensor).max(), abs(part.mass) * arm * (1e-13 * arm + 1e-15 * math.hypot(*point))
+
+    def row(name: str, mass: float, center: Floats, tensors: Floats, floors: Floats) -> tuple[str, ...]:
+        shown = (matrix(np.where(np.abs(each) < floor, 0, each)) for each, floor in zip(tensors, floors, strict=True))
+        return name, number(mass), vector(center, noise=noise), *shown
+
+    tensors = np.array([(part.tensor, part.parallel_axis_term(point)) for part in parts])
+    floors = np.array([rounding(part) for part in parts])
+    rows = [row(part.name, part.mass, part.center_of_mass, tensors[i], floors[i]) for i, part in enumerate(parts)]
+    rows.append(row("total", body.mass, body.center_of_mass, tensors.sum(axis=0), floors.sum(axis=0)))
+    inertia_unit = body.units.label(mass=1, length=2)
+    units = ("", body.units.label(mass=1), body.units.label(length=1), inertia_unit, inertia_unit)
+    names = ("part", "mass", "centre", "own tensor", "parallel-axis term")
+    header = [f"{name} [{unit}]" if unit else name for name, unit in zip(names, units, strict=True)]
+    place = "the centre of mass" if about is None else vector(point, noise=noise)
+    note = f"The two totals add up to the tensor about {place}." + _overlap_note(pieces, body.units)
+    return Table("Parts", header, rows, note, key="parts")
+
+
+def working_as_dicts(parts: tuple[Part, ...], point: Floats) -> list[dict[str, Any]]:
+    """The same rows, for JSON."""
+    return [
+        {name: plain(getattr(part, name)) for name in ("name", "mass", "center_of_mass", "tensor")}
+        | {"parallel_axis_term": plain(part.parallel_axis_term(point))}
+        for part in parts
+    ]
+
+
+def _overlap_note(pieces: tuple[Part, ...], units: Units) -> str:
+    try:
+        found = list(islice(overlaps(pieces), MOST_OVERLAPS + 1))
+    except InertiaError:
+        return " Where solid parts overlap, both count."
+    unit = units.label(length=3)
+    named = [
+        f"{one} and {other} share a volume of about {f'{volume:.2g} {unit}'.strip()}" for one, other, volume in found
+    ]
+    listed = "; ".join(named[:MOST_OVERLAPS]) + ("; …" if len(named) > MOST_OVERLAPS else "")
+    return f" Parts overlap, and both count there: {listed}. To count it once, join them with |." if found else ""

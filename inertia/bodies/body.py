@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, TypeGuard
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import Body as Body
 from inertia.bodies.composite import MassProperties, Shape
-from inertia.bodies.distribution import Distribution
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_metres
 from inertia.bodies.mesh import Mesh
+from inertia.bodies.points import PointMasses
 
 if TYPE_CHECKING:
     from scipy.spatial.transform import RigidTransform
@@ -28,9 +28,9 @@ def as_body(body: Body, purpose: str) -> MassProperties:
     )
 
 
-def with_geometry(body: Body, purpose: str) -> Distribution | Shape:
+def with_geometry(body: Body, purpose: str) -> Mesh | PointMasses | Shape:
     """As `as_body`, but a bare tensor is refused."""
-    if isinstance(body := as_body(body, purpose), Distribution | Shape):
+    if isinstance(body := as_body(body, purpose), Mesh | PointMasses | Shape):
         return body
     raise InertiaError(
         f"{purpose} needs geometry to sum over, which a bare MassProperties lacks; "

@@ -1,7 +1,8 @@
 """`MassProperties`, which every body is, and `Shape`, which any two of them make together."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import reduce
 from itertools import product
 from typing import Any, NoReturn, Self
 
@@ -12,7 +13,7 @@ from inertia.base.arrays import Floats, Ints, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.results import Table, counted
 from inertia.base.units import Units
-from inertia.bodies.about import About
+from inertia.bodies.about import About, working, working_as_dicts
 from inertia.bodies.cutting import operations as cuts
 from inertia.bodies.cutting.pieces import can_be_cut, density_of, measure_of
 from inertia.bodies.cutting.regions import error_of, mismatch
@@ -20,19 +21,19 @@ from inertia.bodies.filling import fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.parts import Form, Part
 from inertia.bodies.stand_ins import as_triangles, box_cells
-from inertia.bodies.working import working, working_as_dicts
 from inertia.geometry.triangles import Triangles
+from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments
 from inertia.mass.principal import ROUNDING
-from inertia.mass.properties import Inertia
-from inertia.mass.tensors import checked_tensor, second_moment_of
+from inertia.mass.properties import RawProperties
+from inertia.mass.tensors import checked_tensor, second_moment_of, tensor_of
 
 
 class NoSequenceError(InertiaError, TypeError):
     """It is a TypeError too, by which NumPy and pandas tell that something is no sequence."""
 
 
-class MassProperties(Inertia):
+class MassProperties(RawProperties):
     """A body's mass, centre, tensor and principal axes. Every body is one, and any two add, cut and join.
 
     One with no geometry comes from `from_tensor`, or from a body's `mass_properties`.
@@ -42,7 +43,11 @@ class MassProperties(Inertia):
     array([4., 4., 4.])
     """
 
-    notes: tuple[str, ...] = ()  # how its file was read
+    def __init__(self, raw: RawProperties, notes: Iterable[str] = (), scale: float = 1.0) -> None:
+        if not isinstance(raw, RawProperties):
+            raise InertiaError("to make a body from numbers, use MassProperties.from_tensor, which checks them")
+        super().__init__(raw.mass, raw._center, raw._second_moment, raw.units, raw._tensor)
+        self._notes, self._scale = tuple(notes), scale
 
     @staticmethod
     def from_tensor(
@@ -64,7 +69,30 @@ class MassProperties(Inertia):
         """
         given = checked_tensor(tensor, positive_products=positive_products, nearest=nearest)
         center = finite_array(center_of_mass, "center_of_mass", (3,))
-        return MassProperties(positive_number(mass, "mass"), center, second_moment_of(given), Units(), given)
+        mass = positive_number(mass, "mass")
+        return MassProperties(RawProperties(mass, center, second_moment_of(given), Units(), given))
+
+    @staticmethod
+    def from_sums(sums: DirectSums, units: Units) -> "MassProperties":
+        offset = sums.first / sums.mass
+        tensor = sums.tensor - tensor_of(sums.mass * np.outer(offset, offset))
+        tensor = (tensor + tensor.T) / 2
+        return MassProperties(RawProperties(sums.mass, sums.origin + offset, second_moment_of(tensor), units, tensor))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How its file was read."""
+        return self._notes
+
+    @property
+    def scale(self) -> float:
+        """The body's coordinates over those it was given: 0.001 for a file in mm."""
+        return self._scale
+
+    @property
+    def volume(self) -> float | None:
+        """The volume of a solid. Points, wires, shells and bare tensors have none."""
+        return None
 
     @property
     def mass_properties(self) -> "MassProperties":
@@ -100,7 +128,14 @@ class MassProperties(Inertia):
 
     def _terms(self) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
         """The rows of its working, and the pieces that may overlap."""
-        return (Part("body", self),), ()
+        return (self._as_part(),), ()
+
+    def parts_table(self, about: ArrayLike | None = None) -> Table:
+        """The working for the tensor about a point, by default the centre of mass."""
+        return working(self, *self._terms(), about)
+
+    def tables(self) -> list[Table]:
+        return super().tables() + ([self.parts_table()] if len(self._terms()[0]) > 1 else [])
 
     def named(self, name: str) -> "Shape":
         """The body as a shape with this name in the table of parts. Several parts each get it as a prefix."""
@@ -110,7 +145,7 @@ class MassProperties(Inertia):
 
     def __add__(self, other: "Body") -> "Shape":
         """The masses add, also where the bodies overlap."""
-        return Shape.of(self)._sum(Shape.of(other))
+        return Shape.sum_of(self, other)
 
     def __radd__(self, other: "Body | int") -> "Shape":
         """Lets `sum` start from 0."""
@@ -148,7 +183,6 @@ class MassProperties(Inertia):
 Body = MassProperties | TrimeshObject
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Shape(MassProperties):
     """A closed form, or a sum, cut, union or intersection. It prints each part's tensor and parallel-axis term.
 
@@ -161,9 +195,21 @@ class Shape(MassProperties):
     [('disc', 4.0), ('hole', -1.0)]
     """
 
-    parts: tuple[Part, ...] = ()
-    pieces: tuple[Part, ...] = ()
-    _apart: bool = False  # its pieces are known not to overlap
+    def __init__(
+        self, total: RawProperties, parts: Iterable[Part], pieces: Iterable[Part] | None = None, apart: bool = False
+    ) -> None:
+        super().__init__(total)
+        self._parts = tuple(parts)
+        self._pieces = self._parts if pieces is None else tuple(pieces)
+        self._apart = apart or len(self._pieces) == 1  # its pieces are known not to overlap
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self._parts
+
+    @property
+    def pieces(self) -> tuple[Part, ...]:
+        return self._pieces
 
     @staticmethod
     def of(body: object) -> "Shape":
@@ -171,23 +217,22 @@ class Shape(MassProperties):
         if isinstance(body, Shape):
             return body
         if isinstance(body, MassProperties):
-            return Shape.from_parts(body, [body._as_part()])
+            return Shape(body, [body._as_part()])
         if not isinstance(body, TrimeshObject):
             raise InertiaError(
                 f"a {type(body).__name__} cannot be a part; give a shape, a Mesh, PointMasses or MassProperties"
             )
         filling = fill(*trimesh_surface(body))
-        total = Inertia.from_moments(filling.moments, filling.units)
-        return Shape.from_parts(total, [Part("mesh", total, form=Form.of_matter(filling.matter, filling.weighed_by))])
+        total = RawProperties.from_moments(filling.moments, filling.units)
+        return Shape(total, [Part("mesh", total, form=Form.of_matter(filling.matter, filling.weighed_by))])
 
-    @classmethod
-    def from_parts(
-        cls, total: Inertia, parts: Iterable[Part], pieces: Iterable[Part] | None = None, apart: bool = False
-    ) -> Self:
-        parts = tuple(parts)
-        pieces = parts if pieces is None else tuple(pieces)
-        apart = apart or len(pieces) == 1
-        return cls(total.mass, total._center, total._second_moment, total.units, total._tensor, parts, pieces, apart)
+    @staticmethod
+    def sum_of(*bodies: object) -> "Shape":
+        """The sum of any number of bodies, in one pass."""
+        shapes = list(map(Shape.of, bodies))
+        total = RawProperties.from_moments(Moments.merge([shape.moments for shape in shapes]), _units_of(*shapes))
+        parts = (part for shape in shapes for part in shape.parts)
+        return Shape(total, parts, (piece for shape in shapes for piece in shape.pieces))
 
     @property
     def description(self) -> str:
@@ -202,29 +247,15 @@ class Shape(MassProperties):
 
     def _with_each(self, change: Callable[[Part], Part]) -> Self:
         changed = {part: change(part) for part in {*self.parts, *self.pieces}}
-        return self._with(parts=tuple(map(changed.get, self.parts)), pieces=tuple(map(changed.get, self.pieces)))
+        return self._with(_parts=tuple(map(changed.get, self.parts)), _pieces=tuple(map(changed.get, self.pieces)))
 
-    def moved(self, motion: Floats) -> Self:
-        return super().moved(motion)._with_each(lambda part: part.moved(motion))
+    def _moved(self, motion: Floats) -> Self:
+        return super()._moved(motion)._with_each(lambda part: part.moved(motion))
 
-    def denser(self, factor: float, units: Units) -> Self:
-        return super().denser(factor, units)._with_each(lambda part: part.denser(factor, units))
+    def _denser(self, factor: float, units: Units) -> Self:
+        return super()._denser(factor, units)._with_each(lambda part: part.denser(factor, units))
 
-    def _moments(self, factor: float = 1.0) -> Moments:
-        return Moments(factor * self.mass, self._center, np.zeros(3), factor * self._second_moment)
-
-    def _units_with(self, added: Self) -> Units:
-        """Each piece is checked against each, so that the order of a sum does not decide whether it is refused."""
-        for one, other in product(*({piece.body.units for piece in each.pieces} for each in (self, added))):
-            one.combined(other)
-        return self.units.combined(added.units)
-
-    def _sum(self, added: Self) -> Self:
-        units = self._units_with(added)
-        total = Inertia.from_moments(Moments.merge([self._moments(), added._moments()]), units)
-        return self.from_parts(total, self.parts + added.parts, self.pieces + added.pieces)
-
-    def _cut(self, tool: Self) -> Self:
+    def _cut(self, tool: "Shape") -> "Shape":
         cut = cuts.subtract(self.pieces, tool.pieces, apart=self._apart)
         left, taken = cut.left, cut.common
         cutter = tool.units.per_unit_density and all(piece.sign > 0 or piece in self.pieces for piece in left)
@@ -234,7 +265,7 @@ class Shape(MassProperties):
         rest, rows = cuts.settled_total(left), _rows(taken, -1, units)
         if factor := tool._times_taken(taken):  # the textbook's working, and its exact result
             rows = [replace(part.scaled(factor), sign=-part.sign) for part in tool.parts]
-            exact = Moments.merge([self._moments(), tool._moments(-factor)])
+            exact = Moments.merge([self.moments, tool.moments.scaled(weight=-factor)])
             if exact.weight > self.mass / 2 or mismatch(rest, exact) < cuts.SETTLED:
                 rest = exact
         if np.linalg.eigvalsh(rest.second)[0] < -1e-12 * np.trace(self._second_moment):
@@ -242,7 +273,7 @@ class Shape(MassProperties):
                 "no body is left by this subtraction, as its spread along one axis would be negative; "
                 "check that the part taken away lies within the body and is no denser"
             )
-        return self.from_parts(Inertia.from_moments(rest, units), (*self.parts, *rows), left, self._apart)
+        return Shape(RawProperties.from_moments(rest, units), (*self.parts, *rows), left, self._apart)
 
     def _times_taken(self, taken: Sequence[Part]) -> float | None:
         """The factor on this tool's density, if what it took is its whole self at that density."""
@@ -252,19 +283,19 @@ class Shape(MassProperties):
         if set(taken) == set(self.pieces):
             return 1.0
         doubt = min(4 * max(map(error_of, taken)), cuts.SETTLED) + 1e-12
-        return factor if mismatch(self._moments(factor), cuts.total_of(taken)) <= doubt else None
+        return factor if mismatch(self.moments.scaled(weight=factor), cuts.total_of(taken)) <= doubt else None
 
-    def _union(self, added: Self) -> Self:
-        units = self._units_with(added)
+    def _union(self, added: "Shape") -> "Shape":
+        units = _units_of(self, added)
         overlay = cuts.overlay(self.pieces, added.pieces, "|", apart=self._apart)
         twice = _rows([replace(piece, name="overlap") for piece in overlay.common], -1, units)
         pieces = [*overlay.left, *added.pieces]
-        total = Inertia.from_moments(cuts.settled_total(pieces), units)
-        return self.from_parts(
+        total = RawProperties.from_moments(cuts.settled_total(pieces), units)
+        return Shape(
             total, (*self.parts, *added.parts, *twice), pieces, self._apart and added._apart and not overlay.thinned
         )
 
-    def _intersection(self, tool: Self) -> Self:
+    def _intersection(self, tool: "Shape") -> "Shape":
         if self.units.per_unit_density and not tool.units.per_unit_density:
             return tool._intersection(self)
         trims = tool.units.per_unit_density and not self.units.per_unit_density
@@ -273,8 +304,8 @@ class Shape(MassProperties):
         pieces = [replace(piece, name="intersection") for piece in overlay.common]
         if not pieces:
             raise InertiaError("the two bodies share nothing, so `&` leaves nothing; check their places and sizes")
-        total = Inertia.from_moments(cuts.settled_total(pieces), units)
-        return self.from_parts(total, _rows(pieces, 1, units), pieces, self._apart and tool._apart)
+        total = RawProperties.from_moments(cuts.settled_total(pieces), units)
+        return Shape(total, _rows(pieces, 1, units), pieces, self._apart and tool._apart)
 
     def drawing(self) -> list[tuple[Floats, Ints, int]]:
         """Vertices, triangles and sign for each piece, as it was cut. The sign is −1 where only moments were taken.
@@ -286,18 +317,22 @@ class Shape(MassProperties):
         shown = [as_triangles(each, size) for each in cells]
         return [(each.vertices, each.faces, part.sign) for each, part in zip(shown, self.pieces, strict=True)]
 
-    def parts_table(self, about: ArrayLike | None = None) -> Table:
-        """The working for the tensor about a point, by default the centre of mass."""
-        return working(self, *self._terms(), about)
-
     def _terms(self) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
         return self.parts, () if self._apart else self.pieces
 
-    def tables(self) -> list[Table]:
-        return super().tables() + ([self.parts_table()] if len(self.parts) > 1 else [])
-
     def as_dict(self) -> dict[str, Any]:
         return {**super().as_dict(), "parts": working_as_dicts(self.parts, self._center)}
+
+
+def _units_of(*shapes: Shape) -> Units:
+    """Each piece is checked against each, so that the order of a sum does not decide whether it is refused."""
+    earlier: set[Units] = set()
+    for shape in shapes:
+        own = {piece.body.units for piece in shape.pieces}
+        for one, other in product(earlier, own):
+            one.combined(other)
+        earlier |= own
+    return reduce(Units.combined, (shape.units for shape in shapes))
 
 
 def _weighed_as(tool: Units, body: Units) -> Units:
@@ -313,12 +348,12 @@ def _rows(pieces: Sequence[Part], sign: int, units: Units) -> list[Part]:
     for name in dict.fromkeys(piece.name for piece in pieces):
         group = [piece for piece in pieces if piece.name == name]
         if len(group) > 1 and (total := cuts.total_of(group)).weight > 0:
-            group = [Part(name, Inertia.from_moments(total, units))]
+            group = [Part(name, RawProperties.from_moments(total, units))]
         rows += [replace(each, sign=sign * each.sign) for each in group]
     return rows
 
 
-def _box_cells(body: Inertia) -> Triangles:
+def _box_cells(body: RawProperties) -> Triangles:
     box = body.equivalent_box
     if not box.size.any():
         return Triangles(box.center[None], np.zeros((1, 1), int))

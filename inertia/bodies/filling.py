@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from inertia.base.arrays import EPSILON, Floats, Ints, positive_number, require_finite
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
-from inertia.base.units import Units, parse_units
-from inertia.bodies.densities import Density, Even, pieces_by_density
+from inertia.base.units import Units, parse_density, parse_units
 from inertia.bodies.from_trimesh import OwnDensity
-from inertia.bodies.grading import Grading, graded_mesh
+from inertia.bodies.grading import DensityFunction, Grading, graded_mesh
 from inertia.geometry.surface import Surface
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles
@@ -22,6 +21,10 @@ from inertia.solids.matter import Matter
 from inertia.solids.repair import Repair
 from inertia.solids.shell import shell_of
 from inertia.solids.solid import solid_of
+
+Even = float | str | Mapping[str, float | str]
+Density = Even | DensityFunction
+OTHER_PARTS = "*"
 
 MODELS = {
     "solid": "a solid",
@@ -45,6 +48,7 @@ class Filling:
     weighed_by: Literal["mass", "density"] | None
     material: str
     grading: Grading | None  # where the density varies; `matter` then has its mean
+    notes: tuple[str, ...]
 
 
 def fill(
@@ -71,7 +75,7 @@ def fill(
     given = Triangles(vertices, _checked_faces(surface.faces, len(vertices), may_be_empty=model == "hull"))
     if density is None and own_density is not None:
         density = _converted(own_density, (metres or 1.0) ** (2 if model == "shell" else 3))
-    pieces = pieces_by_density(
+    pieces = _pieces_by_density(
         surface,
         given.faces,
         1.0 if density is None or callable(density) else density,
@@ -96,8 +100,45 @@ def fill(
     if density is not None or mass is not None:
         known, weighed_by = known.weighed(), "density" if mass is None else "mass"
     return Filling(
-        given, model, matter, moments, tuple(repairs), known, metres or 1.0, weighed_by, _material(density), grading
-    )
+        given, model, matter, moments, tuple(repairs), known, metres or 1.0, weighed_by, _material(density), grading,
+        surface.notes,
+    )  # fmt: skip
+
+
+def _pieces_by_density(
+    surface: Surface, faces: Ints, density: Even, *, length_known: bool, per_area: bool
+) -> list[tuple[Ints, float]]:
+    """The faces that have each density, densest first."""
+    given = density if isinstance(density, Mapping) else {OTHER_PARTS: density}
+    values = {name: parse_density(value, length_known=length_known, per_area=per_area) for name, value in given.items()}
+    if set(values) == {OTHER_PARTS}:
+        return [(faces, values[OTHER_PARTS])]
+    known = list(dict.fromkeys(name for names in surface.part_names for name in names))
+    if surface.part_of_face is None or not known:
+        raise InertiaError("this mesh has no named parts; give one density for all of it")
+    by_name = {name: value for key, value in values.items() for name in _matches(key, known)}
+    of_part = np.full(len(surface.part_names), np.nan)
+    for part in np.unique(surface.part_of_face):
+        names = surface.part_names[part]
+        named = [by_name[name] for name in (*names, OTHER_PARTS) if name in by_name]
+        if not named:
+            raise InertiaError(
+                f"the part {names[0] if names else 'with no name'!r} has no density; name it too, or give one for the "
+                f'rest (under the name "{OTHER_PARTS}", or as a plain --density)'
+            )
+        of_part[part] = named[0]
+    of_face = of_part[surface.part_of_face]
+    return [(faces[of_face == value], float(value)) for value in np.unique(of_face)[::-1]]
+
+
+def _matches(key: str, known: list[str]) -> list[str]:
+    if key == OTHER_PARTS or key in known:
+        return [key]
+    matches = [name for name in known if name.casefold() == str(key).casefold()]
+    if not matches:
+        listed = ", ".join(map(repr, known[:20])) + (", …" if len(known) > 20 else "")
+        raise InertiaError(f"no part is named {key!r}; the names are {listed}")
+    return matches
 
 
 def _material(density: Density | None) -> str:

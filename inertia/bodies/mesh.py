@@ -9,26 +9,29 @@ from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats, Ints, real_array
 from inertia.base.errors import InertiaError
-from inertia.base.results import counted, plain
+from inertia.base.results import Table, counted
 from inertia.base.units import Units
-from inertia.bodies.densities import Density
-from inertia.bodies.distribution import Distribution
-from inertia.bodies.filling import MODELS, Filling, distinct_vertices, fill
+from inertia.bodies.composite import MassProperties
+from inertia.bodies.filling import MODELS, Density, Filling, distinct_vertices, fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.grading import Grading
 from inertia.bodies.parts import Form, Part
+from inertia.geometry.integrals import extent_of
+from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.surface import Surface
-from inertia.geometry.triangles import Triangles, weld
+from inertia.geometry.triangles import Triangles, join, owners, weld
 from inertia.mass.direct import DirectSums
-from inertia.mass.properties import Inertia
-from inertia.solids.matter import Layer, Matter
+from inertia.mass.moments import Moments, point_moments
+from inertia.mass.properties import RawProperties
+from inertia.mass.rigid import moved_points
+from inertia.solids.matter import Layer, Matter, solid_matter
 from inertia.solids.repair import Repair
 
 if TYPE_CHECKING:
     from trimesh import Scene, Trimesh
 
 
-class Mesh(Distribution):
+class Mesh(MassProperties):
     """Triangles, taken as a "solid", a thin "shell", their convex "hull", or a solid "capped" whatever its holes.
 
     Give a `density` (per volume; per area for a shell) or a total `mass`; with neither, the density is 1.
@@ -41,30 +44,31 @@ class Mesh(Distribution):
     array([0.25, 0.25, 0.25])
     """
 
-    model: str
-    material: str  # as it was named for the density, or ""
-    repairs: tuple[Repair, ...]
-    grading: Grading | None  # where its density varies; `matter` then has the mean
+    json_attributes = (*MassProperties.json_attributes, "description", "notes", "model", "repairs")
 
     def __init__(
         self,
-        vertices: ArrayLike,
-        faces: ArrayLike,
+        vertices: ArrayLike | Filling,
+        faces: ArrayLike = (),
         *,
         units: str | None = None,
         density: Density | None = None,
         mass: float | None = None,
         model: str = "solid",
     ) -> None:
-        surface = Surface(real_array(vertices, "vertices"), real_array(faces, "faces"))
-        self._hold(fill(surface, units=units, density=density, mass=mass, model=model))
+        if isinstance(vertices, Filling):
+            filling = vertices
+        else:
+            surface = Surface(real_array(vertices, "vertices"), real_array(faces, "faces"))
+            filling = fill(surface, units=units, density=density, mass=mass, model=model)
+        super().__init__(RawProperties.from_moments(filling.moments, filling.units), filling.notes, filling.scale)
+        # Moving a mesh changes only its pose. Its coordinates are moved when they are asked for.
+        self._filling, self._pose = filling, np.eye(4)
 
     @classmethod
     def from_surface(cls, surface: Surface, *, from_file: bool = True, **options: Any) -> "Mesh":
         """A file's triangles, with the options of `Mesh`. `units` wins over the file's own."""
-        mesh = cls.__new__(cls)
-        mesh._hold(fill(surface, from_file=from_file, **options), surface.notes)
-        return mesh
+        return cls(fill(surface, from_file=from_file, **options))
 
     @classmethod
     def from_trimesh(cls, source: TrimeshObject, **options: Any) -> "Mesh":
@@ -72,15 +76,40 @@ class Mesh(Distribution):
 
         Without `density`, one that was set on the object counts as in trimesh, so that the mass is `source.mass`.
         """
-        mesh = cls.__new__(cls)
-        mesh._hold(fill(*trimesh_surface(source), **options))
-        return mesh
+        return cls(fill(*trimesh_surface(source), **options))
 
-    def _hold(self, filling: Filling, notes: tuple[str, ...] = ()) -> None:
-        self.model, self.repairs, self._given = filling.model, filling.repairs, filling.given
-        self._unmoved, self._weighed_by, self.material = filling.matter, filling.weighed_by, filling.material
-        self.grading = filling.grading
-        super().__init__(filling.moments, filling.units, filling.scale, notes)
+    @property
+    def model(self) -> str:
+        return self._filling.model
+
+    @property
+    def material(self) -> str:
+        """As it was named for the density; empty if that was a number."""
+        return self._filling.material
+
+    @property
+    def repairs(self) -> tuple[Repair, ...]:
+        return self._filling.repairs
+
+    @property
+    def grading(self) -> Grading | None:
+        """Where its density varies; `matter` then has the mean."""
+        return self._filling.grading
+
+    @cached_property
+    def volume(self) -> float | None:
+        """That of the mended solid, where what its parts share counts once. A shell has none."""
+        matter = self._filling.matter
+        layers = matter.layers
+        if not matter.solid:
+            return None
+        if not len(matter.points):
+            return sum(layer.moments.weight for layer in layers)
+        if len(layers) == 1:
+            return matter.moments().weight / layers[0].density
+        vertices, faces = join(layers)  # parts of different densities overlap
+        hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
+        return solid_matter([replace(layer, density=1.0) for layer in layers], hits, owners(layers)).moments().weight
 
     def to_trimesh(self) -> "Trimesh | Scene":
         """The mended surface as a new `Trimesh`, with its unit and density; for several densities, a `Scene`.
@@ -108,60 +137,76 @@ class Mesh(Distribution):
     @cached_property
     def matter(self) -> Matter:
         """The mended triangles and their densities."""
-        matter = self._unmoved
-        if self._pose is None:
+        matter = self._filling.matter
+        if (self._pose == np.eye(4)).all():
             return matter
         layers = tuple(_moved_layer(layer, self._pose) for layer in matter.layers)
-        return replace(matter, layers=layers, points=self._placed(matter.points))
+        return replace(matter, layers=layers, points=moved_points(matter.points, self._pose))
 
     @property
     def vertices(self) -> Floats:
         """A copy of the vertices in the order given, in metres where the unit is known."""
-        return self._placed(self._given.vertices.copy())
+        return moved_points(self._filling.given.vertices.copy(), self._pose)
 
     @property
     def faces(self) -> Ints:
         """A copy of the faces as they were given; a mirror reverses each. The mended ones are in `matter`."""
-        mirrored = self._pose is not None and np.linalg.det(self._pose[:3, :3]) < 0
-        return self._given.faces[:, :: -1 if mirrored else 1].copy()
+        mirrored = np.linalg.det(self._pose[:3, :3]) < 0
+        return self._filling.given.faces[:, :: -1 if mirrored else 1].copy()
 
     @property
     def positions(self) -> Floats:
-        return self._placed(distinct_vertices(self._given))
+        """Its distinct vertices."""
+        return moved_points(distinct_vertices(self._filling.given), self._pose)
 
     @property
     def description(self) -> str:
-        vertices, faces = self._given
+        vertices, faces = self._filling.given
         source = counted(len(faces), "triangle") if len(faces) else counted(len(vertices), "point")
         return f"{source}, as {MODELS[self.model]}"
 
-    def _unmoved_sums(self) -> DirectSums:
-        return self.grading.sums().scaled(weight=self.mass) if self.grading else self._unmoved.direct_sums()
+    def direct_sums(self) -> DirectSums:
+        """The inertia tensor summed from its own definition, without the second moment."""
+        sums = self.grading.sums().scaled(weight=self.mass) if self.grading else self._filling.matter.direct_sums()
+        return sums.moved(self._pose)
 
-    def denser(self, factor: float, units: Units) -> Self:
-        matter = self._unmoved.denser(factor)
-        return super().denser(factor, units)._with(_unmoved=matter, _weighed_by="mass", material="")
+    def position_moments(self) -> Moments:
+        """The moments of the `positions`, each with a weight of 1."""
+        return point_moments(self.positions, None)
+
+    def _moved(self, motion: Floats) -> Self:
+        return super()._moved(motion)._with(_pose=motion @ self._pose)
+
+    def _denser(self, factor: float, units: Units) -> Self:
+        filling = replace(self._filling, matter=self._filling.matter.denser(factor), weighed_by="mass", material="")
+        return super()._denser(factor, units)._with(_filling=filling)
 
     def _as_part(self) -> Part:
-        form = Form.of_matter(self._unmoved, self._weighed_by)
+        form = Form.of_matter(self._filling.matter, self._filling.weighed_by)
         if self.grading:
             form = replace(form, density=None, matter=None, grading=self.grading, sums=self.grading.sums)
-        return Part("mesh", self.mass_properties, form=form, pose=np.eye(4) if self._pose is None else self._pose)
+        return Part("mesh", self.mass_properties, form=form, pose=self._pose)
 
     def _terms(self) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
         """A row for each density, unless they overlap."""
-        if len(self._unmoved.layers) == 1 or len(self._unmoved.points):
+        if len(self._filling.matter.layers) == 1 or len(self._filling.matter.points):
             return (Part("mesh", self.mass_properties),), ()
         sums = [(layer.density, layer.moments.scaled(weight=layer.density)) for layer in self.matter.layers]
         return tuple(
-            Part(f"density {rho:g}", Inertia.from_moments(each, self.units)) for rho, each in sums if each.weight > 0
+            Part(f"density {rho:g}", RawProperties.from_moments(each, self.units))
+            for rho, each in sums
+            if each.weight > 0
         ), ()
 
     def source_rows(self) -> list[tuple[str, str]]:
         return [*super().source_rows(), *(("repair", repair.description) for repair in self.repairs)]
 
-    def as_dict(self) -> dict[str, Any]:
-        return {**super().as_dict(), "model": self.model, "repairs": plain(self.repairs)}
+    @cached_property
+    def mass_properties(self) -> MassProperties:
+        return MassProperties(self)
+
+    def tables(self) -> list[Table]:
+        return [Table(type(self).__name__, rows=self.source_rows()), *super().tables()]
 
 
 def _moved_layer(layer: Layer, pose: Floats) -> Layer:

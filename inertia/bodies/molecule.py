@@ -3,15 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats
-from inertia.base.results import counted, number, plain, vector
+from inertia.base.results import counted, number, vector
 from inertia.base.units import DALTON, Units
-from inertia.bodies.points import PointMasses
+from inertia.bodies.points import PointMasses, Scaling
 
 ANGSTROM = 1e-10  # m
 PLANCK = 6.62607015e-34  # J·s
@@ -26,6 +25,8 @@ class Molecule(PointMasses):
     ('H2', array([0.   , 0.276, 0.276]))
     """
 
+    json_attributes = (*PointMasses.json_attributes, "formula", "moments_u_angstrom2", "rotational_constants")
+
     def __init__(
         self,
         atoms: Sequence[str],
@@ -34,8 +35,13 @@ class Molecule(PointMasses):
         metres_per_unit: float | None = None,
         notes: Sequence[str] = (),
     ) -> None:
-        self.atoms = tuple(atoms)
-        self._build(positions, masses, metres_per_unit or ANGSTROM, DALTON, Units("m", "kg"), None, tuple(notes))
+        scaling = Scaling(Units("m", "kg"), metres_per_unit or ANGSTROM, DALTON, notes=notes)
+        super().__init__(positions, masses, units=scaling)
+        self._atoms = tuple(atoms)
+
+    @property
+    def atoms(self) -> tuple[str, ...]:
+        return self._atoms
 
     @property
     def formula(self) -> str:
@@ -73,7 +79,3 @@ class Molecule(PointMasses):
             both = f"{number(hertz / 1e9, 'GHz')} = {number(hertz / (100 * LIGHT_SPEED), 'cm⁻¹')}"
             rows.append((f"rotational constant {name}", both if np.isfinite(hertz) else "none: the moment is 0"))
         return super().source_rows() + rows
-
-    def as_dict(self) -> dict[str, Any]:
-        added = ("formula", "moments_u_angstrom2", "rotational_constants")
-        return super().as_dict() | {name: plain(getattr(self, name)) for name in added}

@@ -13,7 +13,7 @@ from inertia.bodies.grading import Grading
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import tensor_of
 from inertia.solids.matter import Matter
 
@@ -67,7 +67,7 @@ class Part:
     """A body in its place within a composite. `sign` is −1 if it was taken away, and its mass and tensor carry that."""
 
     name: str
-    body: Inertia = field(repr=False)
+    body: RawProperties = field(repr=False)
     sign: int = 1
     form: Form | None = field(default=None, repr=False)
     pose: Floats = field(default_factory=lambda: np.eye(4), repr=False)
@@ -102,11 +102,11 @@ class Part:
 
     def scaled(self, factor: float) -> "Part":
         """With its mass times this factor."""
-        return replace(self, body=self.body.denser(factor, self.body.units))
+        return replace(self, body=self.body._denser(factor, self.body.units))
 
     def moved(self, motion: Floats) -> "Part":
-        return replace(self, body=self.body.moved(motion), pose=motion @ self.pose)
+        return replace(self, body=self.body._moved(motion), pose=motion @ self.pose)
 
     def denser(self, factor: float, units: Units) -> "Part":
         """As `scaled`, with its form's density too."""
-        return replace(self, body=self.body.denser(factor, units), form=self.form and self.form.denser(factor))
+        return replace(self, body=self.body._denser(factor, units), form=self.form and self.form.denser(factor))

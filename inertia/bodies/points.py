@@ -1,31 +1,42 @@
 """Point masses."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inertia.base.arrays import Floats, positive_number, real_rows
 from inertia.base.errors import InertiaError
-from inertia.base.results import counted
+from inertia.base.results import Table, counted
 from inertia.base.units import Units, parse_units
-from inertia.bodies.distribution import Distribution
+from inertia.bodies.composite import MassProperties
 from inertia.bodies.parts import Form, Part
 from inertia.bodies.point_rows import ArrayRows, PointRows, Value
 from inertia.geometry.triangles import Triangles
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments, point_moments
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
+from inertia.mass.rigid import moved_points
 
 # Arrays with more rows than this are read in place, since copying them would cost more than summing them.
 COPY_LIMIT = 1_000_000
-MOST_ROWS = 100  # in the working about a point; more points are shown as one body
+MOST_ROWS = 100  # in the working; more points are shown as one body
 IN_PLANE = 1e-14  # of the size: a motion that lifts points by less keeps them in z = 0, and the rest is rounding
 
 
-class PointMasses(Distribution):
+class Scaling(NamedTuple):
+    """How the numbers in the rows become those of the body."""
+
+    units: Units
+    metres: float
+    kilograms: float
+    total_mass: float | None = None  # wins over `kilograms`
+    notes: Iterable[str] = ()  # are taken after the rows have been read
+
+
+class PointMasses(MassProperties):
     """Masses at positions of shape (n, 3), or (n, 2) in the plane z = 0. Each mass is 1 by default.
 
     With `units` such as "cm" (masses in kg) or "cm,g", everything that comes out is SI.
@@ -36,13 +47,25 @@ class PointMasses(Distribution):
     array([1., 0., 0.])
     """
 
-    dimensions: int  # 2 for points that were given as x and y, while they stay in z = 0; else 3
+    json_attributes = (*MassProperties.json_attributes, "description", "notes")
 
-    def __init__(self, positions: ArrayLike, masses: ArrayLike | None = None, *, units: str | None = None) -> None:
-        metres, kilograms = parse_units(units)
-        weighed = masses is not None and metres is not None
-        known = Units("m" if metres else "given", "kg" if weighed else "given")
-        self._build(positions, masses, metres or 1.0, (kilograms or 1.0) if weighed else 1.0, known)
+    def __init__(
+        self, positions: ArrayLike | PointRows, masses: ArrayLike | None = None, *, units: str | Scaling | None = None
+    ) -> None:
+        known, metres, kilograms, total_mass, notes = _scaling(units, weighed=masses is not None)
+        self._rows = positions if isinstance(positions, PointRows) else _array_rows(positions, masses)
+        # A file or a cluster is read once, so the tensor that `compare` may ask for is summed on the way.
+        shapes, parts, self._inertias = zip(*self._rows.map(partial(_sum_chunk, not self._rows.in_memory)), strict=True)
+        moments = Moments.merge(parts)
+        if moments.weight == 0:
+            raise InertiaError("every mass is 0; at least one must be positive")
+        self._count, self._dimensions = sum(rows for rows, _ in shapes), shapes[0][1]
+        # Moving the points changes only their pose. Their coordinates are moved when they are asked for.
+        self._anchor, self._pose = moments.anchor, np.eye(4)
+        self._kilograms = kilograms if total_mass is None else positive_number(total_mass, "mass") / moments.weight
+        with np.errstate(all="ignore"):  # what is out of range is refused
+            raw = RawProperties.from_moments(moments.scaled(weight=self._kilograms, length=metres), known)
+        super().__init__(raw, notes, metres)
 
     @classmethod
     def from_table(
@@ -64,32 +87,13 @@ class PointMasses(Distribution):
         known = Units("m" if metres_per_unit else "unknown", "kg" if weighed else "unknown")
         if total_mass is not None and not metres_per_unit and not kilograms_per_unit:
             known = Units("unknown", "given")
-        body = cls.__new__(cls)
         kilograms = (kilograms_per_unit or 1.0) if weighed else 1.0
-        body._build(positions, masses, metres_per_unit or 1.0, kilograms, known, total_mass, notes)
-        return body
+        return cls(positions, masses, units=Scaling(known, metres_per_unit or 1.0, kilograms, total_mass, notes))
 
-    def _build(
-        self,
-        positions: ArrayLike | PointRows,
-        masses: ArrayLike | None,
-        metres: float,
-        kilograms: float,
-        units: Units,
-        total_mass: float | None = None,
-        notes: Iterable[str] = (),
-    ) -> None:
-        self._rows = positions if isinstance(positions, PointRows) else _array_rows(positions, masses)
-        # A file or a cluster is read once, so the tensor that `compare` may ask for is summed on the way.
-        shapes, parts, self._inertias = zip(*self._rows.map(partial(_sum_chunk, not self._rows.in_memory)), strict=True)
-        moments = Moments.merge(parts)
-        if moments.weight == 0:
-            raise InertiaError("every mass is 0; at least one must be positive")
-        self._count, self.dimensions = sum(rows for rows, _ in shapes), shapes[0][1]
-        self._anchor = moments.anchor
-        self._kilograms = kilograms if total_mass is None else positive_number(total_mass, "mass") / moments.weight
-        with np.errstate(all="ignore"):  # MassProperties refuses what is out of range
-            super().__init__(moments.scaled(weight=self._kilograms, length=metres), units, metres, tuple(notes))
+    @property
+    def dimensions(self) -> int:
+        """2 for points that were given as x and y, while they stay in z = 0; else 3."""
+        return self._dimensions
 
     def __len__(self) -> int:
         return self._count
@@ -98,7 +102,7 @@ class PointMasses(Distribution):
     def positions(self) -> Floats:
         """A new (n, 3) array, in metres where the unit is known."""
         given = np.concatenate(self._rows.map(lambda positions, _, __: positions), dtype=float)
-        return self._placed(np.pad(given * self.scale, ((0, 0), (0, 3 - given.shape[1]))))
+        return moved_points(np.pad(given * self.scale, ((0, 0), (0, 3 - given.shape[1]))), self._pose)
 
     @property
     def masses(self) -> Floats:
@@ -118,28 +122,26 @@ class PointMasses(Distribution):
 
     def map_heights(self, work: Callable[[Floats, Floats], Value], axes: Floats) -> list[Value]:
         """`work(points, along)` for each chunk, where `along @ point` is its height along each axis, up to a shift."""
-        along = self.scale * (axes if self._pose is None else axes @ self._pose[:3, :3])
+        along = self.scale * axes @ self._pose[:3, :3]
         return self._rows.map(lambda points, _, __: work(points, along[:, : points.shape[1]]))
 
     def position_moments(self) -> Moments:
+        """The moments of the `positions`, each with a weight of 1."""
         parts = self._rows.map(lambda positions, _, __: point_moments(positions, None))
         moments = Moments.merge(parts).scaled(length=self.scale)
-        return moments if self._pose is None else moments.placed(self._pose[:3, :3].T, self._pose[:3, 3])
+        return moments.placed(self._pose[:3, :3].T, self._pose[:3, 3])
 
-    def moved(self, motion: Floats) -> Self:
+    def _moved(self, motion: Floats) -> Self:
         tilt, lift = np.abs(motion[2, :2]).max(), abs(motion[2, 3])
-        if (
-            self.dimensions == 3
-            or tilt > IN_PLANE
-            or lift > IN_PLANE * np.sqrt(np.trace(self._second_moment) / self.mass)
-        ):
-            return super().moved(motion)._with(dimensions=3)
-        level = motion.copy()
-        level[2, [0, 1, 3]] = level[:2, 2] = 0
-        return super().moved(level)
+        size = np.sqrt(np.trace(self._second_moment) / self.mass)
+        flat = self.dimensions == 2 and tilt <= IN_PLANE and lift <= IN_PLANE * size
+        if flat:
+            motion = motion.copy()
+            motion[2, [0, 1, 3]] = motion[:2, 2] = 0
+        return super()._moved(motion)._with(_pose=motion @ self._pose, _dimensions=2 if flat else 3)
 
-    def denser(self, factor: float, units: Units) -> Self:
-        return super().denser(factor, units)._with(_kilograms=factor * self._kilograms)
+    def _denser(self, factor: float, units: Units) -> Self:
+        return super()._denser(factor, units)._with(_kilograms=factor * self._kilograms)
 
     def _as_part(self) -> Part:
         form = Form("points", 0, None, self._cells, sums=self.direct_sums, masses=partial(getattr, self, "masses"))
@@ -150,16 +152,35 @@ class PointMasses(Distribution):
             return (Part(self.description, self.mass_properties),), ()
         points = enumerate(zip(self.masses.tolist(), self.positions, strict=True), 1)
         own = np.zeros((3, 3))
-        return tuple(Part(f"point {row}", Inertia(mass, at, own, self.units)) for row, (mass, at) in points if mass), ()
+        return tuple(
+            Part(f"point {row}", RawProperties(mass, at, own, self.units)) for row, (mass, at) in points if mass
+        ), ()
 
     def _cells(self) -> Triangles:
         return Triangles(self.positions, np.arange(len(self))[:, None])
 
-    def _unmoved_sums(self) -> DirectSums:
+    @cached_property
+    def mass_properties(self) -> MassProperties:
+        return MassProperties(self)
+
+    def tables(self) -> list[Table]:
+        return [Table(type(self).__name__, rows=self.source_rows()), *super().tables()]
+
+    def direct_sums(self) -> DirectSums:
+        """The inertia tensor summed from its own definition, without the second moment."""
         origin, parts = self._anchor, self._inertias
         if self._rows.in_memory:
             parts = tuple(self._rows.map(lambda positions, masses, _: point_inertia(positions, masses, origin)))
-        return DirectSums.merge(parts, origin).scaled(weight=self._kilograms, length=self.scale)
+        return DirectSums.merge(parts, origin).scaled(weight=self._kilograms, length=self.scale).moved(self._pose)
+
+
+def _scaling(units: str | Scaling | None, *, weighed: bool) -> Scaling:
+    if isinstance(units, Scaling):
+        return units
+    metres, kilograms = parse_units(units)
+    if metres and weighed:
+        return Scaling(Units("m", "kg"), metres, kilograms or 1.0)
+    return Scaling(Units("m" if metres else "given"), metres or 1.0, 1.0)
 
 
 def _array_rows(positions: Any, masses: Any) -> ArrayRows:

@@ -1,7 +1,7 @@
 """What a fit reports, and the body that one known moment makes of it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -60,7 +60,7 @@ class SpinFit(Result):
         if about not in shares:
             raise InertiaError(f"`about=` is {about!r}; give one of {', '.join(shares)}")
         tensor = self.tensor * positive_number(moment, "moment") / shares[about]
-        return replace(MassProperties.from_tensor(tensor, mass, nearest=True), units=Units("m", "kg"))
+        return MassProperties.from_tensor(tensor, mass, nearest=True)._with(units=Units("m", "kg"))
 
     def compare(self, model: Body) -> ModelComparison:
         """The ratios and axes of a mesh or a shape, drawn in the sensor's frame, beside the measured ones.

@@ -1,1 +1,1 @@
-"""Mass, centre and second moment, and their principal axes. `Inertia` holds them, and every body extends it."""
+"""Mass, centre and second moment, as sums and as finished numbers, and their principal axes."""

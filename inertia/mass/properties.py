@@ -1,5 +1,6 @@
-"""The one value that the rest of the package works on."""
+"""All that follows from a mass, its centre and its second moment."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -11,25 +12,21 @@ from inertia.base.arrays import Floats, finite_array, positive_number, unit_vect
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, direction, matrix, number, vector
 from inertia.base.units import Units
-from inertia.mass import spatial
-from inertia.mass.direct import DirectSums
 from inertia.mass.equivalents import Equivalent
 from inertia.mass.moments import Moments
 from inertia.mass.principal import AXIS_NAMES, ROUNDING, TIE, Ties, eigenpairs, symmetry_of, ties_of
 from inertia.mass.rigid import rigid_matrix
-from inertia.mass.tensors import (
-    second_moment_of,
-    tensor_of,
-)
+from inertia.mass.tensors import second_moment_of, tensor_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Inertia(Result):
+class RawProperties(Result):
     """The bare numbers: a mass, its centre, and its second moment ∫ r rᵀ dm about that centre.
 
-    Every body extends this, through `MassProperties`. Its arrays are copies, so changing one changes nothing here.
+    It is private, as nothing checks that a body can have them: a robot's link may not. Users get `MassProperties`,
+    which extends it. Its arrays are copies, so changing one changes nothing here.
 
-    >>> plate = Inertia(1.0, np.zeros(3), np.diag([1.0, 1.0, 0.0]))
+    >>> plate = RawProperties(1.0, np.zeros(3), np.diag([1.0, 1.0, 0.0]))
     >>> plate.symmetry, plate.planar
     ('oblate', True)
     """
@@ -50,16 +47,14 @@ class Inertia(Result):
         if not (0 < self.mass < np.inf and np.isfinite(self._second_moment).all() and np.isfinite(self._center).all()):
             raise InertiaError("the mass or its moments are out of floating point's range; use another unit")
 
-    @classmethod
-    def from_moments(cls, moments: Moments, units: Units) -> Self:
-        return cls(moments.weight, moments.mean, moments.scatter, units)
+    @staticmethod
+    def from_moments(moments: Moments, units: Units) -> "RawProperties":
+        return RawProperties(moments.weight, moments.mean, moments.scatter, units)
 
-    @classmethod
-    def from_sums(cls, sums: DirectSums, units: Units) -> Self:
-        offset = sums.first / sums.mass
-        tensor = sums.tensor - tensor_of(sums.mass * np.outer(offset, offset))
-        tensor = (tensor + tensor.T) / 2
-        return cls(sums.mass, sums.origin + offset, second_moment_of(tensor), units, tensor)
+    @property
+    def moments(self) -> Moments:
+        """The mass, centre and second moment as a sum that merges with others. See also `principal_moments`."""
+        return Moments(self.mass, self.center_of_mass, np.zeros(3), self.second_moment)
 
     @property
     def center_of_mass(self) -> Floats:
@@ -148,12 +143,13 @@ class Inertia(Result):
     @property
     def spatial_inertia(self) -> Floats:
         """The 6 × 6 matrix about the origin, for a velocity with its linear part first, as in Pinocchio."""
-        return spatial.spatial_inertia(self.mass, self._center, self.tensor_about((0, 0, 0)))
+        coupling = self.mass * np.cross(np.eye(3), self._center)  # the matrix of m c × ·
+        return np.block([[self.mass * np.eye(3), coupling.T], [coupling, self.tensor_about((0, 0, 0))]]) + 0.0
 
     @property
     def dynamic_parameters(self) -> Floats:
         """Pinocchio's ten: m, m·c, and Ixx, Ixy, Iyy, Ixz, Iyz, Izz about the origin."""
-        return spatial.dynamic_parameters(self.mass, self._center, self.tensor_about((0, 0, 0)))
+        return np.r_[self.mass, self.mass * self._center, self.tensor_about((0, 0, 0))[np.tril_indices(3)]]
 
     def translated(self, offset: ArrayLike) -> Self:
         """The same kind of body, shifted."""
@@ -163,9 +159,9 @@ class Inertia(Result):
 
     def transformed(self, transform: Any) -> Self:
         """The same kind of body, moved by a SciPy `RigidTransform` or `Rotation`, or a 4 × 4 or 3 × 3 matrix."""
-        return self.moved(rigid_matrix(transform, may_mirror=True))
+        return self._moved(rigid_matrix(transform, may_mirror=True))
 
-    def moved(self, motion: Floats) -> Self:
+    def _moved(self, motion: Floats) -> Self:
         """As `transformed`, for a matrix from `rigid_matrix`. Each kind of body extends this to move what it holds."""
         rotation = motion[:3, :3]
         center = rotation @ self._center + motion[:3, 3]
@@ -177,9 +173,9 @@ class Inertia(Result):
     def with_mass(self, mass: float) -> Self:
         """The same kind of body, with every density scaled to give this mass: in kg, if its lengths are metres."""
         mass = positive_number(mass, "mass")
-        return self.denser(mass / self.mass, self.units.weighed())._with(mass=mass)
+        return self._denser(mass / self.mass, self.units.weighed())._with(mass=mass)
 
-    def denser(self, factor: float, units: Units) -> Self:
+    def _denser(self, factor: float, units: Units) -> Self:
         """With every density times `factor`. Each kind of body extends this to scale what it holds."""
         with np.errstate(all="ignore"):  # what is out of range is refused
             second, tensor = factor * self._second_moment, None if self._tensor is None else factor * self._tensor
@@ -187,10 +183,11 @@ class Inertia(Result):
 
     def _with(self, **changes: Any) -> Self:
         """A copy with other attributes. It shares the rest, but for what was cached."""
-        kind = type(self)
-        changed = object.__new__(kind)
-        kept = {name: v for name, v in vars(self).items() if not isinstance(getattr(kind, name, None), cached_property)}
-        vars(changed).update(kept | changes)
+        changed = copy(self)
+        for name in vars(self):
+            if isinstance(getattr(type(self), name, None), cached_property):
+                del vars(changed)[name]
+        vars(changed).update(changes)
         changed.__post_init__()
         return changed
 

@@ -1,10 +1,10 @@
-"""The one check of a rigid motion."""
+"""Rigid motions, as 4 × 4 matrices."""
 
 from typing import Any
 
 import numpy as np
 
-from inertia.base.arrays import EPSILON, Floats, finite_array
+from inertia.base.arrays import EPSILON, Floats, finite_array, linear_map
 from inertia.base.errors import InertiaError
 
 RIGID_TOLERANCE = 1e-6  # a rotation that was kept as float32 passes
@@ -35,3 +35,8 @@ def rigid_matrix(transform: Any, *, may_mirror: bool = False) -> Floats:
         left, _, right = np.linalg.svd(rotation)
         matrix[:3, :3] = left @ right
     return matrix
+
+
+def moved_points(points: Floats, motion: Floats) -> Floats:
+    """Where the motion takes these rows. If it moves nothing, they are returned as they are."""
+    return points if (motion == np.eye(4)).all() else linear_map(points, motion[:3, :3]) + motion[:3, 3]

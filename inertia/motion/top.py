@@ -3,7 +3,6 @@
 import decimal
 import functools
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -56,7 +55,7 @@ def held_at(body: MassProperties, pivot: Floats | None) -> MassProperties:
     """A stand-in centred on the pivot, which turns freely as this body does about that point."""
     if pivot is None:
         return body
-    return replace(MassProperties.from_tensor(body.tensor_about(pivot), body.mass, pivot), units=body.units)
+    return MassProperties.from_tensor(body.tensor_about(pivot), body.mass, pivot)._with(units=body.units)
 
 
 def _has_products(tensor: Floats) -> bool:

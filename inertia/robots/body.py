@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import partial
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from inertia.bodies.parts import Form, Part
 from inertia.bodies.stand_ins import box_cells
 from inertia.formats.files import StrPath
 from inertia.geometry.triangles import Triangles, join
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import impossibility, second_moment_of
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import Geometries
@@ -39,14 +38,18 @@ class Robot(Shape):
     array([0. , 0. , 1.5])
     """
 
-    joints: Mapping[str, float] = MappingProxyType({})
+    _joints: Mapping[str, float]
+
+    @property
+    def joints(self) -> dict[str, float]:
+        return dict(self._joints)
 
     @property
     def description(self) -> str:
         return f"a robot of {counted(len(self.parts), 'part')}"
 
     def as_dict(self) -> dict[str, Any]:
-        return {**super().as_dict(), "joints": dict(self.joints)}
+        return {**super().as_dict(), "joints": self.joints}
 
 
 def load_robot(path: StrPath, joints: Mapping[str, float], packages: Packages, arguments: Arguments) -> Robot:
@@ -70,16 +73,16 @@ def load_robot(path: StrPath, joints: Mapping[str, float], packages: Packages, a
     notes += [f"{words}: {', '.join(names)}; see `inertia audit`" for words, names in doubts.items() if names]
     pose = ", ".join(f"{name} = {value:g}" for name, value in values.items() if name in joints)
     place = f"in the frame of {model.frame}, with " + (f"{pose} and other joints" if pose else "every joint")
-    robot = Robot.from_parts(total, parts, apart=True)
-    return robot._with(joints=values, notes=(f"{place} at rest", *notes, *model.notes))
+    robot = Robot(total, parts, apart=True)
+    return robot._with(_joints=values, _notes=(f"{place} at rest", *notes, *model.notes))
 
 
-def _total(parts: list[Part]) -> Inertia:
+def _total(parts: list[Part]) -> RawProperties:
     """Summed as written. `Moments` would clip what an impossible tensor makes negative."""
     masses, centers = np.array([part.mass for part in parts]), np.array([part.center_of_mass for part in parts])
     center = masses @ centers / masses.sum()
     spread = sum(part.body.second_moment for part in parts) + (centers - center).T * masses @ (centers - center)
-    return Inertia(float(masses.sum()), center, (spread + spread.T) / 2, SI)
+    return RawProperties(float(masses.sum()), center, (spread + spread.T) / 2, SI)
 
 
 def _refuse_faults(model: RobotModel) -> None:
@@ -162,7 +165,7 @@ def _parts(model: RobotModel, poses: Mapping[Link, Floats]) -> list[Part]:
         for each, pose in within.items():
             if each is not link and each.inertial:
                 tensor += pose[:3, :3] @ each.inertial.tensor @ pose[:3, :3].T
-        body = Inertia(inertial.mass, inertial.center, second_moment_of((tensor + tensor.T) / 2), SI)
+        body = RawProperties(inertial.mass, inertial.center, second_moment_of((tensor + tensor.T) / 2), SI)
         form = Form("link", 3, None, partial(_cells, geometries, within, inertial))
         parts.append(Part(link.name, body, form=form).moved(poses[link]))
     return parts
@@ -174,7 +177,7 @@ def _cells(geometries: Geometries, members: Mapping[Link, Floats], inertial: Ine
     drawn = [readings[0].best.triangles.placed(pose) for readings, pose in found if readings]
     if drawn:
         return join(drawn)
-    body = Inertia(inertial.mass, inertial.center, second_moment_of(inertial.tensor), SI, inertial.tensor)
+    body = RawProperties(inertial.mass, inertial.center, second_moment_of(inertial.tensor), SI, inertial.tensor)
     box = body.equivalent_box
     corners, faces = box_cells(np.maximum(box.size, max(0.01 * box.size[0], 1e-4)))
     return Triangles(corners @ box.axes + box.center, faces)

@@ -12,10 +12,12 @@ import numpy as np
 from inertia import shapes
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
+from inertia.base.units import Units
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.mesh import Mesh
 from inertia.geometry.integrals import extent_of, integrate, surface_moments, vector_areas
 from inertia.geometry.triangles import Triangles, join
+from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import tensor_of
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import Geom, Link, RobotModel
@@ -90,7 +92,7 @@ class LinkOutline:
             if (opening + 1e-9 * self.size**2) * self.size < NEARLY_CLOSED * abs(sums.weight):
                 sums = sums.scaled(weight=np.sign(sums.weight))
                 if np.linalg.eigvalsh(sums.scatter)[0] > 0:
-                    return MassProperties(sums.weight, sums.mean, sums.scatter)
+                    return MassProperties(RawProperties.from_moments(sums, Units()))
         for model in ("hull", "shell"):
             with suppress(InertiaError):
                 return Mesh(vertices, faces, model=model).mass_properties
@@ -227,6 +229,4 @@ def shape_of(geom: Geom, meshes: Meshes, *, turned: bool = False) -> LinkShape |
     if geom.kind == "cone":  # which SDF places by its middle, not its base
         shape = shape.translated([0, 0, -sizes[1] / 2])
     vertices, faces = shape.parts[0].cells()
-    return LinkShape(vertices, faces, MassProperties(shape.mass, shape.center_of_mass, shape.second_moment)).moved(
-        geom.pose
-    )
+    return LinkShape(vertices, faces, MassProperties(shape)._with(units=Units())).moved(geom.pose)

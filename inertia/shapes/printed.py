@@ -12,7 +12,7 @@ from inertia.bodies.cutting.regions import Trimmed
 from inertia.bodies.parts import Form, Part
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.moments import Moments
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
 from inertia.shapes.shape import Shape, part
 from inertia.shapes.solids import box
 
@@ -58,11 +58,11 @@ def printed(
     units = solid.units
     if mass is not None or density is not None:
         units = Units("m", "kg") if isinstance(density, str) or units.length == "m" else Units(units.length)
-    bodies = {name: Inertia.from_moments(each.scaled(weight=filament), units) for name, each in regions.items()}
-    total = Inertia.from_moments(Moments.merge(list(regions.values())).scaled(weight=filament), units)
+    bodies = {name: RawProperties.from_moments(each.scaled(weight=filament), units) for name, each in regions.items()}
+    total = RawProperties.from_moments(Moments.merge(list(regions.values())).scaled(weight=filament), units)
     # Both regions lie within the same outer surface, and neither fills it at one density.
     form = Form("printed", 3, None, partial(_boundary, solid))
-    return Shape.from_parts(total, [Part(name, each, form=form) for name, each in bodies.items()])
+    return Shape(total, [Part(name, each, form=form) for name, each in bodies.items()])
 
 
 def _uniform_density(solid: Shape) -> float:

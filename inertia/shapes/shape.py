@@ -15,7 +15,7 @@ from inertia.bodies.composite import Shape
 from inertia.bodies.grading import DensityFunction, graded
 from inertia.bodies.parts import Form, Part
 from inertia.geometry.triangles import Triangles
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
 from inertia.shapes.interiors import interior_of
 from inertia.shapes.surfaces import Revolved
 
@@ -45,7 +45,7 @@ def composite(parts: Mapping[str, Body] | Iterable[Body]) -> Shape:
     shapes = [part(body, name) for name, body in named]
     if not shapes:
         raise InertiaError("a composite needs at least one part")
-    return sum(shapes[1:], shapes[0])
+    return Shape.sum_of(*shapes) if len(shapes) > 1 else shapes[0]
 
 
 def lengths(values: ArrayLike, name: str, count: int) -> Floats:
@@ -87,11 +87,13 @@ def uniform(
         moments, grading = graded(density, interior_of(form), form.box)
         if mass is not None:
             moments = moments.scaled(weight=positive_number(mass, "mass") / moments.weight)
-        body, form = Inertia.from_moments(moments, units), replace(form, grading=grading, sums=grading.sums)
+        body, form = RawProperties.from_moments(moments, units), replace(form, grading=grading, sums=grading.sums)
     else:
         if mass is None:
             mass = measure * parse_density(1.0 if density is None else density, length_known=True)
         mass, spread = positive_number(mass, "mass"), np.asarray(variances, float)
-        body = Inertia(mass, np.array(center, float), mass * (np.diag(spread) if spread.ndim == 1 else spread), units)
+        body = RawProperties(
+            mass, np.array(center, float), mass * (np.diag(spread) if spread.ndim == 1 else spread), units
+        )
         form = replace(form, density=mass / measure if dimension else None)
-    return Shape.from_parts(body, [Part(kind, body, form=form)])
+    return Shape(body, [Part(kind, body, form=form)])

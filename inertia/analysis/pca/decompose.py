@@ -18,7 +18,7 @@ from inertia.base.arrays import EPSILON, Floats, finite_array, is_dask_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
 from inertia.bodies.body import Body, is_body, mass_properties
-from inertia.bodies.chunks import map_row_chunks
+from inertia.bodies.point_rows import map_row_chunks
 from inertia.bodies.points import PointMasses
 from inertia.mass.moments import Moments
 

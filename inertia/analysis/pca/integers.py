@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, is_dask_array
-from inertia.bodies.chunks import map_row_chunks
+from inertia.bodies.point_rows import map_row_chunks
 
 LARGE = 2.0**52  # a column that reaches past 2⁵³ from under this spreads too widely for its last digits to matter
 _LOW_BITS = 2**11 - 1  # without these, a 64-bit integer fits a float's 53

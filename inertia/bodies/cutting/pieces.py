@@ -15,7 +15,7 @@ from inertia.geometry.topology import Edges
 from inertia.geometry.triangles import Triangles, weld
 from inertia.geometry.winding import shells_of
 from inertia.mass.moments import Moments
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
 from inertia.solids.matter import Layer
 
 INHERITED = 1e-4  # the error up to which a remainder is found by subtracting moments, and not measured afresh
@@ -63,7 +63,7 @@ def uniform_pieces(part: Part) -> list[Part]:
             moments = Moments.merge([moments, correction]) if correction else moments
         moments = moments.scaled(weight=layer.density).placed(part.pose[:3, :3].T, part.pose[:3, 3])
         own = Form(form.kind, 3, layer.density, cells.compact, form.given, tangled=bool(correction))
-        piece: Part | None = replace(part, body=Inertia.from_moments(moments, part.body.units), form=own)
+        piece: Part | None = replace(part, body=RawProperties.from_moments(moments, part.body.units), form=own)
         for denser in list(pieces):
             if piece and (common := shared(piece, denser)):
                 piece = remainder(piece, denser, common)

@@ -21,7 +21,7 @@ from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.topology import Edges, flipped, loops_of, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
 from inertia.mass.moments import Moments, point_moments
-from inertia.mass.properties import Inertia
+from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import tensor_of
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP
 
@@ -99,7 +99,7 @@ def trimmed(part: Part, region: Region, moments: Moments, error: float) -> Part:
     left = Trimmed(
         form.kind, form.dimension, form.density, cells, form.given, flat=form.flat, region=region, error=error
     )
-    body = Inertia.from_moments(moments.scaled(weight=form.density), part.body.units)
+    body = RawProperties.from_moments(moments.scaled(weight=form.density), part.body.units)
     return replace(part, body=body, form=left)
 
 

@@ -11,8 +11,9 @@ from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import Shape
 from inertia.bodies.cutting.regions import Trimmed
-from inertia.bodies.distribution import Distribution
+from inertia.bodies.mesh import Mesh
 from inertia.bodies.parts import SEGMENTS, Form, Part
+from inertia.bodies.points import PointMasses
 from inertia.geometry.frames import cross
 from inertia.shapes.surfaces import Revolved
 
@@ -35,8 +36,8 @@ class Outline:
     rounding: float = 0.0  # of the coordinates, where the body was
 
     @classmethod
-    def of(cls, body: Distribution | Shape, purpose: str, *, cut_rounds: bool = False) -> "Outline":
-        if isinstance(body, Distribution):
+    def of(cls, body: Mesh | PointMasses | Shape, purpose: str, *, cut_rounds: bool = False) -> "Outline":
+        if isinstance(body, Mesh | PointMasses):
             points, rounds = body.positions, []
         else:
             pieces = [piece for piece in body.pieces if piece.sign > 0]

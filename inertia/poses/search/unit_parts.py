@@ -10,9 +10,9 @@ from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.bodies import grading
 from inertia.bodies.composite import MassProperties, Shape
 from inertia.bodies.cutting.regions import Trimmed, error_of
-from inertia.bodies.distribution import Distribution
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.parts import SEGMENTS, Part
+from inertia.bodies.points import PointMasses
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.triangles import Triangles, join, owners
 from inertia.mass.principal import TIE
@@ -35,7 +35,7 @@ WIRE_WIDTH, POINTS_AREA = 0.1, 0.1  # at radius 1: the area that wires and point
 
 def unit_shape(body: MassProperties, *, for_symmetry: bool = False) -> UnitShape:
     """`for_symmetry`, a hole is drawn as its whole tool, since cut facets leave a ragged rim where two just touch."""
-    if isinstance(body, Distribution) and not (isinstance(body, Mesh) and body.grading):
+    if isinstance(body, Mesh | PointMasses) and not (isinstance(body, Mesh) and body.grading):
         return UnitShape(body)
     shape = Shape.of(body)
     return UnitParts(shape, simplest_parts(shape) if for_symmetry else shape.pieces)

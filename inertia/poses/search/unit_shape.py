@@ -11,7 +11,6 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.threads import map_blocks
-from inertia.bodies.distribution import Distribution
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import vector_areas
@@ -166,7 +165,7 @@ class UnitShape:
     moment_error = 0.0  # what that does to its higher moments
     enclosing: slice | np.ndarray = slice(None)  # the faces around its volume
 
-    def __init__(self, body: Distribution) -> None:
+    def __init__(self, body: Mesh | PointMasses) -> None:
         if isinstance(body, Mesh):
             cells, densities = matter_cells(body.matter)
             self.dimension = 3 if body.matter.solid else 2
