@@ -26,29 +26,21 @@ THINNEST_BOX = 1e-3  # of its length, so that a flat body can be seen and touche
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """A box in the body's coordinates. The rows of `axes` run along its sides."""
+    """A box in the body's coordinates, with the rotation from its own axes to the body's in two forms."""
 
     center: Floats
-    axes: Floats
     size: Floats
+    quaternion: Floats  # scalar first
+    roll_pitch_yaw: Floats  # turns about the fixed x, y and z
 
     @classmethod
     def of(cls, center: Floats, axes: Floats, size: Floats) -> "Block":
-        return cls(center, axes, np.maximum(size, THINNEST_BOX * size.max()))
-
-    @property
-    def quaternion(self) -> Floats:
-        """From its own axes to the body's, scalar first."""
+        """The rows of `axes` run along its sides."""
         from scipy.spatial.transform import Rotation
 
-        return Rotation.from_matrix(self.axes.T).as_quat(canonical=True, scalar_first=True)
-
-    @property
-    def roll_pitch_yaw(self) -> Floats:
-        """The same rotation, as turns about the fixed x, y and z."""
-        from scipy.spatial.transform import Rotation
-
-        return Rotation.from_matrix(self.axes.T).as_euler("xyz", suppress_warnings=True)
+        turn, size = Rotation.from_matrix(axes.T), np.maximum(size, THINNEST_BOX * size.max())
+        quaternion = turn.as_quat(canonical=True, scalar_first=True)
+        return cls(center, size, quaternion, turn.as_euler("xyz", suppress_warnings=True))
 
 
 def equivalent_block(loadable: Loadable) -> Block:
@@ -82,8 +74,10 @@ def check_collision(collision: str | None, whole: bool) -> None:
         raise InertiaError("an inertial alone has no geometry to collide; add `whole=True`")
 
 
-def colliders(body: Body, collision: Collision) -> list[Triangles | Block]:
-    """Convex shapes that stand for the body in contacts."""
+def colliders(body: Body, collision: Collision | None) -> list[Triangles | Block]:
+    """Convex shapes that stand for the body in contacts, if any are asked for."""
+    if not collision:
+        return []
     from inertia.poses.box import bounding_box
 
     shape = part(body)

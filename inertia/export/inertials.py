@@ -137,7 +137,7 @@ def _linked_geometry(
         raise InertiaError(
             f"this format keeps its {collision} in mesh files; say where the model goes, with -o (folder= in Python)"
         )
-    touched = [saved(shape, "collision") for shape in colliders(body, collision)] if collision else []
+    touched = [saved(shape, "collision") for shape in colliders(body, collision)]
     shown: list[tuple[Block | str, str]] = [] if mesh is None else [(_printable(mesh), _scale(mesh_scale))]
     if mesh is None and folder is not None:
         shown = [saved(surface, "surface") for surface in solid_surfaces(body)]
@@ -152,9 +152,8 @@ def _held_geometry(
     body: Body, loadable: Loadable, collision: Collision | None
 ) -> list[tuple[Triangles | Block, bool, bool]]:
     """Each shape, whether it is seen and whether it collides, for formats that hold their own triangles."""
-    shown: list[tuple[Triangles | Block, bool, bool]]
     shown = [(surface, True, not collision) for surface in solid_surfaces(body)]
-    touched = [(shape, False, True) for shape in colliders(body, collision)] if collision else []
+    touched = [(shape, False, True) for shape in colliders(body, collision)]
     return [*(shown or [(equivalent_block(loadable), True, False)]), *touched]
 
 

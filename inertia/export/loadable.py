@@ -9,7 +9,10 @@ from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
+from inertia.mass.tensors import impossibility
 
+DIGITS = 12  # of a number that is edited into a file: short enough to read
+ENTRIES = {f"i{'xyz'[i]}{'xyz'[j]}": (i, j) for i in range(3) for j in range(i, 3)}
 MARGIN = 1e-12  # of the largest moment: by this much the two smaller ones must exceed it
 
 
@@ -46,19 +49,39 @@ class Loadable:
         return cls(properties, padding)
 
     @property
-    def tensor(self) -> Floats:
-        return self.body.tensor + self.padding * np.eye(3)
-
-    @property
     def moments(self) -> Floats:
         return self.body.principal_moments + self.padding
 
     def entries(self) -> dict[str, str]:
-        """ixx, ixy and so on."""
-        tensor = self.tensor
-        return {f"i{'xyz'[i]}{'xyz'[j]}": numbers(tensor[i, j]) for i in range(3) for j in range(i, 3)}
+        return entries_of(self.body.tensor + self.padding * np.eye(3))
+
+
+def entries_of(tensor: Floats) -> dict[str, str]:
+    """ixx, ixy and so on."""
+    return {name: numbers(tensor[at]) for name, at in ENTRIES.items()}
 
 
 def numbers(values: ArrayLike, separator: str = " ") -> str:
     """The shortest digits that read back as the same numbers."""
     return separator.join(repr(value + 0).removesuffix(".0") for value in np.ravel(values).tolist())
+
+
+def rounded(values: Floats, noise: float, old: Floats | None = None, digits: int = DIGITS) -> Floats:
+    """Those that are the `old` ones, but for their sign, keep every digit."""
+    short = [float(f"{value:.{digits}g}") if abs(value) > noise else 0.0 for value in values.flat]
+    return np.where(old is not None and np.abs(values) == np.abs(old), values, np.reshape(short, values.shape))
+
+
+def rounded_tensor(tensor: Floats, old: Floats | None = None, digits: int = DIGITS) -> Floats:
+    """Never over the triangle inequality."""
+    short = rounded(tensor, 10.0**-digits * np.abs(tensor).max(), old, digits)
+    return short + rounded_over(short) * np.eye(3)
+
+
+def rounded_over(tensor: Floats) -> float:
+    """What to add to each moment of a flat body that only rounding has put where MuJoCo may refuse it, or else 0."""
+    a, b, c = np.linalg.eigvalsh(tensor)
+    is_diagonal = np.array_equal(tensor, np.diag(np.diag(tensor)))
+    if a + b >= c * (1 if is_diagonal else 1 + MARGIN / 2) or impossibility(tensor):
+        return 0.0
+    return float(MARGIN * c - (a + b - c))

@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from inertia.base.results import vector
+from inertia.export.loadable import rounded_over
 from inertia.formats.files import StrPath
 from inertia.mass.tensors import impossibility
 from inertia.robots.accepting import Accepted
@@ -16,7 +17,6 @@ from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import Geometries, Geometry
 from inertia.robots.meshes import MissingMeshError
 from inertia.robots.model import Inertial, Link, RobotModel
-from inertia.robots.rounding import rounded_over
 from inertia.robots.twins import WrongSigns, signs_by_twin
 
 LEAST = 1e-15  # MuJoCo's least mass and moment for a body that moves
@@ -54,7 +54,7 @@ class Auditor:
 
     def __init__(self, model: RobotModel) -> None:
         self.model, self.geometries, self._groups = model, Geometries(model), model.groups()
-        self._readings: dict[Link, list[Geometry]] = {}
+        self.readings = cache(lambda link: self.geometries.readings(link, self.geometries.carried_by(link)))
         self._judge = cache(self._judge_alone)
 
     def audit(self) -> Audit:
@@ -70,11 +70,6 @@ class Auditor:
             findings.append(Finding(link.name, "impossible-tensor", link.inertial_line, message))
         names = tuple(link.name for link in links)
         return Audit(str(self.model.document.path), names, tuple(findings), unmeasured, borderline)
-
-    def readings(self, link: Link) -> list[Geometry]:
-        if link not in self._readings:
-            self._readings[link] = self.geometries.readings(link, self.geometries.carried_by(link))
-        return self._readings[link]
 
     def judge(self, link: Link, inertial: Inertial) -> tuple[list[Fault], Geometry | None]:
         """The faults that the link has with this inertial, under the reading of its geometry that suits it best."""

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inertia.mass.tensors import impossibility, nearest_possible, tensor_of, with_products_negated
-from inertia.robots.bounds import distance_outside
-from inertia.robots.fit import SAME_SIZE, excess, mismatch, size_ratio, turned_to_fit, uniform_tensor
+from inertia.robots.fit import SAME_SIZE, distance_outside, excess, mismatch, size_ratio, turned_to_fit, uniform_tensor
 from inertia.robots.geometry import Geometry
 from inertia.robots.model import Inertial
 

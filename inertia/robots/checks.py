@@ -9,9 +9,8 @@ import numpy as np
 from inertia.base.results import number, vector
 from inertia.mass.tensors import impossibility, with_products_negated
 from inertia.robots import causes
-from inertia.robots.bounds import distance_outside
 from inertia.robots.causes import Cause
-from inertia.robots.fit import FAR_BETTER, excess, misfit, mismatch, uniform_tensor
+from inertia.robots.fit import FAR_BETTER, distance_outside, excess, misfit, mismatch, uniform_tensor
 from inertia.robots.geometry import LEEWAY, Geometry
 from inertia.robots.model import Inertial
 

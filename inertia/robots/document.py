@@ -109,6 +109,21 @@ class Document:
             spacing = match[0] if (match := re.search(rb"\r?\n[ \t]*\Z", before)) else b""
             self._prepend(parent, b"".join(spacing + (line if spacing else line.strip()).encode() for line in lines))
 
+    def set_child(self, parent: Node, tag: str, values: Mapping[str, str | None]) -> list[str]:
+        """Set a child's attributes. If there is no such child, give the line that the parent must gain."""
+        if child := parent.first(tag):
+            self.set(child, values)
+            return []
+        attributes = " ".join(f'{name}="{value}"' for name, value in values.items() if value)
+        return [f"<{tag} {attributes}/>"] if attributes else []
+
+    def add_to_child(self, parent: Node, tag: str, lines: Sequence[str]) -> list[str]:
+        """Add lines to a child. If there is no such child, give the lines that the parent must gain."""
+        if child := parent.first(tag):
+            self.add(child, lines)
+            return []
+        return [f"<{tag}>", *(f"  {line}" for line in lines), f"</{tag}>"] if lines else []
+
     def inline(self, node: Node, other: "Document") -> None:
         """Put all that is within the other's root, with its edits, in place of this element."""
         end = self._inside(node)

@@ -1,13 +1,13 @@
-"""How well a tensor fits a link's geometry, in numbers."""
+"""How well a tensor fits a link's geometry, in numbers. The bounds use its convex hull, so it may be open."""
 
 from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import nnls
 
 from inertia.base.arrays import Floats
 from inertia.mass.tensors import impossibility, rounding_of, second_moment_of, tensor_of
-from inertia.robots.bounds import greatest_moment, widths_along
 from inertia.robots.geometry import Geometry
 from inertia.robots.model import Inertial
 
@@ -36,7 +36,7 @@ def excess(inertial: Inertial, geometry: Geometry, leeway: float | None = None) 
     room = leeway * geometry.size / 10  # around geometry that is thin
     moments, axes = np.linalg.eigh(inertial.written)
     axes = (inertial.turn @ axes).T
-    squared_radii = greatest_moment(geometry.points, axes)
+    squared_radii = _greatest_moment(geometry.points, axes)
     shares = moments / (inertial.mass * ((1 + leeway) * np.sqrt(squared_radii) + room) ** 2)
     if shares[worst := int(np.argmax(shares))] > 1:
         return Excess(True, axes[worst], moments[worst], inertial.mass * squared_radii[worst])
@@ -44,12 +44,33 @@ def excess(inertial: Inertial, geometry: Geometry, leeway: float | None = None) 
         return None
     directions = np.vstack([np.eye(3), axes, np.linalg.eigh(geometry.best.surface_tensor)[1].T])
     spreads = ((directions @ second_moment_of(inertial.tensor)) * directions).sum(axis=1)
-    halves = widths_along(geometry.points, directions) / 2
+    # A mass has a standard deviation of at most half the width that holds it (Popoviciu's inequality).
+    halves = np.ptp(geometry.points @ directions.T, axis=0) / 2
     doubt = rounding_of(inertial.written).sum() / 2  # a spread is a difference of moments
     shares = (spreads - doubt) / (inertial.mass * ((1 + leeway) * halves + room) ** 2)
     if shares[worst := int(np.argmax(shares))] > 1:
         return Excess(False, directions[worst], spreads[worst], inertial.mass * halves[worst] ** 2)
     return None
+
+
+def _greatest_moment(points: Floats, axes: Floats) -> Floats:
+    """For each of three perpendicular axes, a bound on the central moment of a unit mass within their hull.
+
+    A moment is least about the centre of mass, so it is at most the greatest squared distance from any parallel line.
+    """
+    local = points @ axes.T
+    middles = ((local.min(axis=0) + local.max(axis=0)) / 2, local.mean(axis=0))
+    squares = [((local - middle) ** 2 @ (1 - np.eye(3))).max(axis=0) for middle in middles]
+    return np.min(squares, axis=0)
+
+
+def distance_outside(points: Floats, place: Floats) -> float:
+    """From the place to the convex hull of the points, and 0 inside it."""
+    arms = points - place
+    size = np.abs(arms).max()
+    # The weights of the hull's nearest point, but for a factor, solve this with none below 0.
+    weights = nnls(np.vstack([arms.T / size, np.ones(len(arms))]), np.array([0.0, 0, 0, 1]))[0]
+    return float(np.linalg.norm(weights @ arms) / weights.sum())
 
 
 def uniform_tensor(inertial: Inertial, geometry: Geometry) -> Floats | None:

@@ -6,18 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from inertia.base.errors import InertiaError
+from inertia.export.loadable import rounded_over
 from inertia.formats.files import StrPath
 from inertia.robots.accepting import Accepted, codes_matching, listed, matching
 from inertia.robots.audit import BOUNDS, Auditor
-from inertia.robots.bounds import distance_outside
 from inertia.robots.causes import placeholder
 from inertia.robots.checks import Fault
 from inertia.robots.findings import Fix
-from inertia.robots.fit import excess, turned_to_fit
+from inertia.robots.fit import distance_outside, excess, turned_to_fit
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import Geometry
 from inertia.robots.model import Inertial, Link
-from inertia.robots.rounding import rounded_over
 from inertia.robots.saving import change, check_output, save
 
 Names = str | Iterable[str] | None

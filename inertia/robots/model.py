@@ -11,12 +11,13 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
+from inertia.export.loadable import entries_of, numbers
 from inertia.formats.source import quoted
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node
 from inertia.robots.meshes import Meshes
 
-ENTRIES = {f"i{'xyz'[i]}{'xyz'[j]}": (i, j) for i in range(3) for j in range(i, 3)}
+JOINT_KINDS = {"revolute": "hinge", "continuous": "hinge", "prismatic": "slide"}  # as URDF and SDF name them
 
 
 def pose_matrix(position: Floats, rotation: Rotation) -> Floats:
@@ -57,6 +58,12 @@ class Inertial:
     def tensor(self) -> Floats:
         """Along the link's axes."""
         return self.turn @ self.written @ self.turn.T
+
+    def changes_from(self, old: "Inertial | None") -> dict[str, str]:
+        """The text of each value that differs: "center", "mass", "ixx", "ixy" and so on."""
+        texts = {"center": numbers(self.center), "mass": numbers(self.mass), **entries_of(self.written)}
+        before = old.changes_from(None) if old else {}
+        return {name: text for name, text in texts.items() if text != before.get(name)}
 
     def with_center(self, center: Floats) -> "Inertial":
         pose = self.pose.copy()

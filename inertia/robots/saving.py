@@ -10,13 +10,13 @@ import numpy as np
 from inertia.base.errors import InertiaError, naming
 from inertia.base.results import counted
 from inertia.export.file import path_from
+from inertia.export.loadable import rounded, rounded_tensor
 from inertia.formats.files import UNMARKED, StrPath, check_outputs, writing
 from inertia.robots.audit import Auditor
 from inertia.robots.findings import Audit, Change
 from inertia.robots.formats.read import is_xacro, read_model
 from inertia.robots.meshes import Meshes, local_path
 from inertia.robots.model import Inertial, Link, RobotModel, path_at
-from inertia.robots.rounding import rounded, rounded_tensor
 
 
 def check_output(path: StrPath, output: StrPath) -> None:
@@ -32,8 +32,7 @@ def change(model: RobotModel, link: Link, inertial: Inertial, how: str) -> Chang
             "it comes from an included file, or is one of several copies; write its <inertial> where it is defined"
         )
     old = link.inertial
-    if not old or not np.array_equal(old.center, inertial.center):
-        inertial = inertial.with_center(rounded(inertial.center, 1e-14, old.center if old else None))
+    inertial = inertial.with_center(rounded(inertial.center, 1e-14, old.center if old else None))
     if not old or not np.array_equal(old.written, inertial.written):
         inertial = replace(inertial, written=rounded_tensor(inertial.written, old.written if old else None))
     model.write(link, inertial)

@@ -75,29 +75,9 @@ def _wide_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Mo
     return each_product(sum_part, len(rows), 4 * step, 8 * width**2)
 
 
-def _anchored_blocks(
-    rows: NDArray[Any], weights: NDArray[Any] | None, least: int
-) -> Iterator[tuple[float, Floats, Floats, Floats]]:
-    """Each block's Σw, its anchor, Σw·r and the rows √w·r. The last is overwritten by the next block."""
-    scratch = None
-    for part in row_blocks(rows, least):
-        block = rows[part]
-        scratch = np.empty_like(block, float) if scratch is None else scratch[: len(block)]
-        if block.dtype != float:
-            scratch[:], block = block, scratch
-        shares = _shares(weights, part.start, len(block))
-        anchor = _anchor(block, shares)
-        first = shares @ np.subtract(block, anchor, out=scratch)
-        if weights is not None:
-            scratch *= np.sqrt(shares)[:, None]
-        yield float(shares.sum()), anchor, first, scratch
-
-
 def _shares(weights: NDArray[Any] | None, start: int, count: int) -> Floats:
-    shares = np.ones(count) if weights is None else np.asarray(weights[start : start + count], float)
-    if not shares.min() >= 0:
-        raise InertiaError("a weight is negative")
-    return shares
+    """A negative one has no square root, so it spoils the sums and `_refuse` then names it."""
+    return np.ones(count) if weights is None else np.asarray(weights[start : start + count], float)
 
 
 def _anchor(block: NDArray[Any], shares: Floats) -> Floats:
@@ -122,35 +102,29 @@ def _refuse(rows: NDArray[Any], weights: NDArray[Any] | None, first_row: int = 0
     raise InertiaError("the squares of the table's values overflow; use a larger unit") from None
 
 
+@np.errstate(all="ignore")
 def column_sums(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Centred", Floats]:
     """The centred table and each column's Σw·r², with no d × d matrix."""
-    weight, anchor, (shift, squares) = 0.0, np.zeros(rows.shape[1]), np.zeros((2, rows.shape[1]))
-    try:
-        with np.errstate(all="ignore"):
-            for added, near, first, block in _anchored_blocks(rows, weights, least=256):
-                squares += np.einsum("ij,ij->j", block, block)
-                if added:
-                    # The anchor follows the heavier side, so that the shift stays small beside the spread.
-                    if added > weight:
-                        shift, anchor = (shift + (anchor - near) if weight else shift), near
-                    step = (near - anchor) + first / added - shift
-                    squares += step * step * (added * (weight / (weight + added))) - first * (first / added)
-                    weight += added
-                    shift += step * (added / weight)
-    except InertiaError:
-        _refuse(rows, weights)
+    shares, parts = _shares(weights, 0, len(rows)), list(row_blocks(rows, 256))
+    means = np.array([_anchor(rows[part], shares[part]) for part in parts])
+    anchor = _anchor(means, np.array([shares[part].sum() for part in parts]))
+    weight, (first, squares) = float(shares.sum()), np.zeros((2, rows.shape[1]))
+    for part in parts:
+        block = np.subtract(rows[part], anchor, dtype=float)
+        first += shares[part] @ block
+        if weights is not None:
+            block *= np.sqrt(shares[part, None])
+        squares += np.einsum("ij,ij->j", block, block)
     if not np.isfinite(squares).all():
         _refuse(rows, weights)
-    return Centred(rows, weights, weight, anchor, shift), np.maximum(squares, 0)
+    shift = first / (weight or 1)
+    return Centred(rows, weights, weight, anchor, shift), np.maximum(squares - first * shift, 0)
 
 
 def centred_copy(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Centred", Floats, Floats]:
     """What `column_sums` gives, and the matrix X itself."""
     matrix, (anchor, shift, squares) = np.empty(rows.shape), np.empty((3, rows.shape[1]))
-    try:
-        shares = _shares(weights, 0, len(rows))
-    except InertiaError:
-        _refuse(rows, weights)
+    shares = _shares(weights, 0, len(rows))
     weight = float(shares.sum())
 
     @np.errstate(all="ignore")

@@ -13,12 +13,11 @@ from scipy.spatial.transform import Rotation
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming, require_extra
 from inertia.export.file import path_from
-from inertia.export.loadable import numbers
+from inertia.export.loadable import DIGITS, ENTRIES, numbers, rounded_tensor
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import Geom, Inertial, Joint, Link, RobotModel, pose_matrix, symmetric
-from inertia.robots.rounding import DIGITS, rounded_tensor
 
 FULL = ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")  # the order of fullinertia
 TURNS = ("quat", "axisangle", "xyaxes", "zaxis", "euler")
@@ -36,7 +35,9 @@ class Mjcf(RobotModel):
         import mujoco
 
         self._includers: list[tuple[Document, Node, Document]] = []  # the innermost first
-        self._others = self._includes(document)
+        self._include(document)
+        self._included_nodes = [node for _, _, other in self._includers for node in other.root.walk()]
+        self._nodes = [*document.root.walk(), *self._included_nodes]
         try:
             with _quiet():
                 name = str(document.path.with_suffix(".xml"))  # MuJoCo knows MJCF by no other suffix
@@ -71,25 +72,22 @@ class Mjcf(RobotModel):
         if np.isin(compiled.eq_type[compiled.eq_active0], (0, 1)).any():
             self.notes.append("its <connect> and <weld> constraints are not enforced")
 
-    def _includes(self, document: Document) -> list[Document]:
-        found = []
+    def _include(self, document: Document) -> None:
         for node in document.root.walk():
             name = node.attributes.get("file", "") if node.tag == "include" else ""
             paths = (folder / name for folder in (self.meshes.folder, document.path.parent))
             if (path := next(filter(Path.is_file, paths), None)) and path.resolve() not in self.included:
                 self.included.append(path.resolve())
                 with naming(path):
-                    found += [other := Document(path), *self._includes(other)]
+                    self._include(other := Document(path))
                 self._includers.append((document, node, other))
-        return found
 
     def _states_mass(self, link: Link, body: Any) -> bool:
         """On a geom or through its class. A 0 only marks a geom as a visual."""
         if any(geom.density not in (0, WATER) if np.isnan(geom.mass) else geom.mass > 0 for geom in body.geoms):
             return True
         # MuJoCo does not tell its own default from the same density written out.
-        nodes = (node for document in (self.document, *self._others) for node in document.root.walk())
-        holders = (node for node in nodes if node.tag == "default" or node is link.node)
+        holders = (node for node in self._nodes if node.tag == "default" or node is link.node)
         return any(geom.number("density", "0") == WATER for node in holders for geom in node.all("geom"))
 
     def inlined(self) -> RobotModel:
@@ -107,12 +105,11 @@ class Mjcf(RobotModel):
     def write(self, link: Link, inertial: Inertial) -> None:
         assert link.node is not None
         old, node = link.inertial if link.source == "file" else None, link.node.child("inertial")
-        values: dict[str, str | None] = {}
-        if not old or not np.array_equal(old.center, inertial.center):
-            values["pos"] = numbers(inertial.center)
-        if not old or old.mass != inertial.mass:
-            values["mass"] = numbers(inertial.mass)
-        if not old or not np.array_equal(old.written, inertial.written):
+        entries = inertial.changes_from(old)
+        values: dict[str, str | None] = {
+            name: entries.pop(key) for name, key in (("pos", "center"), ("mass", "mass")) if key in entries
+        }
+        if entries:
             moments = np.diag(inertial.written)
             if "diaginertia" in node.attributes and np.array_equal(inertial.written, np.diag(moments)):
                 values["diaginertia"] = numbers(moments)
@@ -121,15 +118,11 @@ class Mjcf(RobotModel):
                 tensor = inertial.written
                 if not np.array_equal(inertial.turn, np.eye(3)):
                     tensor = rounded_tensor((inertial.tensor + inertial.tensor.T) / 2, digits=DIGITS - 2)
-                values["fullinertia"] = numbers(tensor[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]])
-        if link.node.first("inertial"):
-            self.document.set(node, values)
-        else:
-            attributes = " ".join(f'{name}="{value}"' for name, value in values.items() if value)
-            self.document.add(link.node, [f"<inertial {attributes}/>"])
+                values["fullinertia"] = numbers([tensor[ENTRIES[name]] for name in FULL])
+        self.document.add(link.node, self.document.set_child(link.node, "inertial", values))
 
     def paths(self) -> list[tuple[Node, str | None]]:
-        if any(_files_of(node) or node.tag == "compiler" for other in self._others for node in other.root.walk()):
+        if any(_files_of(node) or node.tag == "compiler" for node in self._included_nodes):
             raise InertiaError("the files that it includes may name paths from its folder; write the output beside it")
         root = self.document.root
         folders = {key: node for node in root.all("compiler") for key in node.attributes if key.endswith("dir")}
@@ -141,9 +134,11 @@ class Mjcf(RobotModel):
         return places
 
     def files(self) -> list[Path]:
-        nodes = [node for document in (self.document, *self._others) for node in document.root.walk()]
-        folders = {"", *(value for node in nodes for key, value in node.attributes.items() if key.endswith("dir"))}
-        names = {node.attributes[key] for node in nodes for key in _files_of(node)}
+        folders = {
+            "",
+            *(value for node in self._nodes for key, value in node.attributes.items() if key.endswith("dir")),
+        }
+        names = {node.attributes[key] for node in self._nodes for key in _files_of(node)}
         return [self.document.path, *self.included, *(self.meshes.folder / a / b for a in folders for b in names)]
 
 

@@ -9,14 +9,23 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming
-from inertia.export.loadable import numbers
+from inertia.export.loadable import ENTRIES, entries_of
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
 from inertia.robots.geometry import LinkOutline, shape_of
 from inertia.robots.meshes import Meshes
-from inertia.robots.model import ENTRIES, Geom, Inertial, Joint, Link, RobotModel, pose_matrix, quaternion, symmetric
+from inertia.robots.model import (
+    JOINT_KINDS,
+    Geom,
+    Inertial,
+    Joint,
+    Link,
+    RobotModel,
+    pose_matrix,
+    quaternion,
+    symmetric,
+)
 
-KINDS = {"revolute": "hinge", "continuous": "hinge", "prismatic": "slide"}
 _ROUND = {"radius": "0.5", "length": "1"}
 SIZES = {
     "box": {"size": "1 1 1"}, "sphere": {"radius": "1"}, "cylinder": {"radius": "1", "length": "1"},
@@ -213,30 +222,20 @@ class Sdf(RobotModel):
         if link.source == "geometry":
             self.document.set(node, {"auto": None})
             inertial = Inertial(inertial.mass, np.eye(4), inertial.tensor).with_center(inertial.center)
-        values = {}
-        if not old or not np.array_equal(old.center, inertial.center):
+        entries, values = inertial.changes_from(old), {}
+        if center := entries.pop("center", None):
             if _relative_to(node):
                 raise InertiaError("its inertial's <pose> is relative to another frame; give it in the link's")
             turn = node.child("pose").text.split()[3:] if link.source == "file" else []
             is_quaternion = node.child("pose").attributes.get("rotation_format") == "quat_xyzw"
-            values["pose"] = f"{numbers(inertial.center)} {' '.join(turn) or '0 0 0' + ' 1' * is_quaternion}"
-        if not old or old.mass != inertial.mass:
-            values["mass"] = numbers(inertial.mass)
-        lines, inertia = self._set(node, values), node.child("inertia")
-        changed = {
-            name: numbers(inertial.written[at])
-            for name, at in ENTRIES.items()
-            if not old or old.written[at] != inertial.written[at] or (old.is_default and not inertial.is_default)
-        }
-        entries = self._set(inertia, changed)
-        if node.first("inertia"):
-            self.document.add(inertia, entries)
-        elif entries:
-            lines += _wrapped("inertia", entries)
-        if link.node.first("inertial"):
-            self.document.add(node, lines)
-        else:
-            self.document.add(link.node, _wrapped("inertial", lines))
+            values["pose"] = f"{center} {' '.join(turn) or '0 0 0' + ' 1' * is_quaternion}"
+        if mass := entries.pop("mass", None):
+            values["mass"] = mass
+        if old and old.is_default and not inertial.is_default:
+            entries = entries_of(inertial.written)
+        lines = self._set(node, values)
+        lines += self.document.add_to_child(node, "inertia", self._set(node.child("inertia"), entries))
+        self.document.add(link.node, self.document.add_to_child(link.node, "inertial", lines))
 
     def _set(self, parent: Node, values: dict[str, str]) -> list[str]:
         """Change the children that exist, and give the lines for the others."""
@@ -297,7 +296,7 @@ def _joint(scope: _Scope, node: Node) -> Joint:
         limits = -np.inf, np.inf
     return Joint(
         scope.prefix + node.attributes.get("name", ""),
-        KINDS.get(kind, kind),
+        JOINT_KINDS.get(kind, kind),
         (root @ pose)[:3, 3],
         (root @ frame)[:3, :3] @ axis.child("xyz").numbers(None, 3, "0 0 1"),
         limits=limits,
@@ -334,7 +333,3 @@ def _number(node: Node, tag: str, default: str | None = None) -> float:
 
 def _is_true(text: str) -> bool:
     return text.strip().lower() in ("true", "1")
-
-
-def _wrapped(tag: str, lines: list[str]) -> list[str]:
-    return [f"<{tag}>", *(f"  {line}" for line in lines), f"</{tag}>"]

@@ -7,12 +7,12 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.export.loadable import numbers
+from inertia.export.loadable import ENTRIES, entries_of
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import (
-    ENTRIES,
+    JOINT_KINDS,
     Geom,
     Inertial,
     Joint,
@@ -24,7 +24,6 @@ from inertia.robots.model import (
     symmetric,
 )
 
-KINDS = {"revolute": "hinge", "continuous": "hinge", "prismatic": "slide"}
 OTHER_KINDS = ("fixed", "floating", "planar", "spherical", "ball")  # the last two are simulators' own
 SIZES = {"box": ["size"], "sphere": ["radius"], "cylinder": ["radius", "length"], "capsule": ["radius", "length"]}
 
@@ -70,29 +69,14 @@ class Urdf(RobotModel):
 
     def write(self, link: Link, inertial: Inertial) -> None:
         assert link.node is not None
-        old, node = link.inertial, link.node.child("inertial")
-        known = old or link.legible
+        node, entries = link.node.child("inertial"), inertial.changes_from(link.inertial or link.legible)
         changes = {
-            "origin": {}
-            if known and np.array_equal(known.center, inertial.center)
-            else {"xyz": numbers(inertial.center)},
-            "mass": {} if known and known.mass == inertial.mass else {"value": numbers(inertial.mass)},
-            "inertia": {
-                name: numbers(inertial.written[at])
-                for name, at in ENTRIES.items()
-                if not old or old.written[at] != inertial.written[at]
-            },
+            "origin": {"xyz": entries.pop("center")} if "center" in entries else {},
+            "mass": {"value": entries.pop("mass")} if "mass" in entries else {},
+            "inertia": entries if link.inertial else entries_of(inertial.written),
         }
-        lines = []
-        for tag, values in changes.items():
-            if child := node.first(tag):
-                self.document.set(child, values)
-            elif values:
-                lines.append(f"<{tag} " + " ".join(f'{name}="{value}"' for name, value in values.items()) + "/>")
-        if link.node.first("inertial"):
-            self.document.add(node, lines)
-        else:
-            self.document.add(link.node, ["<inertial>", *(f"  {line}" for line in lines), "</inertial>"])
+        lines = [line for tag, values in changes.items() for line in self.document.set_child(node, tag, values)]
+        self.document.add(link.node, self.document.add_to_child(link.node, "inertial", lines))
 
     def paths(self) -> list[tuple[Node, str | None]]:
         nodes = [node for node in self.document.root.walk() if node.tag in ("mesh", "texture")]
@@ -141,7 +125,7 @@ def _geom(node: Node) -> Geom:
 
 def _joints(node: Node, frame: Floats) -> list[Joint]:
     kind = node.attributes.get("type", "")
-    if kind not in (*KINDS, *OTHER_KINDS):
+    if kind not in (*JOINT_KINDS, *OTHER_KINDS):
         raise InertiaError(f"line {node.line}: URDF has no joint of the type {quoted(kind)}")
     if kind == "fixed":
         return []
@@ -151,7 +135,7 @@ def _joints(node: Node, frame: Floats) -> list[Joint]:
             limits = node.child("limit").number("lower"), node.child("limit").number("upper")
     axis = frame[:3, :3] @ node.child("axis").numbers("xyz", 3, "1 0 0")
     following = mimic.attributes.get("joint"), (mimic.number("offset", "0"), mimic.number("multiplier", "1"))
-    return [Joint(_name(node), KINDS.get(kind, kind), frame[:3, 3], axis, 0.0, limits, *following)]
+    return [Joint(_name(node), JOINT_KINDS.get(kind, kind), frame[:3, 3], axis, 0.0, limits, *following)]
 
 
 def _pose(node: Node) -> Floats:
