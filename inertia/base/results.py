@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -12,6 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 _KEPT = "\n\u200c\u200d"  # the joiners are part of Persian and Indic spelling
+_LEFT = 'style="text-align:left"'  # a notebook aligns cells to the right
+_MOST_COLUMNS = 4  # that fit across A4, with matrices among them
+_LONGEST_WORD = 24  # letters; a longer one may be broken
 
 
 class Quantity(str):
@@ -30,7 +34,7 @@ class Quantity(str):
 
 
 class Matrix(Quantity):
-    """A matrix in aligned rows. It keeps the text of its `entries` too, from which HTML and LaTeX are made."""
+    """A matrix in aligned rows. It keeps the text of its `entries` too, from which LaTeX is made."""
 
     entries: Sequence[Sequence[str]]
 
@@ -151,18 +155,38 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["".join(f"  {cell}{' ' * (widths[k] - cell_len(cell))}" for k, cell in enumerate(line)) for line in lines]
 
 
-def as_html(tables: Iterable[Table]) -> str:
-    def row(tag: str, cells: Sequence[str]) -> str:
-        style = "text-align:left;white-space:pre" + (";font-family:monospace" if tag == "td" else "")
-        return "<tr>" + "".join(f'<{tag} style="{style}">{html.escape(cell)}</{tag}>' for cell in cells) + "</tr>"
-
-    parts = []
+def as_html(tables: Iterable[Table], heading: str = "h4") -> str:
+    """A section for each table. It needs no style sheet in a notebook, and plot/page.css lays it out on a page."""
+    sections = []
     for table in tables:
-        if table.title:
-            parts.append(f"<h4>{html.escape(table.title)}</h4>")
+        parts = [f"<{heading}>{html_text(table.title)}</{heading}>"] if table.title else []
         if table.rows:
-            head = f"<thead>{row('th', table.header)}</thead>" if table.header else ""
-            parts.append(f"<table>{head}<tbody>{''.join(row('td', cells) for cells in table.rows)}</tbody></table>")
+            head = "".join(f"<th {_LEFT}>{html_text(name)}</th>" for name in table.header)
+            rows = "".join(_html_row(cells, table.header) for cells in table.rows if any(cells))
+            is_wide = len(table.header) > _MOST_COLUMNS and any(isinstance(cell, Matrix) for cell in table.rows[0])
+            kind = ' class="wide"' if is_wide else ""
+            parts.append(f"<table{kind}>{head and f'<thead><tr>{head}</tr></thead>'}<tbody>{rows}</tbody></table>")
         if table.note:
-            parts.append(f"<p>{html.escape(table.note)}</p>")
-    return "\n".join(parts)
+            parts.append(f"<p>{html_text(table.note)}</p>")
+        sections.append(f"<section>{''.join(parts)}</section>")
+    return "\n".join(sections)
+
+
+def _html_row(cells: Sequence[str], header: Sequence[str]) -> str:
+    """Each cell carries its column's heading, for a narrow page. A first cell that names its row needs none."""
+    shown = []
+    for column, (cell, heading) in enumerate(zip_longest(cells, header, fillvalue="")):
+        content = f'<pre class="matrix">{html.escape(cell)}</pre>' if isinstance(cell, Matrix) else html_text(cell)
+        label = f' data-heading="{html.escape(heading)}"' if heading and (column or cell[:1].isdigit()) else ""
+        shown.append(f"<td {_LEFT}{label}>{content}</td>")
+    return f"<tr>{''.join(shown)}</tr>"
+
+
+def html_text(text: str) -> str:
+    """Escaped. A browser would otherwise break 5e-05 at its hyphen, and let a long name push a column off the page."""
+
+    def word(match: re.Match[str]) -> str:
+        kind = "word" if len(match[0]) > _LONGEST_WORD else "number" if re.search(r"-\d", match[0]) else ""
+        return f'<span class="{kind}">{html.escape(match[0])}</span>' if kind else html.escape(match[0])
+
+    return re.sub(r"\S+", word, printable(text).replace("( ", "(")).replace("\n", "<br>")

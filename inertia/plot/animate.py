@@ -1,6 +1,6 @@
 """The real body in motion, with L and ω."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -57,8 +57,8 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
         _key(figure, motion, loc="upper left", bbox_to_anchor=(0.595, 0.96), ncols=1)
     ax = axes_or_new(ax, solid=True)
     if motion.gravity:
-        return _animation([_TopPanel(ax, chart, body, shown, motion)], shown, motion)
-    return _animation([_FreePanel(ax, chart, track.model_of(body, held), shown, motion)], shown, motion)
+        return _animation([_top_panel(ax, chart, body, shown, motion)], motion)
+    return _animation([_free_panel(ax, chart, track.model_of(body, held), shown, motion)], motion)
 
 
 def animate_axes(
@@ -103,13 +103,13 @@ def animate_axes(
     for scene, chart, motion, whole, verdict, label, color in zip(
         ax, charts, shown, motions, verdicts, verdicts.labels, AXIS_COLORS, strict=True
     ):
-        panels.append(_FreePanel(axes_or_new(scene, solid=True), chart, model, motion, whole))
+        panels.append(_free_panel(axes_or_new(scene, solid=True), chart, model, motion, whole))
         title = f"{label} moment: {track.outcome(verdict, whole, times[-1])}"
         scene.set_title(title, color=color, size=15 if len(title) < 26 else 13, weight="bold")
         if chart is not None:
             chart.set_ylabel("ω [rad/s]")
             chart.label_outer()
-    return _animation(panels, shown[1], motions[1])
+    return _animation(panels, motions[1])
 
 
 def _key(figure: Figure, motion: Motion, **place: Any) -> None:
@@ -124,47 +124,44 @@ def _key(figure: Figure, motion: Motion, **place: Any) -> None:
     figure.legend(handles=handles, frameon=False, fontsize=12, **place)
 
 
-def _animation(panels: Sequence["_Panel"], shown: Motion, whole: Motion) -> Animation:
-    ax = panels[0].ax
+def _animation(panels: Sequence["_Panel"], whole: Motion) -> Animation:
+    ax, times = panels[0].ax, panels[0].track.motion.times
     clock = ax.text2D(0.03, 0.03, "", transform=ax.transAxes, size=13)
     end = whole.times.max()
-    rest = "" if np.isclose(shown.times[-1], end, atol=0) else f" of {end:.4g} s"
-    if len(panels) == 1 and (flip := track.late_flip(whole, shown.times[-1])):
+    rest = "" if np.isclose(times[-1], end, atol=0) else f" of {end:.4g} s"
+    if len(panels) == 1 and (flip := track.late_flip(whole, times[-1])):
         rest += f"; the first flip is at {flip:.4g} s"
-    decimals = 2 - int(np.floor(np.log10(np.ptp(shown.times))))
+    decimals = 2 - int(np.floor(np.log10(np.ptp(times))))
     style = f".{max(decimals, 0)}f" if -4 < decimals < 6 else ".3e"
 
     def show_frame(frame: int) -> None:
-        clock.set_text(f"t = {shown.times[frame]:{style}} s{rest}")
+        clock.set_text(f"t = {times[frame]:{style}} s{rest}")
         for panel in panels:
             panel.show_frame(frame)
 
     show_frame(0)
     moving = [clock, *(artist for panel in panels for artist in panel.artists)]
-    return Animation(ax.get_figure(root=True), shown.times, show_frame, moving)
+    return Animation(ax.get_figure(root=True), times, show_frame, moving)
 
 
 class _Panel:
-    """One spinning body with its arrows and trail, and perhaps a chart with a cursor."""
+    """One spinning body with its arrows, and perhaps a chart with a cursor. `trail_until` gives a frame's trail."""
 
-    solid: SolidArtist
-    trail: Curve
-
-    def __init__(self, ax: Axes3D, chart: Axes | None, model: list[Piece], shown: Track) -> None:
-        self.ax, self.model, self.track = ax, model, shown
-        style = {"size": 17, "weight": "bold", "va": "center", "zorder": 6}
-        self.labels = (
-            ax.text(0, 0, 0, "  L  ", color=MOMENTUM_COLOR, **style),
-            ax.text(0, 0, 0, "  ω  ", color=OMEGA_COLOR, **style),
-        )
-        self.artists: list[Artist] = [self.solid, self.trail, *self.labels]
+    def __init__(
+        self, solid: SolidArtist, trail: Curve, trail_until: Callable[[int], Floats], chart: Axes | None, shown: Track
+    ) -> None:
+        self.solid, self.trail, self.trail_until, self.track = solid, trail, trail_until, shown
+        self.ax: Axes3D = solid.axes
+        self.model = solid.pieces
+        self.labels = [
+            self.ax.text(0, 0, 0, name, color=color, size=17, weight="bold", va="center", zorder=6)
+            for name, color in (("  L  ", MOMENTUM_COLOR), ("  ω  ", OMEGA_COLOR))
+        ]
+        self.artists: list[Artist] = [solid, trail, *self.labels]
         self.cursor = None
         if chart is not None:
             self.cursor = chart.axvline(shown.motion.times[0], color=MOMENTUM_COLOR, linewidth=1.2)
             self.artists.append(self.cursor)
-
-    def trail_until(self, frame: int) -> Floats:
-        raise NotImplementedError
 
     def show_frame(self, frame: int) -> None:
         frame %= len(self.track.turns)
@@ -175,51 +172,39 @@ class _Panel:
             arrow(omega, track.OMEGA_RADIUS, OMEGA_COLOR),
         ]
         self.trail.set_data_3d(*self.trail_until(frame).T)
-        for label, tip in zip(self.labels, (momentum, omega), strict=True):
-            label.set_position_3d(0.96 * tip)
         # Each label keeps to the outside of the pair, or it would sit on the other arrow.
         rightwards = (omega - momentum) @ camera(0, self.ax.azim + 90) > 0.15
-        for label, on_right in zip(self.labels, (not rightwards, rightwards), strict=True):
-            label.set_horizontalalignment("left" if on_right else "right")
+        for label, tip, on_right in zip(self.labels, (momentum, omega), (not rightwards, rightwards), strict=True):
+            label.set(position_3d=0.96 * tip, horizontalalignment="left" if on_right else "right")
         if self.cursor is not None:
             self.cursor.set_xdata([self.track.motion.times[frame]] * 2)
 
 
-class _FreePanel(_Panel):
+def _free_panel(ax: Axes3D, chart: Axes | None, model: list[Piece], motion: Motion, whole: Motion) -> _Panel:
     """The body with its principal axes, and its ω. The bead on the axis that the spin starts about leaves a trail."""
-
-    def __init__(self, ax: Axes3D, chart: Axes | None, model: list[Piece], motion: Motion, whole: Motion) -> None:
-        shown, upright = Track.of(motion), track.keeps_momentum(motion)
-        open_frame(ax, (0, 0, 0.34 if upright else 0), 1.6 if upright else 1.95)
-        ax.view_init(16, -58)
-        self.solid = SolidArtist(ax, model)
-        axis = int(np.abs(motion.principal_omega[0]).argmax())
-        axes = held_at(motion.mass_properties, motion.pivot).principal_axes
-        self.beads = shown.turns @ (track.AXIS_LENGTH * axes[axis])
-        self.trail = Curve(self.beads[:1], self.solid, color=AXIS_COLORS[axis], linewidth=1.6, alpha=0.6)
-        if chart is not None:
-            plot_omega(_finely_timed(motion, whole), chart, legend=False)
-        super().__init__(ax, chart, model, shown)
-
-    def trail_until(self, frame: int) -> Floats:
-        return self.beads[max(frame - _TRAIL, 0) : frame + 1]
+    shown, upright = Track.of(motion), track.keeps_momentum(motion)
+    open_frame(ax, (0, 0, 0.34 if upright else 0), 1.6 if upright else 1.95)
+    ax.view_init(16, -58)
+    solid = SolidArtist(ax, model)
+    axis = int(np.abs(motion.principal_omega[0]).argmax())
+    beads = shown.turns @ (track.AXIS_LENGTH * held_at(motion.mass_properties, motion.pivot).principal_axes[axis])
+    trail = Curve(beads[:1], solid, color=AXIS_COLORS[axis], linewidth=1.6, alpha=0.6)
+    if chart is not None:
+        plot_omega(_finely_timed(motion, whole), chart, legend=False)
+    return _Panel(solid, trail, lambda frame: beads[max(frame - _TRAIL, 0) : frame + 1], chart, shown)
 
 
-class _TopPanel(_Panel):
+def _top_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:
     """A top on its stand, and its tilt. The whole path of its axis stays."""
-
-    def __init__(self, ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> None:
-        shown, self.fine = Track.of(motion), _finely_timed(motion, whole)
-        self.stand = stand = Stand(body, self.fine, ax)
-        stand.frame(stand.swept, shown.omega, 1.05 * shown.momentum)
-        self.solid, self.trail = stand.solid, stand.path
-        if chart is not None:
-            plot_tilt(self.fine, chart)
-        super().__init__(ax, chart, stand.model, shown)
-        self.artists += stand.uprights
-
-    def trail_until(self, frame: int) -> Floats:
-        return self.stand.tips[: np.searchsorted(self.fine.times, self.track.motion.times[frame]) + 1]
+    shown, fine = Track.of(motion), _finely_timed(motion, whole)
+    stand = Stand(body, fine, ax)
+    stand.frame(stand.swept, shown.omega, 1.05 * shown.momentum)
+    if chart is not None:
+        plot_tilt(fine, chart)
+    counts = np.searchsorted(fine.times, motion.times) + 1
+    panel = _Panel(stand.solid, stand.path, lambda frame: stand.tips[: counts[frame]], chart, shown)
+    panel.artists += stand.uprights
+    return panel
 
 
 def _finely_timed(motion: Motion, whole: Motion) -> Motion:

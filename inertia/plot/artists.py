@@ -17,7 +17,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.triangles import join, owners
 from inertia.kernels.raster import nearest_faces
-from inertia.plot.pieces import Piece
+from inertia.plot.pieces import Piece, directions
 
 _FINE = 2  # samples along a pixel's side, which smooth the edges
 _MOST_LAYERS = 64
@@ -57,9 +57,7 @@ class SolidArtist(Artist):
         self._corner, self._zoom, self._thickness = np.floor(window.min), _FINE * zoom, np.ptp(screen[:, 2])
         width, height = _FINE * np.ceil((window.max - self._corner) * zoom + 1).astype(int)
         normals = vector_areas(vertices, faces)
-        normals *= (np.sign(normals @ camera(ax.elev, ax.azim)) / np.hypot.reduce(normals, axis=1).clip(1e-300))[
-            :, None
-        ]
+        normals = directions(normals) * np.sign(normals @ camera(ax.elev, ax.azim))[:, None]
         signs = np.array([piece.sign for piece in self.pieces])[piece_of_face]
         self._depths, nearest = _seen(self._on_grid(screen), faces, signs, (height, width))
 

@@ -13,7 +13,8 @@ from inertia.bodies.body import Body, as_body, mass_properties
 from inertia.mass.properties import axis_labels
 from inertia.plot.artists import Curve, SolidArtist, face_axes
 from inertia.plot.geometry import body_pieces
-from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
+from inertia.plot.pieces import vertices_of
+from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
 from inertia.plot.ticks import label_axes
 
 _SIZE = (7, 6.5)
@@ -30,7 +31,7 @@ def plot_body(body: Body, ax: Axes3D | None = None) -> SolidArtist:
     body = as_body(body, "a figure")
     properties, pieces = mass_properties(body), body_pieces(body)
     ax = axes_or_new(ax, _SIZE, solid=True)
-    low, high = _bounds(np.vstack([piece.vertices for piece in pieces if piece.sign > 0]))
+    low, high = _bounds(vertices_of(pieces))
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), zlim=(low[2], high[2]))
     ax.set_proj_type("ortho")
     ax.set_box_aspect((high - low) / (high - low).max(), zoom=0.86)
@@ -69,7 +70,7 @@ def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> 
         comparison = compare(comparison)
     ax = axes_or_new(ax, _SIZE, solid=True)
     drawn: dict[str, Any] = {"body": plot_body(comparison.body, ax)}
-    points = np.vstack([piece.vertices for piece in drawn["body"].pieces if piece.sign > 0])
+    points = vertices_of(drawn["body"].pieces)
     properties, found = comparison.mass_properties, comparison.pca
     styles: dict[str, dict[str, Any]] = {
         "inertia": {"linewidth": 7, "alpha": 0.35, "solid_capstyle": "butt"},
@@ -96,6 +97,6 @@ def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> 
 
 
 def comparison_figure(comparison: Comparison) -> Figure:
-    figure = Sheet(figsize=_SIZE, layout="constrained")
+    figure = new_figure(*_SIZE)
     plot_comparison(comparison, figure.add_subplot(projection="3d"))
     return figure

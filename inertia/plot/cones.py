@@ -12,8 +12,8 @@ from inertia.motion.motion import Motion
 from inertia.motion.top import held_at
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
 from inertia.plot.motion import time_order
-from inertia.plot.pieces import arrow, circle, revolved, rod
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
+from inertia.plot.pieces import arrow, level_circle, revolved, rod
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, label_scene
 from inertia.plot.track import is_free
 
 _SPACE_COLOR = "#B87800"
@@ -58,7 +58,7 @@ def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
     ):
         turn, radius, height = frame_about(center).T, np.sin(angle), np.cos(angle)
         SolidArtist(ax, [revolved([0, radius], [0, height], tint, 120).mapped(turn)], alpha=0.3, shade=0.6)
-        points.append(np.insert(radius * circle(), 2, height, axis=1) @ turn.T)
+        points.append(level_circle(radius, height) @ turn.T)
         label = f"{name} cone, {round(np.degrees(angle), 9):.3g}° about {about}"
         drawn[name] = Curve(points[-1], solid, color=tint, linewidth=1.8, label=label)
         keys.append(Patch(color=tint, alpha=0.5, label=label))
@@ -66,6 +66,5 @@ def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
         side = "left" if tip[0] >= max(each[0] for each in tips) else "right"
         ax.text(*tip, f" {text} ", color=tint, size=15, weight="bold", ha=side, va="bottom", zorder=9)
     fill_frame(ax, np.vstack(points))
-    ax.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0.06), frameon=False, fontsize="large")
-    ax.set_title(f"The body cone rolls {'on' if index == 0 else 'around'} the space cone", fontsize="x-large")
+    label_scene(ax, f"The body cone rolls {'on' if index == 0 else 'around'} the space cone", keys)
     return drawn

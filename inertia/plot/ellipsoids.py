@@ -13,9 +13,9 @@ from inertia.bodies.body import Body, as_body, mass_properties
 from inertia.bodies.composite import MassProperties
 from inertia.mass.properties import axis_labels, without_rounding
 from inertia.plot.artists import Curve, SolidArtist, face_axes, open_frame
-from inertia.plot.geometry import body_pieces, reach_of
-from inertia.plot.pieces import ball, circle
-from inertia.plot.style import AXIS_COLORS, axes_or_new
+from inertia.plot.geometry import body_pieces
+from inertia.plot.pieces import ball, circle, reach_of, vertices_of
+from inertia.plot.style import AXIS_COLORS, axes_or_new, label_scene
 
 GLASS = "#B5D0EA"
 _SIGMAS = np.sqrt(5)  # a uniform solid ellipsoid's semi-axes, in standard deviations
@@ -96,19 +96,17 @@ def _draw(body: Body, ax: Axes3D | None, semi_axes: Floats, labels: list[str], t
     shell = ball(GLASS, sides=120).mapped(stretch, center)
     face_axes(ax, properties.principal_axes)
     # A ball holds it all, so that it stays in the frame when the view is turned.
-    points = np.vstack([piece.vertices for piece in (*pieces, shell) if piece.sign > 0])
+    points = vertices_of([*pieces, shell])
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     open_frame(ax, middle, reach_of([*pieces, shell], middle))
     solid = SolidArtist(ax, pieces)
     glass = SolidArtist(ax, [shell], alpha=0.4, zorder=4)
     for ring in equators():
         Curve(ring @ stretch.T + center, glass, faint=0.3, color="#5B6B7C", linewidth=0.8)
-    along = np.linspace(-1, 1, 300)
     ends = {"marker": "o", "markevery": [0, -1], "linewidth": 2.5, "zorder": 6}
     lines = [
-        Curve(center + np.outer(along, axis), solid, faint=0.35, color=color, label=label, **ends)
+        Curve(center + np.linspace(-axis, axis, 300), solid, faint=0.35, color=color, label=label, **ends)
         for axis, color, label in zip(stretch.T, AXIS_COLORS, labels, strict=True)
     ]
-    ax.legend(handles=lines, loc="upper center", bbox_to_anchor=(0.5, 0.06), frameon=False, fontsize="large")
-    ax.set_title(title, fontsize="x-large")
+    label_scene(ax, title, lines)
     return {"body": solid, "ellipsoid": glass, "axes": lines}

@@ -12,7 +12,7 @@ from inertia.gyroscope.recording import Recording
 from inertia.gyroscope.result import SpinFit
 from inertia.motion.motion import Motion
 from inertia.plot.polhodes import plot_polhodes
-from inertia.plot.style import MOMENTUM_COLOR, Sheet, axes_or_new
+from inertia.plot.style import MOMENTUM_COLOR, axes_or_new, legend_beside, new_figure
 
 MOST_FLIGHTS = 8  # in one figure
 # The sensor's axes are not the principal ones, so they have other colours.
@@ -38,7 +38,7 @@ def plot_recording(recording: Recording, ax: Axes | None = None, *, fit: SpinFit
     ax.set(xlabel="time [s]", ylabel="ω [rad/s]")
     ax.set_title(recording.name, loc="left", parse_math=False)
     ax.margins(x=0)
-    ax.legend(handles=lines, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    legend_beside(ax, handles=lines)
     return lines
 
 
@@ -49,7 +49,7 @@ def flight_figure(flight: Flight) -> Figure:
     >>> len(flight_figure(fit_spin(simulated_toss()).flights[0]).axes)
     4
     """
-    figure = Sheet(figsize=(_WIDTH, _FLIGHT_HEIGHT), layout="constrained")
+    figure = new_figure(_WIDTH, _FLIGHT_HEIGHT)
     _draw_flight(flight, figure)
     return figure
 
@@ -66,7 +66,7 @@ def fit_figure(fit: SpinFit) -> Figure:
     flights = fit.flights[:MOST_FLIGHTS]
     recordings = list(dict.fromkeys(flight.recording for flight in flights))
     heights = [_LOG_HEIGHT] * len(recordings) + [_FLIGHT_HEIGHT] * len(flights)
-    figure = Sheet(figsize=(_WIDTH, sum(heights) + 0.4), layout="constrained")
+    figure = new_figure(_WIDTH, sum(heights) + 0.4)
     panels = list(figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat)
     for recording, panel in zip(recordings, panels, strict=False):
         plot_recording(recording, panel.subplots(), fit=fit)
@@ -110,7 +110,7 @@ def _draw_flight(flight: Flight, panel: Figure | SubFigure) -> None:
     for ax in (rates, residuals, held):
         ax.grid(alpha=0.25)
         ax.tick_params(labelbottom=ax is held)
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize="small", handlelength=1.2)
+        legend_beside(ax, fontsize="small", handlelength=1.2)
 
     # Where the sensor was clipped, the fitted curve stands in for it.
     omega = np.where(clipped[:, None], flight.fitted, flight.omega)

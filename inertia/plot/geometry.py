@@ -30,11 +30,6 @@ def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
     return [_lightened(Triangles(vertices, faces), max_triangles, sign) for vertices, faces, sign in drawing]
 
 
-def reach_of(pieces: list[Piece], center: Floats) -> float:
-    """The radius of the ball about `center` that holds the pieces."""
-    return float(max(np.hypot.reduce(piece.vertices - center, axis=1).max() for piece in pieces if piece.sign > 0))
-
-
 def _balls(body: PointMasses, max_triangles: int) -> list[Piece]:
     """A ball for each mass, with its volume in proportion. A few get spokes, so that they look like one body."""
     points, masses = drawable_points(body, min(MAX_POINTS, max_triangles // 16))

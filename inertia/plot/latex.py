@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -33,13 +34,12 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
     if not (isinstance(digits, int) and 1 <= digits <= 17):
         raise InertiaError(f"digits must be a whole number from 1 to 17, not {digits!r}")
 
-    def entries(array: Floats) -> str:
+    def entries(array: Floats, shown: Sequence[Sequence[str]] = ()) -> str:
         exact = fractions and _as_fractions(array)
-        return exact or _bracketed([[number(entry, digits=digits) for entry in np.ravel(row)] for row in array])
+        return exact or _bracketed(shown or [[number(each, digits=digits) for each in np.ravel(row)] for row in array])
 
     def tensor(array: Floats) -> str:
-        exact = fractions and _as_fractions(array)
-        return exact or _bracketed([row.split() for row in matrix(array, digits).splitlines()])
+        return entries(array, matrix(array, digits).entries)
 
     def axes(array: Floats) -> str:
         return (fractions and _as_fractions(array)) or entries(array.round(12))
@@ -83,7 +83,7 @@ def _as_fractions(array: Floats) -> str | None:
     return whole if denominator == 1 else rf"\frac{{1}}{{{denominator}}} {whole}"
 
 
-def _bracketed(rows: list[list[str]]) -> str:
+def _bracketed(rows: Sequence[Sequence[str]]) -> str:
     cells = r" \\ ".join(" & ".join(row) for row in rows)
     cells = re.sub(r"e([+-]\d+)", lambda power: rf" \times 10^{{{int(power[1])}}}", cells)
     return rf"\begin{{bmatrix}} {cells} \end{{bmatrix}}"

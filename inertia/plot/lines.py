@@ -13,7 +13,7 @@ from inertia.analysis.lines import fit_line, plane_points, sums_of_squares
 from inertia.base.errors import InertiaError
 from inertia.plot.movie import FRAME_RATE, Animation, check_frames
 from inertia.plot.pca import thinned
-from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
+from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
 
 COLORS = {"perpendicular": AXIS_COLORS[0], "vertical": AXIS_COLORS[1]}
 _NAMES = {"perpendicular": "PCA", "vertical": "least squares"}
@@ -78,7 +78,7 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
     >>> figure, turn = turning_line_figure([[0, 0], [1, 2], [2, 1], [3, 3]])
     >>> artists = turn(np.pi / 6)
     """
-    figure = Sheet(figsize=(7.2, 6.4), layout="constrained")
+    figure = new_figure(7.2, 6.4)
     panels = figure.subplot_mosaic([list(COLORS), ["sums", "sums"]], height_ratios=(4, 3))
     plot_sums(points, panels["sums"], weights=weights)
     rows, shares = plane_points(points, weights)
@@ -127,8 +127,4 @@ def animate_turning_line(points: Any, *, weights: ArrayLike | None = None, frame
     check_frames(frames)
     figure, turn = turning_line_figure(points, weights=weights)
     angles = np.linspace(-np.pi / 2, np.pi / 2, frames + 1)[1:]
-
-    def show_frame(frame: int) -> None:
-        turn(angles[frame])
-
-    return Animation(figure, np.arange(frames) / FRAME_RATE, show_frame, turn(0.0))
+    return Animation(figure, np.arange(frames) / FRAME_RATE, lambda frame: turn(angles[frame]), turn(0.0))

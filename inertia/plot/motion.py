@@ -11,7 +11,7 @@ from inertia.base.results import counted
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
 from inertia.motion.top import held_at
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, Sheet, axes_or_new
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, legend_beside, new_figure
 
 _MOST_MARKS = 40
 _XYZ_COLORS = ("#56B4E9", "#E69F00", "#CC79A7")  # for coordinate axes that are not the principal ones
@@ -53,7 +53,7 @@ def plot_omega(
     against_time(ax, "ω along each axis [rad/s]" if frame == "principal" else "ω in the body [rad/s]")
     if legend:
         title = "moment" if frame == "principal" else None
-        ax.legend(handles=lines, title=title, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+        legend_beside(ax, handles=lines, title=title)
     return lines
 
 
@@ -106,7 +106,7 @@ def plot_errors(motion: Motion, ax: Axes | None = None, *, label: str = "") -> l
         lines += ax.semilogy(motion.times[order], shown, style, color=color, linewidth=1.3, label=text)
     ax.set_ylim(EPSILON / 4, max(1e-12, *(10 * np.max(line.get_ydata()) for line in ax.lines)))
     against_time(ax, "relative change")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    legend_beside(ax)
     return lines
 
 
@@ -126,7 +126,7 @@ def motion_figure(motion: Motion) -> Figure:
     """
     time_order(motion)
     frames = ["body"] if _principal_along_xyz(motion) is not None else ["principal", "body"]
-    figure = Sheet(figsize=(9, 4.2 + 2.2 * len(frames)), layout="constrained")
+    figure = new_figure(9, 4.2 + 2.2 * len(frames))
     *rates, middle, bottom = figure.subplots(len(frames) + 2, sharex=True, height_ratios=[1.7] * len(frames) + [1, 1])
     for ax, frame in zip(rates, frames, strict=True):
         plot_omega(motion, ax, frame=frame)

@@ -71,7 +71,7 @@ class Animation:
 
     figure: Figure
     times: Floats
-    show_frame: Callable[[int], None]
+    show_frame: Callable[[int], Any]
     artists: Sequence[Artist]  # those that move
 
     def __repr__(self) -> str:

@@ -9,14 +9,13 @@ from inertia.motion.motion import Motion
 from inertia.motion.stability import Stability
 from inertia.plot.body import plot_comparison
 from inertia.plot.motion import plot_omega
-from inertia.plot.style import Sheet
+from inertia.plot.style import new_figure
 
 
 def overview_figure(comparison: Comparison, verdicts: Stability, motions: Sequence[Motion]) -> Figure:
     """The body with both sets of axes, beside ω(t) for a nudged spin about each principal axis."""
-    figure = Sheet(figsize=(12, 5.8), layout="constrained")
-    grid = figure.add_gridspec(1, 2, width_ratios=(1, 1.1))
-    left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
+    figure = new_figure(12, 5.8)
+    left, right = figure.subfigures(1, 2, width_ratios=(1, 1.1))
     plot_comparison(comparison, left.add_subplot(projection="3d"))
     panels = right.subplots(3, sharex=True, sharey=True)
     for ax, verdict, label, motion in zip(panels, verdicts, verdicts.labels, motions, strict=True):

@@ -15,7 +15,7 @@ from inertia.analysis.pca.samples import in_fitted_order, weighted_rows
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted, percent, printable
-from inertia.plot.style import AXIS_COLORS, Sheet, axes_or_new
+from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
 
 MOST_POINTS = 20_000
 _MOST_CLASSES = 20
@@ -182,7 +182,7 @@ def pca_figure(
     if biplot and dimensions != 2:
         raise InertiaError("a biplot is drawn in two dimensions; ask for it or for three, not both")
     alone = result.n_components == 1 and len(result.mean) != 2 and dimensions == 2 and not biplot
-    figure = Sheet(figsize=(13, 5.6) if biplot else (5.5 if alone else 11, 4.4), layout="constrained")
+    figure = new_figure(*((13, 5.6) if biplot else (5.5 if alone else 11, 4.4)))
     plot_spectrum(result, figure.add_subplot(1, 1 if alone else 2, 1), cutoff=cutoff)
     if biplot:
         plot_biplot(result, data, figure.add_subplot(1, 2, 2), labels=labels)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.arrays import finite_array
@@ -15,8 +14,8 @@ from inertia.plot.artists import Curve, SolidArtist, open_frame
 from inertia.plot.ellipsoids import GLASS, equators, require_three_moments
 from inertia.plot.motion import time_order
 from inertia.plot.movie import Animation, check_frames
-from inertia.plot.pieces import arrow, ball, circle, revolved
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
+from inertia.plot.pieces import arrow, ball, level_circle, revolved
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, label_scene, new_figure
 from inertia.plot.track import Track, evenly_timed, is_free
 
 _SIZE = (6.5, 6.5)
@@ -29,6 +28,7 @@ def plot_poinsot(motion: Motion, ax: Axes3D | None = None, *, time: float | None
     The point of contact traces the polhode on the ellipsoid and the herpolhode on the plane.
     Returns "ellipsoid", "plane", "polhode" and "herpolhode".
 
+    >>> from matplotlib.figure import Figure
     >>> from inertia import MassProperties
     >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], [0, 30])
     >>> heights = plot_poinsot(motion, Figure().add_subplot(projection="3d"))["herpolhode"].get_data_3d()[2]
@@ -48,7 +48,7 @@ def animate_poinsot(motion: Motion, ax: Axes3D | None = None, *, frames: int | N
     Animation of 90 frames, from 0 to 30 s
     """
     check_frames(frames)
-    ax = Figure(figsize=_SIZE, layout="constrained").add_subplot(projection="3d") if ax is None else ax
+    ax = new_figure(*_SIZE).add_subplot(projection="3d") if ax is None else ax
     scene, times = _Rolling(motion, axes_or_new(ax, solid=True)), evenly_timed(motion, 0.1, frames).times
     scene.show(times[0])
     return Animation(ax.get_figure(root=True), times, lambda frame: scene.show(times[frame]), scene.artists)
@@ -85,7 +85,7 @@ class _Rolling:
         self.ellipsoid = SolidArtist(ax, [self.shell], alpha=0.75, shade=0.35)
         self.rings = [Curve(ring, self.ellipsoid, faint=0.25, color="#5B6B7C", linewidth=0.7) for ring in equators()]
         plane = SolidArtist(ax, [revolved([radius, 0], [height] * 2, "#EADFB8", 120)], alpha=0.35, zorder=5)
-        rim = Curve(np.insert(radius * circle(), 2, height, axis=1), plane, color="#B3A577", linewidth=0.8)
+        rim = Curve(level_circle(radius, height), plane, color="#B3A577", linewidth=0.8)
         style: dict[str, Any] = {"color": _HERPOLHODE_COLOR, "linewidth": 1.0, "label": "herpolhode, on the plane"}
         herpolhode = Curve(contact, self.ellipsoid, zorder=6, **style)
         style = {"color": OMEGA_COLOR, "linewidth": 2.4, "label": "polhode, on the ellipsoid"}
@@ -94,14 +94,7 @@ class _Rolling:
         text = {"size": 17, "weight": "bold", "zorder": 9}
         upright = ax.text(0, 0, height + 0.36, "  L", color=MOMENTUM_COLOR, **text)
         self.label = ax.text(0, 0, 0, " ω", color=OMEGA_COLOR, va="bottom", **text)
-        ax.legend(
-            handles=[polhode, herpolhode],
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0.08),
-            frameon=False,
-            fontsize="large",
-        )
-        ax.set_title("Poinsot's ellipsoid rolls on a fixed plane", fontsize="x-large")
+        label_scene(ax, "Poinsot's ellipsoid rolls on a fixed plane", [polhode, herpolhode])
         self.drawn: dict[str, Any] = {
             "ellipsoid": self.ellipsoid,
             "plane": plane,
@@ -115,9 +108,7 @@ class _Rolling:
         turn = Track.of(now).turns[1]
         stretch, contact = turn @ self.stretch, turn @ now.omega[1] / self.unit
         ends = [
-            ball(color, 0.03).mapped(np.eye(3), side * end)
-            for end, color in zip(stretch.T, AXIS_COLORS, strict=True)
-            for side in (1, -1)
+            ball(color, 0.03, side * end) for end, color in zip(stretch.T, AXIS_COLORS, strict=True) for side in (1, -1)
         ]
         self.ellipsoid.pieces = [self.shell.mapped(turn), *ends]
         for curve, ring in zip(self.rings, equators(), strict=True):

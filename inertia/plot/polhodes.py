@@ -21,8 +21,8 @@ from inertia.motion.top import held_at, top_of
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
 from inertia.plot.ellipsoids import require_three_moments
 from inertia.plot.motion import time_order
-from inertia.plot.pieces import Piece, ball, circle, revolved, rod
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, axes_or_new
+from inertia.plot.pieces import Piece, ball, circle, directions, revolved, rod
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, axes_or_new, label_scene
 from inertia.plot.track import is_free
 
 _SPACING = math.radians(11)  # between neighbouring polhodes
@@ -46,9 +46,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     ax = axes_or_new(ax, (6.5, 6.5), solid=True)
     track, side = None, np.ones(3)
     if isinstance(body, Motion):
-        momenta = body.angular_momentum[time_order(body)] @ properties.principal_axes.T
-        sizes = np.hypot.reduce(momenta, axis=1, keepdims=True)
-        track = momenta / np.where(sizes, sizes, 1)
+        track = directions(body.angular_momentum[time_order(body)] @ properties.principal_axes.T)
         # The sphere looks alike from all eight octants. From below it is shown upside down, to keep the labels' places.
         side = max(np.array([*product((1, -1), repeat=3)]), key=lambda each: track.mean(axis=0) * each @ camera(*_VIEW))
     open_frame(ax, side * (0, 0, 0.06), 1.42)
@@ -62,7 +60,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     pieces = [ball("#EEEEF2", sides=160), *(_arrowhead(path, AXIS_COLORS[axis], side) for axis, path in paths)]
     for axis, color in zip(np.eye(3), AXIS_COLORS, strict=True):
         pieces.append(rod(-1.25 * axis, 1.25 * axis, 0.012, color))
-        pieces += [ball(color, 0.035).mapped(np.eye(3), end) for end in (axis, -axis)]
+        pieces += [ball(color, 0.035, end) for end in (axis, -axis)]
     sphere = SolidArtist(ax, pieces, shade=0.25)
     drawn: dict[str, Any] = {"sphere": sphere, "separatrix": [], "path": None}
     drawn["polhodes"] = [Curve(path, sphere, faint=0, color=AXIS_COLORS[axis], linewidth=1.3) for axis, path in paths]
@@ -103,11 +101,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
             path_effects=halo,
             zorder=9,
         )
-    if handles:
-        ax.legend(
-            handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0.07), ncols=2, frameon=False, fontsize="large"
-        )
-    ax.set_title("The direction of L, seen from the body", fontsize="x-large")
+    label_scene(ax, "The direction of L, seen from the body", handles, columns=2)
     return drawn
 
 

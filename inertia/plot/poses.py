@@ -14,9 +14,9 @@ from inertia.base.arrays import Floats
 from inertia.base.results import number, percent
 from inertia.bodies.body import Body, as_body, as_held, mass_properties, with_geometry
 from inertia.plot.artists import Curve, SolidArtist, open_frame
-from inertia.plot.geometry import body_pieces, reach_of
-from inertia.plot.pieces import Piece, revolved
-from inertia.plot.style import AXIS_COLORS, BODY_COLOR, Sheet, axes_or_new
+from inertia.plot.geometry import body_pieces
+from inertia.plot.pieces import Piece, reach_of, revolved
+from inertia.plot.style import AXIS_COLORS, BODY_COLOR, axes_or_new, new_figure
 from inertia.poses.placing.outline import Outline
 from inertia.poses.resting import RestingPose
 
@@ -96,19 +96,20 @@ def resting_figure(body: Body, poses: Sequence[RestingPose], *, chosen: int | No
     ranks[-1] = max(ranks[-1], chosen or 0)
     rows = 1 + (len(ranks) > 3)
     columns = -(-len(ranks) // rows)
-    figure = Sheet(figsize=(3.4 * columns, 3.5 * rows), layout="constrained")
+    figure = new_figure(3.4 * columns, 3.5 * rows)
     pieces = body_pieces(body)
     reach = reach_of(pieces, body.center_of_mass)
     for place, rank in enumerate(ranks, 1):
         pose, ax = poses[rank - 1], figure.add_subplot(rows, columns, place, projection="3d")
-        placed = _moved(pieces, as_held(pose.transform, held, undo=True))
+        transform = as_held(pose.transform, held, undo=True)
+        placed = _moved(pieces, transform)
         heights = np.concatenate([piece.vertices[:, 2] for piece in placed])
         top = heights.min() - 0.002 * reach  # points and wires are drawn with some thickness
         table = revolved([0, 1.1 * reach, 1.1 * reach, 0], top - reach * np.array([0.03, 0.03, 0, 0]), _TABLE, 96)
-        open_frame(ax, np.array([0, 0, 0.4 * heights.max()]), 1.2 * reach)
+        open_frame(ax, (0, 0, 0.4 * heights.max()), 1.2 * reach)
         ax.view_init(20, -60)
         SolidArtist(ax, [*placed, table])
-        center = as_held(pose.transform, held, undo=True).apply(body.center_of_mass)
+        center = transform.apply(body.center_of_mass)
         ax.plot(*np.transpose([center * [1, 1, 0], center]), "o:", markevery=[1], color=_CENTER, zorder=6)
         tips = (
             "rolls" if pose.rolls else f"tips at {np.degrees(pose.tipping_angle):.{2 + (pose.tipping_angle > 1.7)}g}°"
@@ -143,7 +144,7 @@ def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Fi
 
 
 def _two_panels() -> tuple[Figure, Axes3D, Axes3D]:
-    figure = Sheet(figsize=(9, 4.8), layout="constrained")
+    figure = new_figure(9, 4.8)
     before, after = figure.subplots(1, 2, subplot_kw={"projection": "3d"})
     before.set_title("Before")
     after.set_title("After")
@@ -160,6 +161,6 @@ def _draw(ax: Axes3D, pieces: list[Piece], center: Floats, reach: float = 0.0) -
     ax.view_init(28, 35)
     solid = SolidArtist(ax, pieces)
     for name, axis, color in zip("xyz", _ARM * reach * np.eye(3), AXIS_COLORS, strict=True):
-        Curve(center + np.outer(np.linspace(0, 1, 200), axis), solid, faint=0.3, color=color, linewidth=1.6)
+        Curve(np.linspace(center, center + axis, 200), solid, faint=0.3, color=color, linewidth=1.6)
         ax.text(*(center + 1.1 * axis), name, color=color, ha="center", va="center", zorder=6)
     return solid

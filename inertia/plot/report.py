@@ -3,25 +3,21 @@
 import html
 import json
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib import resources
-from pathlib import Path
 from string import Template
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from inertia import __version__
 from inertia.analysis.compare import Comparison
 from inertia.base.errors import InertiaError, require_extra
-from inertia.base.results import Table, number, printable
+from inertia.base.results import Table, as_html, number, printable
 from inertia.base.units import METRES_PER_UNIT
 from inertia.bodies.about import About
 from inertia.bodies.mesh import Mesh
-from inertia.formats.files import Kind, StrPath, check_outputs, writing
+from inertia.formats.files import StrPath, check_outputs, writing
 from inertia.geometry.frames import frame_about
 from inertia.geometry.triangles import join
 from inertia.motion.motion import Motion
@@ -32,18 +28,16 @@ from inertia.plot.body import comparison_figure
 from inertia.plot.ellipsoids import plot_ellipsoids
 from inertia.plot.geometry import MAX_TRIANGLES
 from inertia.plot.latex import to_latex
-from inertia.plot.page import STYLE, figure_html, tables_html
+from inertia.plot.page import check_page_name, figure_html, page_file, page_kind
 from inertia.plot.pieces import Piece, arrow
 from inertia.plot.polhodes import plot_polhodes
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR
+from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, new_figure
 
 RATE = 4.0  # rad/s, which is easy to follow in real time
 _STEP = 0.07  # radians between frames, so about 60 a second
 _FAR = 10  # degrees between ω and L, which is more than a nudge seems to explain
-_FILES = resources.files("inertia.plot")
-_PAGE = _FILES.joinpath("report.html").read_text(encoding="utf-8")
-# A report is known by the page's opening lines, which include its own security policy.
-REPORT = Kind.headed("a report that inertia wrote", r"\s+".join(map(re.escape, _PAGE.partition("$")[0].split())))
+_PAGE = page_file("report.html")
+REPORT = page_kind("a report that inertia wrote", _PAGE)
 _TENSOR = (
     "I is the inertia tensor, ∫(r²1 − rrᵀ) dm, which turns an angular velocity ω into the angular momentum L = Iω. "
     "Its eigenvectors are the principal axes, and its eigenvalues the moments about them. "
@@ -60,11 +54,9 @@ _MEANING = {
 
 def check_report(path: StrPath | None) -> None:
     """Refuse, before any long work, a name that is not HTML or a missing extra. None is passed over."""
-    if path is None:
-        return
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InertiaError(f"{path}: end the report's name in .html")
-    require_extra("plotly", "report", "the report")
+    if path is not None:
+        check_page_name(path)
+        require_extra("plotly", "report", "the report")
 
 
 def write_report(
@@ -99,37 +91,36 @@ def write_report(
     motions = track.three_spins(properties, RATE, track.NUDGE, None) if verdicts else []
     page = Template(_PAGE).substitute(
         title=html.escape(printable(str(title))),
-        style=STYLE,
+        style=page_file("page.css"),
         version=__version__,
         verdict=html.escape(comparison.verdict),
-        tables=tables_html(_tables(comparison, verdicts, about, source)),
+        tables=as_html(_tables(comparison, verdicts, about, source), "h2"),
         still=_still(comparison, motions) if verdicts else "",
-        remarks=tables_html(Table("", note=remark) for remark in _remarks(verdicts, motions)) if verdicts else "",
+        remarks=as_html(Table("", note=remark) for remark in _remarks(verdicts, motions)) if verdicts else "",
         no_spin="" if verdicts else " hidden",
         figures="\n".join(_figures(comparison)),
         latex=html.escape("\n".join(to_latex(each) for each in (comparison, about) if each)),
         scene=json.dumps(verdicts and _scene(comparison, verdicts, motions), separators=(",", ":"), allow_nan=False),
         library=get_plotlyjs() if verdicts else "",
-        script=_FILES.joinpath("report.js").read_text(encoding="utf-8"),
+        script=page_file("report.js"),
     )
     with writing(path, REPORT, inputs=inputs, overwrite=overwrite) as scratch:
         scratch.write_text(page, encoding="utf-8")
 
 
 def _tables(comparison: Comparison, verdicts: Stability | None, about: About | None, source: str) -> list[Table]:
-    body, sides, *rest = comparison.tables()
-    kind, *rows = [row for row in body.rows if row[0] != "repair"]
-    tables = [replace(body, rows=[*[("file", source)] * bool(source), kind, *_input_rows(comparison), *rows])]
-    if isinstance(comparison.body, Mesh):
-        rows = [(repair.description,) for repair in comparison.body.repairs]
-        tables.append(Table("Repairs", rows=rows, note="" if rows else "None were needed."))
-    tables += [replace(sides, note=_MEANING[comparison.pca_of]), *rest, *(about.tables() if about else [])]
+    def fuller(table: Table) -> Table:
+        if table.key == "body":
+            return replace(table, rows=[*[("file", source)] * bool(source), *table.rows, *_input_rows(comparison)])
+        return replace(table, note=_MEANING[comparison.pca_of]) if table.key == "sides" else table
+
+    tables = [*map(fuller, comparison.tables()), *(about.tables() if about else [])]
     still = Table("Stability", note="All the mass is at one point, which has no moment of inertia and so no spin.")
     return [*tables, *(verdicts.tables() if verdicts else [still])]
 
 
 def _input_rows(comparison: Comparison) -> list[tuple[str, str]]:
-    """What the numbers rest on: the unit that was read, the material and its density."""
+    """What the numbers rest on: the unit that was read, the repairs, the material and its density."""
     body, rows = comparison.body, []
     if body.units.length == "m":
         scale = getattr(body, "scale", 1.0)
@@ -137,6 +128,8 @@ def _input_rows(comparison: Comparison) -> list[tuple[str, str]]:
         rows.append(("input unit", unit.replace("å", "Å") + ("" if scale == 1 else "; the results are in metres")))
     if not isinstance(body, Mesh):
         return rows
+    if not body.repairs:
+        rows.append(("repair", "none was needed"))
     if body.units.per_unit_density:
         return [*rows, ("density", "none was given, so it is taken as 1")]
     unit = ("kg/m³" if body.matter.solid else "kg/m²") if body.units.label(mass=1, length=1) else ""
@@ -187,11 +180,11 @@ def _figures(comparison: Comparison) -> Iterable[str]:
     yield figure_html(comparison_figure(comparison), "The body with its PCA axes and its axes of inertia", caption)
     if comparison.mass_properties.symmetry in ("point", "linear"):
         return
-    figure = Figure(figsize=(11, 5), layout="constrained")
+    figure = new_figure(11, 5)
     plot_ellipsoids(comparison.body, figure.subplots(1, 2, subplot_kw={"projection": "3d"}))
     caption = "They share their axes. The largest variance goes with the smallest moment, so both are longest that way."
     yield figure_html(figure, "The covariance ellipsoid beside the inertia ellipsoid", caption)
-    figure = Figure(figsize=(7, 6.5), layout="constrained")
+    figure = new_figure(7, 6.5)
     plot_polhodes(comparison.mass_properties, figure.add_subplot(projection="3d"))
     caption = (
         "Seen from the body, L keeps its length and the energy, so it stays on one path. "

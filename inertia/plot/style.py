@@ -1,9 +1,10 @@
 """What all figures share."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from inertia.base.errors import InertiaError
@@ -20,9 +21,18 @@ class Sheet(Figure):
     """A figure outside pyplot, which a notebook shows even before pyplot has been used."""
 
     def _repr_png_(self) -> bytes:
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
+        return as_png(self)
+
+
+def new_figure(*size: float) -> Figure:
+    """Of this width and height in inches, and laid out so that no labels overlap."""
+    return Sheet(size, layout="constrained")
+
+
+def as_png(figure: Figure, dpi: float | None = None) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=dpi)
+    return image.getvalue()
 
 
 def axes_or_new(ax: Any, size: tuple[float, float] = (8, 4), *, solid: bool = False) -> Any:
@@ -35,6 +45,24 @@ def axes_or_new(ax: Any, size: tuple[float, float] = (8, 4), *, solid: bool = Fa
         kind = 'figure.add_subplot(projection="3d")' if solid else "figure.add_subplot()"
         raise InertiaError(f"this figure needs {3 if solid else 2}-D axes; make them with {kind}")
     return ax
+
+
+def legend_beside(ax: Any, **options: Any) -> None:
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, **options)
+
+
+def label_scene(ax: Any, title: str, handles: Sequence[Artist], columns: int = 1) -> None:
+    """A title above a 3-D scene that has no frame, and its legend below."""
+    ax.set_title(title, fontsize="x-large")
+    if handles:
+        ax.legend(
+            handles=handles,
+            ncols=columns,
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0.07),
+            frameon=False,
+            fontsize="large",
+        )
 
 
 def save_figure(figure: Figure, path: StrPath, *, inputs: Iterable[StrPath] = (), overwrite: bool = False) -> None:

@@ -1,6 +1,5 @@
 """A top on its pivot: the path of its axis, over a floor and a vertical."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ from inertia.base.arrays import Floats
 from inertia.bodies.body import Body
 from inertia.motion.motion import Motion
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
-from inertia.plot.geometry import body_pieces, reach_of
+from inertia.plot.geometry import body_pieces
 from inertia.plot.motion import against_time, plot_errors, plot_omega, time_order
-from inertia.plot.pieces import ball, circle, revolved, rod
-from inertia.plot.style import Sheet, axes_or_new
+from inertia.plot.pieces import ball, in_unit_ball, level_circle, revolved, rod, vertices_of
+from inertia.plot.style import axes_or_new, new_figure
 
 PATH_COLOR = "#C1272D"
 _STAND_COLOR = "#5B6B7C"
@@ -37,7 +36,7 @@ def plot_top(body: Body, motion: Motion, ax: Axes3D | None = None) -> dict[str, 
     order = time_order(motion)
     stand = Stand(body, motion, axes_or_new(ax, (6, 6), solid=True))
     last = motion.attitude[int(order[-1])].as_matrix()
-    stand.solid.pieces = [piece.mapped(last) for piece in stand.model]
+    stand.solid.pieces = [piece.mapped(last) for piece in stand.solid.pieces]
     x, y, _ = stand.tips[-1]
     stand.ax.view_init(24, np.degrees(np.arctan2(y, x)) - 100)  # from the side, or the body would hide its pivot
     stand.frame(*(piece.vertices for piece in stand.solid.pieces))
@@ -69,9 +68,8 @@ def top_figure(body: Body, motion: Motion) -> Figure:
     >>> len(top_figure(box, integrate_spin(box, [1, 0, 50], [0, 0.1], pivot=[0, 0, -2], gravity=9.81)).axes)
     4
     """
-    figure = Sheet(figsize=(12, 5.8), layout="constrained")
-    grid = figure.add_gridspec(1, 2, width_ratios=(1, 1.25))
-    left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
+    figure = new_figure(12, 5.8)
+    left, right = figure.subfigures(1, 2, width_ratios=(1, 1.25))
     plot_top(body, motion, left.add_subplot(projection="3d"))
     tilt, omega, errors = right.subplots(3, sharex=True)
     plot_tilt(motion, tilt)
@@ -84,20 +82,18 @@ def top_figure(body: Body, motion: Motion) -> Figure:
 
 
 class Stand:
-    """The floor, the vertical, the path and a `model` of the top, about the pivot and with the body at size 1."""
+    """The floor, the vertical, the path and the `solid` top, about the pivot and with the body at size 1."""
 
     def __init__(self, body: Body, motion: Motion, ax: Axes3D) -> None:
-        order, axis, pieces = time_order(motion), motion.top_axis, body_pieces(body)
-        pivot = np.asarray(motion.pivot)
-        reach = reach_of(pieces, pivot)
-        model = [replace(piece, vertices=(piece.vertices - pivot) / reach) for piece in pieces]
-        points = np.vstack([piece.vertices for piece in model if piece.sign > 0])
+        order, axis = time_order(motion), motion.top_axis
+        model = in_unit_ball(body_pieces(body), np.asarray(motion.pivot))
+        points = vertices_of(model)
         rim = points[np.hypot.reduce(np.cross(points, axis), axis=1).argmax()]  # a mark that shows the spin
-        self.model = [
-            *model,
+        model += [
             rod(np.zeros(3), _TIP * axis, 0.012, _STAND_COLOR),
-            ball(PATH_COLOR, 0.03).mapped(np.eye(3), _TIP * axis),
-            ball(_STAND_COLOR, 0.03).mapped(np.eye(3), rim),
+            ball(PATH_COLOR, 0.03, _TIP * axis),
+            ball(_STAND_COLOR, 0.03, rim),
+            ball("#222222", 0.025),
         ]
         self.ax, self.tips = ax, motion.attitude.apply(_TIP * axis)[order]
         turns = motion.attitude.as_matrix()[order[:: len(order) // 200 + 1]]
@@ -107,10 +103,9 @@ class Stand:
         level = 0.0 if lowest > -0.01 else lowest - 0.15
         hangs = self.tips[:, 2].max() < 0.01 and self.tips[:, 2].min() < -0.8 * _TIP
         radius = max(np.hypot(*self.tips[:, :2].T).max(), 0.6) + 0.1
-        self.outline = np.insert(radius * circle(), 2, level, axis=1)
+        self.outline = level_circle(radius, level)
         self.floor = SolidArtist(ax, [revolved([radius, 0], [level] * 2, "#EFE8D0", 120)], shade=0, zorder=1)
-        self.model.append(ball("#222222", 0.025))
-        self.solid = SolidArtist(ax, self.model)
+        self.solid = SolidArtist(ax, model)
         shadow = np.insert(self.tips[:, :2], 2, level, axis=1)
         Curve(shadow, self.floor, faint=1, color="#B3A577", linewidth=0.8)
         self.upright = np.linspace((0, 0, level), (0, 0, 0.3 if hangs else _TIP + 0.15), 300)

@@ -15,9 +15,9 @@ from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.stability import AxisStability
 from inertia.motion.start import default_times, nudged_omega
-from inertia.plot.geometry import FINE_TRIANGLES, body_pieces, reach_of
+from inertia.plot.geometry import FINE_TRIANGLES, body_pieces
 from inertia.plot.motion import time_order
-from inertia.plot.pieces import Piece, ball, rod
+from inertia.plot.pieces import Piece, ball, directions, in_unit_ball, rod
 from inertia.plot.style import AXIS_COLORS
 
 NUDGE = 0.02  # large enough that the first flip comes soon
@@ -37,10 +37,11 @@ class Track:
 
     @classmethod
     def of(cls, motion: Motion) -> "Track":
-        momentum = _directions(motion.world_angular_momentum)
+        # Arrows keep one length, since a slow spin's would be lost inside the body.
+        momentum = directions(motion.world_angular_momentum)
         upright = frame_about(momentum[0]) if keeps_momentum(motion) else np.eye(3)
         turns = upright @ motion.attitude.as_matrix()
-        omega = np.einsum("nij,nj->ni", turns, _directions(motion.omega))
+        omega = np.einsum("nij,nj->ni", turns, directions(motion.omega))
         return cls(motion, turns, OMEGA_LENGTH * omega, MOMENTUM_LENGTH * momentum @ upright.T)
 
 
@@ -59,12 +60,6 @@ def late_flip(motion: Motion, end: float) -> float | None:
     """The time of the first flip, if a clip that ends at `end` misses it."""
     first = motion.first_flip
     return float(first) if first is not None and end < first < math.inf else None
-
-
-def _directions(vectors: Floats) -> Floats:
-    """Arrows keep one length, since a slow spin's would be lost inside the body."""
-    sizes = np.hypot.reduce(vectors, axis=1, keepdims=True)
-    return vectors / np.where(sizes > 0, sizes, 1)
 
 
 def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Motion:
@@ -128,9 +123,7 @@ def outcome(verdict: AxisStability, motion: Motion, end: float) -> str:
 
 def model_of(body: Body, properties: MassProperties, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
     """The body within the unit ball, and its principal axes, each with a bead on one end so that a flip shows."""
-    pieces, center = body_pieces(body, max_triangles), properties.center_of_mass
-    reach = reach_of(pieces, center)
-    model = [replace(piece, vertices=(piece.vertices - center) / reach) for piece in pieces]
+    model = in_unit_ball(body_pieces(body, max_triangles), properties.center_of_mass)
     for end, color in zip(AXIS_LENGTH * properties.principal_axes, AXIS_COLORS, strict=True):
-        model += [rod(-end, end, 0.013, color), ball(color, 0.075).mapped(np.eye(3), end)]
+        model += [rod(-end, end, 0.013, color), ball(color, 0.075, end)]
     return model
