@@ -1,11 +1,13 @@
-"""Perpendicular directions."""
+"""Frames: three perpendicular directions, as the rows of a rotation matrix."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats
 
-TIE = 1e-5  # components this close count as equal, so that single precision does not choose the frame
+SAME_COMPONENT = 1e-5  # components this close count as equal, so that single precision does not choose the frame
+# Times a frame, these give the frame itself and its half turn about each row.
+HALF_TURNS = np.array([[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])[:, :, None]
 
 
 def cross(first: Floats, second: Floats) -> Floats:
@@ -30,7 +32,13 @@ def frame_about(axis: ArrayLike) -> Floats:
     third = np.where(third.any(axis=-1, keepdims=True), third, [0, 0, 1])
     third /= np.hypot.reduce(third, axis=-1, keepdims=True)
     sizes = np.abs(third)
-    first = np.eye(3)[(sizes <= sizes.min(axis=-1, keepdims=True) + TIE).argmax(axis=-1)]
+    first = np.eye(3)[(sizes <= sizes.min(axis=-1, keepdims=True) + SAME_COMPONENT).argmax(axis=-1)]
     first -= np.vecdot(first, third)[..., None] * third
     first /= np.linalg.norm(first, axis=-1, keepdims=True)
     return np.stack([first, cross(third, first), third], axis=-2)
+
+
+def turned_about_third(frames: Floats, angles: Floats) -> Floats:
+    """One frame turned about its third row by each of the angles, or each of several frames by its own."""
+    first = np.exp(-1j * angles)[:, None] * (frames[..., 0, :] + 1j * frames[..., 1, :])
+    return np.stack([first.real, first.imag, np.broadcast_to(frames[..., 2, :], first.shape)], axis=1)

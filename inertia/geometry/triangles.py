@@ -67,3 +67,18 @@ def weld(vertices: Floats, faces: Ints) -> Triangles:
     """
     labels, first_rows = label_rows(vertices + 0.0)  # positions are compared by their bits, and −0.0 + 0.0 is 0.0
     return Triangles(vertices[first_rows], labels[faces])
+
+
+def sample_cells(cells: Triangles, sizes: Floats, count: int) -> tuple[Floats, Ints]:
+    """Points spread evenly over triangles or segments of these sizes, and the cell of each.
+
+    Their order is random, so any leading few are spread too, and it is the same on every run.
+
+    >>> two = Triangles(np.eye(3), np.array([[0, 1], [1, 2]]))
+    >>> np.bincount(sample_cells(two, np.array([1.0, 3.0]), 100)[1]).tolist()
+    [25, 75]
+    """
+    rng, reached = np.random.default_rng(0), sizes.cumsum()
+    chosen = rng.permutation(np.searchsorted(reached, (np.arange(count) + 0.5) / count * reached[-1]))
+    corners = cells.vertices[cells.faces[chosen]]
+    return np.einsum("nk,nki->ni", rng.dirichlet(np.ones(corners.shape[1]), count), corners), chosen

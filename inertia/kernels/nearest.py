@@ -7,15 +7,9 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
-
-Point = tuple[Any, Any, Any]  # numbers in compiled code, and arrays in NumPy
+from inertia.kernels.tiles import Point, dot
 
 _AT_ONCE = 1 << 12  # pairs of a point and a node
-
-
-@helper
-def _dot(a: Point, b: Point) -> Any:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @helper
@@ -30,34 +24,36 @@ def _cross(a: Point, b: Point) -> Point:
 
 @helper
 def _on_edge(start: Point, edge: Point) -> Point:
-    share = np.minimum(np.maximum(-_dot(start, edge) / (_dot(edge, edge) + 1e-300), 0.0), 1.0)
+    share = np.minimum(np.maximum(-dot(start, edge) / (dot(edge, edge) + 1e-300), 0.0), 1.0)
     return start[0] + share * edge[0], start[1] + share * edge[1], start[2] + share * edge[2]
 
 
 @helper
-def _from_point(corners: Floats, face: Any, point: Point) -> tuple[Point, Point, Point]:
-    return (
-        _minus((corners[face, 0], corners[face, 1], corners[face, 2]), point),
-        _minus((corners[face, 3], corners[face, 4], corners[face, 5]), point),
-        _minus((corners[face, 6], corners[face, 7], corners[face, 8]), point),
-    )
+def _either(first_counts: Any, a: Point, b: Point) -> Point:
+    """A choice that needs no branch, so that it works on arrays too."""
+    p, q = 1.0 * first_counts, 1.0 - first_counts
+    return p * a[0] + q * b[0], p * a[1] + q * b[1], p * a[2] + q * b[2]
 
 
 @helper
-def _on_plane(a: Point, b: Point, c: Point) -> tuple[Point, Any]:
-    """The foot of the origin on the triangle's plane, and whether that is inside. The triangle may have no area."""
+def _shorter(a: Point, b: Point) -> Point:
+    return _either(dot(a, a) <= dot(b, b), a, b)
+
+
+@helper
+def step_to_triangle(corners: Floats, face: Any, point: Point) -> Point:
+    """From the point to the nearest one of a triangle, which may have no area. Each row of `corners` has 9 numbers."""
+    a = _minus((corners[face, 0], corners[face, 1], corners[face, 2]), point)
+    b = _minus((corners[face, 3], corners[face, 4], corners[face, 5]), point)
+    c = _minus((corners[face, 6], corners[face, 7], corners[face, 8]), point)
     ab, bc, ca = _minus(b, a), _minus(c, b), _minus(a, c)
     normal = _cross(ab, bc)
-    size = _dot(normal, normal)
-    inside = (_dot(_cross(a, ab), normal) > 0) & (_dot(_cross(b, bc), normal) > 0) & (_dot(_cross(c, ca), normal) > 0)
-    height = _dot(a, normal) / (size + 1e-300)
-    foot = height * normal[0], height * normal[1], height * normal[2]
-    return foot, inside & (size > 1e-20 * _dot(ab, ab) * _dot(bc, bc))
-
-
-@helper
-def _on_edges(a: Point, b: Point, c: Point) -> tuple[Point, Point, Point]:
-    return _on_edge(a, _minus(b, a)), _on_edge(b, _minus(c, b)), _on_edge(c, _minus(a, c))
+    size = dot(normal, normal)
+    inside = (dot(_cross(a, ab), normal) > 0) & (dot(_cross(b, bc), normal) > 0) & (dot(_cross(c, ca), normal) > 0)
+    height = dot(a, normal) / (size + 1e-300)
+    on_plane = height * normal[0], height * normal[1], height * normal[2]
+    on_edges = _shorter(_shorter(_on_edge(a, ab), _on_edge(b, bc)), _on_edge(c, ca))
+    return _either(inside & (size > 1e-20 * dot(ab, ab) * dot(bc, bc)), on_plane, on_edges)
 
 
 @helper
@@ -82,13 +78,11 @@ def find_nearest(corners: Floats, boxes: Floats, points: Floats, enough: float, 
 
     def try_leaves(rows: Ints, nodes: Ints) -> None:
         rows, faces = rows.repeat(per_leaf), ((nodes[:, None] - leaves) * per_leaf + np.arange(per_leaf)).ravel()
-        triangles = _from_point(corners, faces, at(rows))
-        foot, inside = _on_plane(*triangles)
-        for step, counts in ((foot, inside), *((step, ~inside) for step in _on_edges(*triangles))):
-            squared = np.where(counts, _dot(step, step), np.inf)
-            np.minimum.at(best, rows, squared)
-            won = np.flatnonzero(squared == best[rows])
-            steps[rows[won]] = np.transpose([part[won] for part in step])
+        step = step_to_triangle(corners, faces, at(rows))
+        squared = dot(step, step)
+        np.minimum.at(best, rows, squared)
+        won = squared == best[rows]
+        steps[rows[won]] = np.transpose(step)[won]
 
     # Always taking the nearer child leads to a good first step, which rules out most of the tree.
     rows, nodes = np.arange(len(points)), np.ones(len(points), int)
@@ -118,18 +112,6 @@ def find_nearest(corners: Floats, boxes: Floats, points: Floats, enough: float, 
             try_leaves(rows, nodes)
 
 
-@helper
-def _to_triangle(corners: Floats, face: int, point: Point) -> Point:
-    a, b, c = _from_point(corners, face, point)
-    foot, inside = _on_plane(a, b, c)
-    if inside:
-        return foot
-    best, second, third = _on_edges(a, b, c)
-    if _dot(second, second) < _dot(best, best):
-        best = second
-    return third if _dot(third, third) < _dot(best, best) else best
-
-
 @kernel
 def find_nearest_compiled(corners: Floats, boxes: Floats, points: Floats, enough: float, steps: Floats) -> None:
     stack = np.empty(64, np.int64)
@@ -142,9 +124,9 @@ def find_nearest_compiled(corners: Floats, boxes: Floats, points: Floats, enough
         stack[0] = 1
         while True:
             for face in range(first, last):
-                step = _to_triangle(corners, face, point)
-                if _dot(step, step) < best:
-                    best, latest = _dot(step, step), face
+                step = step_to_triangle(corners, face, point)
+                if dot(step, step) < best:
+                    best, latest = dot(step, step), face
                     steps[row, 0], steps[row, 1], steps[row, 2] = step
             if depth == 0 or best <= enough * enough:
                 break

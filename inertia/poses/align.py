@@ -23,8 +23,8 @@ from inertia.poses.search.unit_shape import UnitShape
 
 TOLERANCE = 0.01
 OTHER_SIZE = 1.05  # past this ratio of sizes, the report suggests a wrong unit
-FLAT = 1e-3  # of the radius; a smaller width says nothing of the scale
-ROUNDING, FAR_ROUNDING = 1e-12, 8 * EPSILON  # what a fit leaves of a 0: in sizes, and in distances from the origin
+LEAST_WIDTH = 1e-3  # of the radius; a smaller width says nothing of the scale
+FIT_RESIDUE, FAR_RESIDUE = 1e-12, 8 * EPSILON  # what a fit leaves of a 0: in sizes, and in distances from the origin
 SCAN_POINTS, CLOUD_POINTS = 3000, 8000  # that stand for a scan in the search; more where they are the only surface
 COPY_SPREAD = 0.003  # two samplings of one surface seldom have variances this close, and two copies do
 
@@ -84,7 +84,7 @@ class Alignment(Result):
         distances = {"noise": self.noise, "RMS distance": self.rms_distance, "largest distance": self.max_distance}
         for name, distance in distances.items():
             if distance is not None:
-                shown = distance if distance > ROUNDING * self.size else 0
+                shown = distance if distance > FIT_RESIDUE * self.size else 0
                 rows.append((name, f"{number(shown, self.unit, 3)} ({percent(shown / self.size)} of the size)"))
         if self.volume_ratio and abs(self.volume_ratio - 1) > TOLERANCE:
             rows.append(("volume", f"the first has {number(self.volume_ratio, digits=3)} times that of the second"))
@@ -146,7 +146,7 @@ def _fit_whole(
 def _is_scaled(moving: MassProperties, fixed: MassProperties, *radii: float) -> bool:
     """Whether the size differs along every axis. One far point also changes the radius, but not the widths."""
     first, second = (
-        np.linalg.eigvalsh(body.second_moment / body.mass / radius**2).clip(FLAT**2) ** 0.5
+        np.linalg.eigvalsh(body.second_moment / body.mass / radius**2).clip(LEAST_WIDTH**2) ** 0.5
         for body, radius in zip((moving, fixed), radii, strict=True)
     )
     growth = abs(np.log(radii[0] / radii[1]))
@@ -229,7 +229,7 @@ def _transform(motion: Floats, moving: UnitShape | Scan, fixed: UnitShape | Scan
 def _without_rounding(transform: RigidTransform, size: float, center: Floats) -> RigidTransform:
     """Entries that are 0 but for rounding become 0, and the centre still lands where it did."""
     turn, end = transform.rotation.as_matrix(), transform.apply(center)
-    rotation = Rotation.from_matrix(np.where(np.abs(turn) < ROUNDING, 0, turn))
+    rotation = Rotation.from_matrix(np.where(np.abs(turn) < FIT_RESIDUE, 0, turn))
     shift = end - rotation.apply(center)
-    shift[np.abs(shift) < ROUNDING * size + FAR_ROUNDING * np.abs([center, end]).max()] = 0
+    shift[np.abs(shift) < FIT_RESIDUE * size + FAR_RESIDUE * np.abs([center, end]).max()] = 0
     return RigidTransform.from_components(shift, rotation)

@@ -13,7 +13,7 @@ from inertia.poses.orient import lies_in_its_plane, matrix_table, read_options, 
 from inertia.poses.placing.least_box import box_frames, cost, least_rectangles
 from inertia.poses.placing.outline import Hull, Outline
 
-SHAKE = 1e-11  # of the width: enough that Qhull merges no faces
+QHULL_JOGGLE = 1e-11  # of the width: enough that Qhull merges no faces
 SAME_SIZE = 4e-7  # sizes and volumes that differ by a lesser share are equal, even in single precision
 _SIGNED = np.array(
     [np.diag(signs)[list(order)] for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
@@ -65,7 +65,7 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     span, dimensions = outline.span()
     frames = np.eye(3)[None]
     if dimensions == 3:
-        hull = Hull.around(outline.points / length, span, SHAKE)
+        hull = Hull.around(outline.points / length, span, QHULL_JOGGLE)
         outline = Outline(hull.corners * length, outline.rounds)
         frames = np.vstack([frames, box_frames(hull, span)])
     elif dimensions == 2:

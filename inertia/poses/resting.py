@@ -1,6 +1,6 @@
 """The ways in which a body can lie on a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -8,17 +8,17 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.transform import RigidTransform
 
-from inertia.base.arrays import Floats, Ints
+from inertia.base.arrays import SINGLE_ROUNDING, Floats, Ints
 from inertia.base.results import Result, Table, counted, direction, number, percent, plain
 from inertia.bodies.body import Body, as_held, with_geometry
 from inertia.geometry.frames import cross
+from inertia.geometry.topology import components
 from inertia.poses.orient import lies_in_its_plane, matrix_table, search, smallest_turn
 from inertia.poses.placing.curves import FACET, lowest_near
 from inertia.poses.placing.outline import Hull, Outline, unit
-from inertia.poses.placing.rests import Rests, best_of, groups, lying_flat, toppled
+from inertia.poses.placing.rests import Rests, best_of, lying_flat, toppled
 
-SHAKE = 2e-8  # of the width: it parts faces that share a plane
-FLAT = 3e-7  # of the length: single precision gives a sheet or a line this much thickness
+PARTING_JOGGLE = 2e-8  # of the width: it parts faces that share a plane
 SAME_HEIGHT = 2.7e-4  # of the radius; above what the search for symmetry overlooks
 FACETED_HEIGHT = 5e-3  # the same for the facets of a shape
 UPRIGHT = 0.93  # a cosine: a long axis this near to the vertical gives no heading
@@ -74,9 +74,6 @@ class RestingPoses(Result, Sequence[RestingPose]):
     def __len__(self) -> int:
         return len(self.poses)
 
-    def __iter__(self) -> Iterator[RestingPose]:
-        return iter(self.poses)
-
     def as_dict(self) -> dict[str, Any]:
         return {"poses": plain(self.poses)}
 
@@ -108,9 +105,9 @@ def resting_poses(body: Body) -> RestingPoses:
     center, _, choice = search(body, np.eye(3)[2] if is_plane else None)
     frame = choice.frames[0]
     outline = outline.seen_from(center, frame)
-    axes, dimensions = outline.span(FLAT)
+    axes, dimensions = outline.span(SINGLE_ROUNDING)
     if dimensions == 3:
-        hull = Hull.around(outline.points, axes, SHAKE)
+        hull = Hull.around(outline.points, axes, PARTING_JOGGLE)
         outline = Outline(hull.corners, outline.rounds)
         rests = toppled(hull, axes, outline if outline.rounds else None)
     else:
@@ -154,7 +151,7 @@ def _alike(rests: Rests, symmetries: Floats, same_height: float) -> Ints:
     lowest = best_of(rests.labels, -rests.heights)
     gaps, images = KDTree(rests.downs).query(rests.downs[lowest] @ symmetries)
     is_image = (gaps < FACET) & (np.abs(rests.heights[images] - rests.heights[lowest]) <= same_height)
-    return groups(len(lowest), np.array([np.nonzero(is_image)[1], rests.labels[images[is_image]]]))[rests.labels]
+    return components(len(lowest), np.nonzero(is_image)[1], rests.labels[images[is_image]])[rests.labels]
 
 
 def _headed(downs: Floats, frames: Floats) -> Floats:

@@ -6,15 +6,16 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from inertia.base.arrays import Floats, Ints
-from inertia.geometry.integrals import extent_of
+from inertia.geometry.integrals import SEAM, extent_of, vector_areas
+from inertia.geometry.nearest import lengths
 from inertia.geometry.rays import Hits, cast_rays
+from inertia.kernels.nearest import step_to_triangle
 from inertia.mass.moments import Moments, point_moments
 
 DIRECTIONS = 3
 WALL_HITS = 8_000  # for each direction
 SURFACE_HITS = 40_000
 NEIGHBOURS = 4
-TOUCHING = 1e-6  # of the size: a thinner gap or sliver is where two faces lie on each other
 
 
 def sampled_core(vertices: Floats, faces: Ints, whole: Moments, wall: float) -> Moments | None:
@@ -27,7 +28,7 @@ def sampled_core(vertices: Floats, faces: Ints, whole: Moments, wall: float) -> 
     ]
 
     def chords(hit_count: int) -> list[_Chords]:
-        return [_Chords.of(cast_rays(vertices, faces, view, hit_count), TOUCHING * extent.size) for view in views]
+        return [_Chords.of(cast_rays(vertices, faces, view, hit_count), SEAM * extent.size) for view in views]
 
     depth = _Depth(vertices, faces, chords(SURFACE_HITS), extent.area, wall)
     walls, cores = zip(*(_split(each, depth, wall) for each in chords(WALL_HITS)), strict=True)
@@ -69,16 +70,11 @@ class _Depth:
         )
         self.spacing = np.sqrt(area / self.tree.n)
         self.limit = wall + max(wall, 6 * self.spacing)
-        self.corners = vertices[faces[used]]
-        edges = np.roll(self.corners, -1, axis=1) - self.corners
-        self.lengths = np.linalg.norm(edges, axis=2)
-        self.along = edges / self.lengths[..., None]
-        normals = np.cross(edges[:, 0], edges[:, 1])
-        doubled_areas = np.linalg.norm(normals, axis=1)
-        self.normals = normals / doubled_areas[:, None]
-        self.outward = np.cross(self.along, self.normals[:, None])
+        corners, areas = vertices[faces[used]], vector_areas(vertices, faces[used])
+        self.corners, self.normals = corners.reshape(-1, 9), areas / lengths(areas)[:, None]
+        widths = 2 * lengths(areas) / lengths(np.roll(corners, -1, axis=1) - corners).max(axis=1)
         # A triangle narrower than the points' spacing stands for its neighbours too, as they may have no point.
-        self.reach = np.where(doubled_areas / self.lengths.max(axis=1) < 2 * self.spacing, self.spacing, 0)
+        self.reach = np.where(widths < 2 * self.spacing, self.spacing, 0)
 
     def __call__(self, points: Floats) -> Floats:
         """Exact near the surface, and a lower bound far from it."""
@@ -87,10 +83,9 @@ class _Depth:
         point, face = np.divmod(
             np.unique(point * len(self.reach) + self.face_of_point[nearest[point, rank]]), len(self.reach)
         )
-        arms = points[point, None] - self.corners[face]
-        along, out = (np.einsum("nki,nki->nk", arms, each[face]) for each in (self.along, self.outward))
-        beside = np.hypot(along - along.clip(0, self.lengths[face]), out).min(axis=1) * (out > 0).any(axis=1)
-        above = np.einsum("ni,ni->n", arms[:, 0], self.normals[face])
+        steps = np.transpose(step_to_triangle(self.corners, face, tuple(points[point].T)))
+        above = np.vecdot(steps, self.normals[face])
+        beside = lengths(steps - above[:, None] * self.normals[face])
         depths = np.full(len(points), self.limit)
         np.minimum.at(depths, point, np.hypot(above, np.maximum(beside - self.reach[face], 0)))
         return depths

@@ -7,8 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from inertia import Mesh, orientation
-from inertia.kernels.harmonics import sum_harmonics, sum_harmonics_compiled
-from inertia.poses.search.unit_shape import UnitShape
+from inertia.poses.search.unit_shape import Simplices, UnitShape
 
 
 def test_they_change_no_answer(monkeypatch):
@@ -36,11 +35,10 @@ def test_one_moved_vertex_breaks_the_repeat(dent):
     assert UnitShape(Mesh(ball.vertices, ball.faces)).repeats_under(np.diag([1.0, -1, -1])) == (not dent)
 
 
-@pytest.mark.parametrize("add_up", [sum_harmonics, sum_harmonics_compiled])
-def test_harmonics_are_divided_differences(add_up):
-    rng, sums = np.random.default_rng(0), np.zeros((9, 2))
-    corners, weights = rng.uniform(-0.7, 0.7, (6, 300)), rng.random(300)
-    add_up(corners, weights, sums)
-    places, powers = corners[:3] + 1j * corners[3:], np.arange(2, 11)[:, None, None]
-    terms = places**powers / (places - np.roll(places, 1, axis=0)) / (places - np.roll(places, 2, axis=0))
-    assert_allclose(sums @ [1, 1j], terms.sum(axis=1) @ weights, atol=1e-9)
+def test_harmonics_are_divided_differences():
+    rng = np.random.default_rng(0)
+    vertices, weights, faces = rng.uniform(-0.7, 0.7, (900, 3)), rng.random(300), np.arange(900).reshape(-1, 3)
+    places, powers = (vertices @ [1, 1j, 0])[faces.T], np.arange(2, 11)
+    terms = places ** powers[:, None, None] / (places - np.roll(places, 1, 0)) / (places - np.roll(places, 2, 0))
+    expected = terms.sum(axis=1) @ weights * 2 / (powers * (powers - 1))
+    assert_allclose(Simplices(vertices, faces, weights, False).harmonics(np.eye(3), 8), expected, atol=1e-9)

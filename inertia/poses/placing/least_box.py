@@ -11,7 +11,8 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
-from inertia.geometry.frames import frame_about
+from inertia.geometry.frames import frame_about, turned_about_third
+from inertia.geometry.integrals import face_areas
 from inertia.poses.placing.outline import Hull
 from inertia.poses.search.unit_shape import spread_directions
 
@@ -41,8 +42,7 @@ def least_rectangles(points: Floats, normal: Floats) -> tuple[Floats, Floats]:
     ahead, opposite, behind = ring[np.searchsorted(angles, quarters) % len(ring)]
     back = np.exp(-1j * angles)
     sizes = np.column_stack([((ahead - behind) * back).real, ((opposite - ring) * back).imag])
-    first = back[:, None] * (frame[0] + 1j * frame[1])
-    return np.stack([first.real, first.imag, np.broadcast_to(frame[2], first.shape)], axis=1), sizes
+    return turned_about_third(frame, angles), sizes
 
 
 def box_frames(hull: Hull, axes: Floats) -> Floats:
@@ -79,8 +79,7 @@ def _cost_of(points: Floats, frame: Floats) -> float:
 
 def _distinct(normals: Floats, hull: Hull) -> Floats:
     """One for each line, from the largest face that has it."""
-    a, b, c = hull.corners[hull.faces.T]
-    normals = normals[np.argsort(-np.linalg.norm(np.cross(b - a, c - a), axis=1))]
+    normals = normals[np.argsort(-face_areas(hull.corners, hull.faces))]
     lines = (normals * np.sign(normals @ [0.53, 0.31, 0.79])[:, None]).round(9) + 0.0
     normals = normals[np.sort(np.unique(lines, axis=0, return_index=True)[1])]
     half = MAX_NORMALS // 2
@@ -106,12 +105,11 @@ def _lower_bounds(points: Floats, normals: Floats) -> tuple[Floats, Floats]:
         heights = looks @ seen[:, :2]
         outermost = np.hstack([heights.argmax(axis=2), heights.argmin(axis=2)])
         ring = seen[rows[:, None], 0, outermost] + 1j * seen[rows[:, None], 1, outermost]
-        back = np.exp(-1j * np.angle(np.roll(ring, -1, axis=1) - ring))
-        turned = ring.T[:, :, None] * back
+        sides = np.angle(np.roll(ring, -1, axis=1) - ring)
+        turned = ring.T[:, :, None] * np.exp(-1j * sides)
         areas = np.ptp(turned.real, axis=0) * np.ptp(turned.imag, axis=0)
-        first = back[rows, areas.argmin(axis=1), None] * (chunk[:, 0] + 1j * chunk[:, 1])
         volumes.append(areas.min(axis=1) * np.ptp(seen[:, 2], axis=1))
-        frames.append(np.stack([first.real, first.imag, chunk[:, 2]], axis=1))
+        frames.append(turned_about_third(chunk, sides[rows, areas.argmin(axis=1)]))
     return np.concatenate(volumes), np.concatenate(frames)
 
 

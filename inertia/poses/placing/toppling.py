@@ -2,7 +2,7 @@
 
 Take the direction of down, as the body sees it, as a point on the unit sphere. The height of the centre of mass is a
 landscape on that sphere, and the body slides down it: it pivots on a corner, then on an edge, and stops on a face.
-A pass is an edge on which it balances. The ridges that climb from the passes enclose each stable face's basin, whose
+A saddle is an edge on which it balances. The ridges that climb from the saddles enclose each stable face's basin, whose
 area is the chance of ending there.
 """
 
@@ -15,8 +15,8 @@ from inertia.poses.placing.outline import Hull, unit
 
 
 def basins(hull: Hull, centers: Floats) -> tuple[Floats, Ints, Ints]:
-    """For these centres of mass together: each face's chance; the sides that are passes; and, in two rows, the faces
-    on which the body stops if it falls one way or the other from each pass."""
+    """For these centres of mass together: each face's chance; the sides that are saddles; and, in two rows, the faces
+    on which the body stops if it falls one way or the other from each saddle."""
     land, count = _Landscape(hull, centers), len(hull.faces)
     sides = np.flatnonzero(land.is_hinge & land.holds & land.holds[land.twins] & (land.tails < land.heads))
     both, stops = np.concatenate([sides, land.twins[sides]]), land.stops()

@@ -7,25 +7,24 @@ from scipy.spatial import KDTree
 
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.scans.patches import patchwise, some_of
-from inertia.poses.scans.search import ROUNDS, find_pose, placed
+from inertia.poses.icp import placed
+from inertia.poses.scans.patches import patchwise, subsample
+from inertia.poses.scans.search import ROUNDS, find_pose
 from inertia.poses.scans.strays import find_strays, with_far_clumps
-from inertia.poses.scans.targets import Scan, SurfaceDiscs
+from inertia.poses.scans.targets import MeshSurfels, Scan
 from inertia.poses.search.matching import MIRROR_GAIN, SAME_WIDTH, SIMILAR_RMS, SIMILAR_WIDTH
-from inertia.poses.search.unit_shape import UnitShape
+from inertia.poses.search.unit_shape import UnitShape, middle_width
 
 MEASURED = 30_000  # points of a larger scan stand for all
 MEDIAN_PER_NOISE = 0.6745  # half of a normal distribution lies within this many σ
-QUARTILE_PER_NOISE, JITTER_POINTS = 0.24, 1000  # a quarter of the pairs of such distances differ by under this many σ
+QUARTILE_PER_NOISE, NEIGHBOUR_PAIRS = 0.24, 1000  # a quarter of the pairs of such distances differ by under this many σ
 MOST_NOISE, ROUGHNESS_DOUBT = 0.05, 1.5  # the noise is at most this share of the radius, and this times the roughness
 NOISY = 4  # σ: noise alone takes one point in 16,000 this far
 NOISY_PATCH = 2.5  # σ: and no patch
 COVER_POINTS, COVER_REACH = 1000, 1.5  # a place is covered if the scan comes within this many spacings
 
-PART, FRAGMENT = (
-    0.8,
-    0.5,
-)  # of the target's radius: a smaller scan could lie on many shapes, so it is not "same"; or no match
+PART = 0.8  # of the target's radius: a smaller scan could lie on many shapes, so it is not "same"
+FRAGMENT = 0.5  # and one smaller than this is no match
 LEAST_FIT = 0.7  # of the points; the rest are too many to be strays
 MIRROR_ROUNDS = 2
 OTHER_VIEW = 0.2  # of the points: one view of a symmetric part may overlap this much more of another's mirror image
@@ -50,7 +49,7 @@ class ScanPair:
 
     def __init__(self, scan: Scan, other: UnitShape | Scan, tolerance: float) -> None:
         self.scan, self.other, self.tolerance = scan, other, tolerance
-        self._target = other.discs(other.radius) if isinstance(other, Scan) else SurfaceDiscs.of(other)
+        self._target = other.surfels(other.radius) if isinstance(other, Scan) else MeshSurfels.of(other)
         rough = np.hypot(scan.roughness, other.roughness if isinstance(other, Scan) else 0)
         self._roughness = float(rough) / other.radius
         self._allowed = 2 * tolerance * min(1, scan.radius / other.radius / PART)
@@ -60,7 +59,7 @@ class ScanPair:
         fit, size = self._fit(1, ROUNDS), self.scan.radius / self.other.radius
         if not FRAGMENT < size < 1 / FRAGMENT:
             return fit, "different"
-        allowed, across = self._allowed, self.tolerance * self._target.width
+        allowed, across = self._allowed, self.tolerance * middle_width(np.cov(self._target.points.T))
         if fit.patch_worst > allowed:
             mirrored = self._fit(-1, MIRROR_ROUNDS)
             gain = mirrored.fit_share - fit.fit_share - (OTHER_VIEW if isinstance(self.other, Scan) else 0)
@@ -79,29 +78,29 @@ class ScanPair:
 
     def _fit(self, hand: int, rounds: int) -> ScanFit:
         """A `hand` of −1 fits the mirror image."""
-        discs = self.scan.discs(self.other.radius, hand)
-        motion = find_pose(discs, self.scan.flat, self._target, self._roughness, rounds)
-        points = hand * (some_of(self.scan.positions, MEASURED) - self.scan.center) / self.other.radius
+        surfels = self.scan.surfels(self.other.radius, hand)
+        motion = find_pose(surfels, self.scan.flat, self._target, self._roughness, rounds)
+        points = hand * (subsample(self.scan.positions, MEASURED) - self.scan.center) / self.other.radius
         distances = lengths(self._target.steps(placed(motion, points)))
-        noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _jitter(points, distances)), MOST_NOISE)
+        noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _local_noise(points, distances)), MOST_NOISE)
         for _ in range(2):  # the second time, without the strays
             near = distances[distances <= max(NOISY * noise, np.median(distances))]
             noise = min(float(np.median(near)) / MEDIAN_PER_NOISE, most)
         fits = distances <= max(self._allowed, NOISY * noise)
 
-        patches = patchwise(points, distances, NOISY_PATCH * noise, discs.area)
+        patches = patchwise(points, distances, NOISY_PATCH * noise, surfels.area)
         counted = fits | ~with_far_clumps(points, ~fits & (patches < distances / 2))
         beyond_noise = np.sqrt((patches**2 - noise**2).clip(0))
         sizes = [size for each in (distances[counted], beyond_noise[counted]) for size in (_rms(each), each.max())]
         places = (self._target.points[:COVER_POINTS] - motion[:, 3]) @ motion[:, :3]
-        covered = discs.tree.query(places)[0] <= COVER_REACH * discs.spacing + NOISY * noise
+        covered = surfels.tree.query(places)[0] <= COVER_REACH * surfels.spacing + NOISY * noise
         return ScanFit(motion, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes))
 
 
-def _jitter(points: Floats, distances: Floats) -> float:
+def _local_noise(points: Floats, distances: Floats) -> float:
     """The noise, from how the distance changes between neighbours. Another shape keeps them alike."""
-    nearest = KDTree(points, balanced_tree=False).query(points[:JITTER_POINTS], 2)[1][:, 1]
-    return float(np.quantile(np.abs(distances[nearest] - distances[:JITTER_POINTS]), 0.25)) / QUARTILE_PER_NOISE
+    nearest = KDTree(points, balanced_tree=False).query(points[:NEIGHBOUR_PAIRS], 2)[1][:, 1]
+    return float(np.quantile(np.abs(distances[nearest] - distances[:NEIGHBOUR_PAIRS]), 0.25)) / QUARTILE_PER_NOISE
 
 
 def _rms(values: Floats) -> float:

@@ -8,16 +8,14 @@ from scipy.spatial import KDTree
 from inertia.base.arrays import Floats, Ints
 
 NEIGHBOURS = 12
-FLAT = 0.3  # a flat patch is thinner than this share of its width
+PLANAR = 0.3  # a flat patch is thinner than this share of its width
 PATCH_REACH = 1.7  # times the usual radius; a crowd of strays seldom fills half of a patch this small
-TWIN, PAIRS_TRIED = (
-    0.35,
-    500,
-)  # by chance, one point in eight of a surface has a neighbour this much nearer than the next
+TWIN = 0.35  # by chance, one point in eight of a surface has a neighbour this much nearer than the next
+PAIRS_TRIED = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Patches:
+class LocalPlanes:
     """One row for each point. A normal may point either way."""
 
     neighbours: Ints  # nearest first, without the point itself
@@ -29,10 +27,10 @@ class Patches:
 
     @property
     def flat(self) -> np.ndarray:
-        return self.thicknesses <= FLAT * self.widths
+        return self.thicknesses <= PLANAR * self.widths
 
 
-def patches_of(points: Floats, tree: KDTree) -> Patches:
+def local_planes(points: Floats, tree: KDTree) -> LocalPlanes:
     """The neighbours are rows of the tree's data. The nearest is left out, as it may be the point itself."""
     distances, rows = tree.query(points, NEIGHBOURS + 1)
     arms = tree.data[rows[:, 1:]] - points[:, None]
@@ -40,7 +38,7 @@ def patches_of(points: Floats, tree: KDTree) -> Patches:
     arms -= middles[:, None]
     variances, axes = np.linalg.eigh(arms.mT @ arms / NEIGHBOURS)
     normals, spreads = axes[:, :, 0], np.sqrt(variances.clip(0))
-    return Patches(rows[:, 1:], distances[:, -1], normals, points + middles, spreads[:, 0], spreads[:, 1])
+    return LocalPlanes(rows[:, 1:], distances[:, -1], normals, points + middles, spreads[:, 0], spreads[:, 1])
 
 
 def patchwise(points: Floats, distances: Floats, limit: float, area: float) -> Floats:
@@ -58,11 +56,11 @@ def patchwise(points: Floats, distances: Floats, limit: float, area: float) -> F
 
 def are_paired(first: Floats, second: Floats) -> bool:
     """Whether most points of the first have a twin in the second, far nearer than any other point."""
-    distances = KDTree(second, balanced_tree=False).query(some_of(first, PAIRS_TRIED), 2)[0]
+    distances = KDTree(second, balanced_tree=False).query(subsample(first, PAIRS_TRIED), 2)[0]
     return bool(np.mean(distances[:, 0] < TWIN * distances[:, 1]) > 0.5)
 
 
-def some_of(points: Floats, count: int) -> Floats:
+def subsample(points: Floats, count: int) -> Floats:
     """At most this many distinct points, in a random order that is the same on every run."""
     rng = np.random.default_rng(0)
     chosen = points[rng.choice(len(points), min(count, len(points)), replace=False)]

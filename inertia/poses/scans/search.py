@@ -6,50 +6,47 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from inertia.base.arrays import Floats, Ints
+from inertia.base.arrays import EPSILON, Floats, Ints
+from inertia.geometry.frames import HALF_TURNS
 from inertia.geometry.nearest import lengths
+from inertia.poses.icp import moved, placed, point_to_plane
 from inertia.poses.scans.patches import patchwise
-from inertia.poses.scans.targets import Discs
-from inertia.poses.scans.voting import PARTNERS, Ballot
+from inertia.poses.scans.targets import Surfels
+from inertia.poses.scans.voting import PARTNERS, PairFeatureTable
 
 ROUNDS = 4  # of voting, at most; each looks hardest at the points that the best pose so far leaves off
-ANCHORS = 16  # of the scan, in each round
+SCAN_REFERENCES = 16  # of the scan, in each round
 CHECKED = 1500  # points by which poses are finally compared
 OFF, FEW_OFF = 4, 0.003  # the search ends once only this share of the points are off by this many times the noise
 LEAST_NOISE = 1e-3  # below this, what is left is how the facets fell
 
 # Cheap tests come first: the points used, the reach of each step of refining, and how many poses go on.
-SCREENING = ((32, (0.2, 0.1, 0.05), 32), (100, (0.08, 0.04, 0.03, 0.02), 5))
+SCAN_SCREENING = ((32, (0.2, 0.1, 0.05), 32), (100, (0.08, 0.04, 0.03, 0.02), 5))
 FINE_POINTS, FINE_STEPS = 240, 3
 LAST_POINTS, LAST_STEPS = 3000, 12
 SAME_POSE = 0.08  # two motions whose entries all agree this well lead to one fit
-DAMPING = 1e-4  # for each point; holds still a motion that no distance resists, as of a cylinder about its axis
-SETTLED = 0.15  # of the median distance: a smaller move ends the refining
+NOISY_DAMPING = 1e-4  # enough that noise does not slide the scan; it fades once the median distance is under 0.01
+SLIGHT_MOVE = 0.15  # of the median distance: a smaller move ends the refining
 PULL = 4  # median distances: the reach of a fine step
 
-HALF_TURNS = np.array([np.diag(signs) for signs in ([1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1])], float)
-SWEEP = np.radians(np.arange(0, 180, 15))
+HALF_SWEEP = np.radians(np.arange(0, 180, 15))
 
 Steps = Callable[[Floats], Floats]
 
 
-def placed(motions: Floats, points: Floats) -> Floats:
-    return points @ motions[..., :3].mT + motions[..., None, :, 3]
-
-
-def find_pose(scan: Discs, flat: np.ndarray, target: Discs, roughness: float, rounds: int = ROUNDS) -> Floats:
+def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float, rounds: int = ROUNDS) -> Floats:
     """`flat` marks the scan's points whose normals are sound, and its noise is at most about `roughness`."""
-    rng, ballot, checked = np.random.default_rng(0), Ballot(target), scan.points[:CHECKED]
+    rng, table, checked = np.random.default_rng(0), PairFeatureTable(target), scan.points[:CHECKED]
     everywhere = np.arange(len(scan.points))
     trusted = np.flatnonzero(flat) if flat.sum() >= PARTNERS else everywhere
     center, noise = target.points.mean(axis=0), max(roughness, LEAST_NOISE)
-    starts = _about(target.axes.T @ HALF_TURNS @ scan.axes, np.zeros(3), center)
+    starts = _about(target.axes.T @ (HALF_TURNS * scan.axes), np.zeros(3), center)
     best, least, off = starts[0], np.inf, everywhere[:0]
     for attempt in range(rounds):
-        anchors = _mixed(trusted, np.intersect1d(off, trusted), ANCHORS, rng)
-        voted = ballot.motions(scan, anchors, _mixed(trusted, off, PARTNERS, rng), rng)
+        references = _mixed(trusted, np.intersect1d(off, trusted), SCAN_REFERENCES, rng)
+        voted = table.motions(scan, references, _mixed(trusted, off, PARTNERS, rng), rng)
         starts = np.concatenate([starts, voted])
-        for count, reaches, kept in SCREENING:
+        for count, reaches, kept in SCAN_SCREENING:
             points = scan.points[_mixed(everywhere, off, count, rng)]
             for reach in reaches:
                 starts = _stepped(starts, points, target.rough_steps, reach)[0]
@@ -83,10 +80,10 @@ def _about(turns: Floats, start: Floats, end: Floats) -> Floats:
     return np.concatenate([turns, (end - turns @ start)[..., None]], axis=2)
 
 
-def _turned_copies(pose: Floats, target: Discs, center: Floats, attempt: int) -> Floats:
+def _turned_copies(pose: Floats, target: Surfels, center: Floats, attempt: int) -> Floats:
     """The pose turned about the target's axes. On a nearly symmetric part, one of these fits the details too."""
-    sweeps = Rotation.from_rotvec(np.kron(np.eye(3), (SWEEP + attempt * SWEEP[1] / 3)[:, None])).as_matrix()
-    turns = target.axes.T @ (sweeps[:, None] @ HALF_TURNS).reshape(-1, 3, 3) @ target.axes
+    sweeps = Rotation.from_rotvec(np.kron(np.eye(3), (HALF_SWEEP + attempt * HALF_SWEEP[1] / 3)[:, None])).as_matrix()
+    turns = target.axes.T @ (sweeps[:, None] * HALF_TURNS.mT).reshape(-1, 3, 3) @ target.axes
     return _about(turns, center, center) @ np.vstack([pose, [0, 0, 0, 1]])
 
 
@@ -111,19 +108,11 @@ def refined(motions: Floats, points: Floats, steps_of: Steps, most_steps: int) -
 
 
 def _stepped(motions: Floats, points: Floats, steps_of: Steps, reach: float | None = None) -> tuple[Floats, bool]:
-    """One Gauss–Newton step of iterative closest points, and whether it was slight.
-
-    A point may slide along the surface for free, and one beyond the reach hardly pulls (Geman and McClure's weight).
-    """
+    """One round of ICP, and whether it was slight. A point beyond the reach hardly pulls (Geman and McClure)."""
     places = placed(motions, points)
     steps = steps_of(places)
     distances = lengths(steps)
-    usual = np.median(distances, axis=1, keepdims=True) + np.finfo(float).eps if reach is None else reach / PULL
+    usual = np.median(distances, axis=1, keepdims=True) + EPSILON if reach is None else reach / PULL
     weights = 1 / (1 + (distances / (PULL * usual)) ** 2)
-    pulls = steps * (weights / (distances + np.finfo(float).tiny))[..., None]
-    rows = np.concatenate([np.cross(places, pulls), pulls], axis=-1)
-    stiffness = rows.mT @ rows + DAMPING * len(points) * np.minimum(1, 100 * np.reshape(usual, (-1, 1, 1))) * np.eye(6)
-    moves = np.linalg.solve(stiffness, rows.mT @ (weights * distances)[..., None])[..., 0]
-    motions = Rotation.from_rotvec(moves[:, :3]).as_matrix() @ motions
-    motions[:, :, 3] += moves[:, 3:]
-    return motions, bool((np.abs(moves) < SETTLED * usual).all())
+    moves = point_to_plane(places, steps, NOISY_DAMPING * np.minimum(1, 100 * np.reshape(usual, (-1, 1, 1))), weights)
+    return moved(motions, moves), bool((np.abs(moves) < SLIGHT_MOVE * usual).all())

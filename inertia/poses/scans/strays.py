@@ -11,7 +11,7 @@ from inertia.bodies.composite import MassProperties
 from inertia.bodies.molecule import Molecule
 from inertia.bodies.points import PointMasses
 from inertia.geometry.nearest import lengths
-from inertia.poses.scans.patches import Patches, patches_of, some_of
+from inertia.poses.scans.patches import LocalPlanes, local_planes, subsample
 
 FEWEST = 100  # fewer points outline no surface, so none of them is a stray
 REFERENCE, GLANCE = 50_000, 3000  # points that stand for a large scan: to drop strays, and to suspect any
@@ -21,10 +21,8 @@ LONELY = 2  # times the radius of the neighbours' patches
 ROUGH, LIFTED = 4, 0.15  # a point is off a patch at this many thicknesses above it, and this share of its radius
 OUTVOTED = 0.55  # a stray is off more than this share of its neighbours' patches
 PASSES = 3  # strays thicken the patches that they are in, and so hide each other
-GAP, MOST_STRAYS = (
-    1.5,
-    0.2,
-)  # a clump is this many times as far out as all the rest, and at most this share of the points
+CLUMP_GAP = 1.5  # a clump is this many times as far out as all the rest
+MOST_STRAYS = 0.2  # and has at most this share of the points
 
 MARGIN = 0.1  # of each side of the box around the scan: a point beyond that is far
 DECISIVE = 0.01  # of the variance along some axis: far points that add this much may turn a pose
@@ -41,7 +39,7 @@ def find_strays(points: Floats) -> np.ndarray:
     """
     strays = np.zeros(len(points), bool)
     for _ in range(PASSES):
-        reference = some_of(points[~strays], REFERENCE)
+        reference = subsample(points[~strays], REFERENCE)
         if len(reference) < FEWEST:
             return strays
         strays[~strays] = _off_surface(points[~strays], KDTree(reference))
@@ -49,11 +47,11 @@ def find_strays(points: Floats) -> np.ndarray:
 
 
 def _off_surface(points: Floats, tree: KDTree) -> np.ndarray:
-    known = patches_of(tree.data, tree)
+    known = local_planes(tree.data, tree)
     allowed = np.maximum(ROUGH * np.maximum(known.thicknesses, np.median(known.thicknesses)), LIFTED * known.radii)
 
     def judge(rows: slice) -> np.ndarray:
-        patches = patches_of(points[rows], tree)
+        patches = local_planes(points[rows], tree)
         near = patches.neighbours
         heights = np.einsum("nki,nki->nk", points[rows, None] - known.middles[near], known.normals[near])
         return isolated(patches, known) | ((np.abs(heights) > allowed[near]).mean(axis=1) > OUTVOTED)
@@ -61,7 +59,7 @@ def _off_surface(points: Floats, tree: KDTree) -> np.ndarray:
     return np.concatenate(map_blocks(judge, len(points), 1 << 14))
 
 
-def isolated(patches: Patches, known: Patches) -> np.ndarray:
+def isolated(patches: LocalPlanes, known: LocalPlanes) -> np.ndarray:
     """`known` holds the patches of the points that the neighbours were drawn from."""
     around = np.median(known.radii[patches.neighbours], axis=1)
     sheet = patches.flat & (patches.radii < LONELY * around)  # a surface that was seen from afar, or at a slant
@@ -71,7 +69,7 @@ def isolated(patches: Patches, known: Patches) -> np.ndarray:
 def with_far_clumps(points: Floats, strays: np.ndarray) -> np.ndarray:
     distances = lengths(points - np.median(points[~strays], axis=0))
     outer = np.sort(distances[~strays])[-int(MOST_STRAYS * len(points)) :]
-    gaps = np.flatnonzero(outer[1:] > GAP * outer[:-1])
+    gaps = np.flatnonzero(outer[1:] > CLUMP_GAP * outer[:-1])
     return strays | (distances > outer[gaps[0]]) if len(gaps) else strays
 
 
@@ -120,7 +118,7 @@ def _far_points(points: Floats) -> tuple[Floats, np.ndarray]:
     """The points along the scan's own axes, and which lie well outside its box. This is quicker than `find_strays`."""
     if len(points) < FEWEST:
         return points, np.zeros(len(points), bool)
-    sample = some_of(points, GLANCE)
+    sample = subsample(points, GLANCE)
     bulk = sample[~find_strays(sample)]
     center = bulk.mean(axis=0)
     axes = np.linalg.eigh((bulk - center).T @ (bulk - center))[1]

@@ -1,4 +1,4 @@
-"""What a scan is fitted to: a surface or another scan, as small discs about a centre and at radius 1."""
+"""What a scan is fitted to: a surface or another scan, as surfels about a centre and at radius 1."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import KDTree
 
-from inertia.base.arrays import Floats
+from inertia.base.arrays import TINY, Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.scans.patches import NEIGHBOURS, patches_of, some_of
+from inertia.poses.scans.patches import NEIGHBOURS, local_planes, subsample
 from inertia.poses.scans.strays import FEWEST, isolated, with_far_clumps
 from inertia.poses.search.unit_shape import UnitShape
 
-SURFACE_DISCS = 6000
-DISC = 0.8  # of the spacing: discs this wide leave few gaps
-LOOSELY = 0.5  # a rough search may return a disc that is this much farther than the nearest
-NEAREST_DISCS = 4  # at an edge, the nearest point of a scan may be on the other face
+MESH_SURFELS = 6000
+SURFEL_RADIUS = 0.8  # of the spacing: discs this wide leave few gaps
+APPROXIMATE = 0.5  # a rough search may return a disc that is this much farther than the nearest
+NEAREST_SURFELS = 4  # at an edge, the nearest point of a scan may be on the other face
 
 # The flattest patches show the noise alone. With noise of σ, this share of them are under this many σ thick.
 FLATTEST, THICKNESS_PER_NOISE = 0.1, 0.58
@@ -23,8 +23,8 @@ SHEET = 0.42  # of their width: the flattest patches of points that fill a volum
 
 
 @dataclass(frozen=True, eq=False)
-class Discs:
-    """Points in random order, each with a normal that may point either way."""
+class Surfels:
+    """Small discs of a surface, in random order. Each has a centre, and a normal that may point either way."""
 
     points: Floats
     normals: Floats
@@ -38,11 +38,6 @@ class Discs:
     def spacing(self) -> float:
         return float(np.sqrt(self.area / len(self.points)))
 
-    @property
-    def width(self) -> float:
-        """The middle side of the box with the same moments."""
-        return float(np.sqrt(12 * max(np.linalg.eigvalsh(np.cov(self.points.T))[1], 0)))
-
     @cached_property
     def axes(self) -> Floats:
         """The principal axes, as the rows of a rotation."""
@@ -51,34 +46,31 @@ class Discs:
 
     def rough_steps(self, places: Floats) -> Floats:
         """From places of shape (..., 3) to the disc of a near point."""
-        return self._steps_to(self.tree.query(places, eps=LOOSELY)[1], places)
+        return self._steps_to(self.tree.query(places, eps=APPROXIMATE)[1], places)
 
     def steps(self, places: Floats) -> Floats:
         """To the surface, as well as it is known."""
-        steps = self._steps_to(self.tree.query(places, NEAREST_DISCS)[1], places[..., None, :])
+        steps = self._steps_to(self.tree.query(places, NEAREST_SURFELS)[1], places[..., None, :])
         return np.take_along_axis(steps, lengths(steps).argmin(axis=-1)[..., None, None], axis=-2)[..., 0, :]
 
     def _steps_to(self, rows: np.ndarray, places: Floats) -> Floats:
         arms, normals = self.points[rows] - places, self.normals[rows]
         down = np.einsum("...i,...i", arms, normals)[..., None] * normals
         across = arms - down
-        rim = DISC * self.spacing + np.finfo(float).tiny
+        rim = SURFEL_RADIUS * self.spacing + TINY
         return down + across * (1 - rim / np.maximum(lengths(across), rim))[..., None]
 
 
 @dataclass(frozen=True, eq=False)
-class SurfaceDiscs(Discs):
+class MeshSurfels(Surfels):
     shape: UnitShape
 
     @classmethod
-    def of(cls, shape: UnitShape) -> "SurfaceDiscs":
-        rng, areas = np.random.default_rng(0), shape.areas.cumsum()
-        faces = rng.permutation(np.searchsorted(areas, (np.arange(SURFACE_DISCS) + 0.5) / SURFACE_DISCS * areas[-1]))
-        corners = shape.vertices[shape.faces[faces]]
-        points = np.einsum("nk,nki->ni", rng.dirichlet([1, 1, 1], SURFACE_DISCS), corners)
-        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    def of(cls, shape: UnitShape) -> "MeshSurfels":
+        points, faces = shape.samples(MESH_SURFELS)
+        normals = shape.vector_areas[faces]
         normals[~normals.any(axis=1)] = 0, 0, 1  # on a wire, or a point mass
-        return cls(points, normals / lengths(normals)[:, None], float(areas[-1]), shape)
+        return cls(points, normals / lengths(normals)[:, None], float(shape.areas.sum()), shape)
 
     def steps(self, places: Floats) -> Floats:
         return self.shape.tree.steps(places)
@@ -90,12 +82,12 @@ class Scan:
     @classmethod
     def of(cls, positions: Floats, count: int) -> "Scan | None":
         """None if too few of the points are distinct."""
-        points = some_of(positions, count)
+        points = subsample(positions, count)
         return cls(positions, points) if len(points) >= FEWEST else None
 
     def __init__(self, positions: Floats, points: Floats) -> None:
         self.positions = positions
-        patches = patches_of(points, KDTree(points, balanced_tree=False))
+        patches = local_planes(points, KDTree(points, balanced_tree=False))
         kept = ~with_far_clumps(points, isolated(patches, patches))
         self.center = points[kept].mean(axis=0)
         self._arms, self._normals, self.flat = points[kept] - self.center, patches.normals[kept], patches.flat[kept]
@@ -105,6 +97,6 @@ class Scan:
         # No pose enters this estimate of the noise, so a bad fit cannot pass for a noisy one.
         self.roughness = float(np.quantile(patches.thicknesses[kept], FLATTEST)) / THICKNESS_PER_NOISE
 
-    def discs(self, unit: float, hand: int = 1) -> Discs:
+    def surfels(self, unit: float, hand: int = 1) -> Surfels:
         """About its centre, with `unit` as the length 1. A `hand` of −1 gives the mirror image."""
-        return Discs(hand * self._arms / unit, self._normals, self.area / unit**2)
+        return Surfels(hand * self._arms / unit, self._normals, self.area / unit**2)

@@ -17,7 +17,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.bodies.parts import SEGMENTS
-from inertia.geometry.frames import cross, frame_about
+from inertia.geometry.frames import HALF_TURNS, cross, frame_about, turned_about_third
 from inertia.poses.search.unit_shape import (
     NODE_WEIGHTS,
     NODES,
@@ -49,7 +49,7 @@ CUBE_ORDER = 4  # and the middle one of those that are looked for on a ball
 HIGHEST_ORDERS = (16, 360)  # about an axis: a quick look for corners, and then one for a gear's teeth
 
 ON_AXIS = 1e-6  # of the radius: a shape that is all this near to an axis is a line, even in single precision
-ROUNDING = 1e-5  # places and angles that differ by less are the same, even in single precision
+SAME_PLACE = 1e-5  # places and angles that differ by less are the same, even in single precision
 MAX_FARTHEST = 4096  # a round shape is framed by its farthest vertices, unless comparing so many would be slow
 MAX_POLES = 120  # the same for a ball; no symmetry has more copies of a vertex, short of a round one
 FEW_FACES = 500  # with fewer, each pole's corners are found sooner than a symmetry is proven
@@ -59,17 +59,16 @@ FACING_FLOOR = 1e-3  # so that a shape with no such face is judged by its box al
 MIRROR_DIRECTIONS = 4  # a chance match of five orders along this many is not to be feared
 
 SEARCH_GRID = spread_directions(1500)  # 5° apart, and the narrowest peak is about 30° wide
-FOOTHILLS = 0.7  # of the highest: climbing starts above this, which leaves out a cube's corners at 2/3
+CLIMB_FROM = 0.7  # of the highest: climbing starts above this, which leaves out a cube's corners at 2/3
 SAME_HEIGHT = 0.93  # of the highest peak: symmetry may make these equal, but for noise
 NEAR_HEIGHT = 0.77  # the same where moments only nearly tie, as a stretch up to LOOSE moves them further apart
 SAME_PEAK = 0.999  # a cosine: climbs that end within 2.6° found one peak
 UPHILL_STEPS, NEWTON_STEPS = 25, 15  # to get near a peak, and then onto it within rounding
 NEARLY_LEVEL = 0.02  # a slope, as a share of the height: once all are under it, every climb is near its peak
-ARRIVED = 1e-9  # radians; after a step this short, Newton's next would be rounding
+CONVERGED = 1e-9  # radians; after a step this short, Newton's next would be rounding
 MIN_BEND, MAX_STEP = 0.05, 0.1  # keep Newton's method from leaping along a ridge; the step is in radians
 
 QUARTER_TURNS = np.arange(4) * np.pi / 2
-HALF_TURNS = np.array([[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])[:, :, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,11 +110,6 @@ def candidate_frames(shape: UnitShape, covariance: Floats, up: Floats | None = N
             return Candidates(fitting, found.weak)
         found = replace(found, weak=weak)  # the corners and the moments disagree
     return found
-
-
-def turned_about_third(frame: Floats, angles: Floats) -> Floats:
-    first = np.exp(-1j * angles)[:, None] * (frame[0] + 1j * frame[1])
-    return np.stack([first.real, first.imag, np.broadcast_to(frame[2], first.shape)], axis=1)
 
 
 def _gaps(variances: Floats, covariance: Floats) -> Floats:
@@ -298,8 +292,8 @@ def _corners(shape: UnitShape, frame: Floats, share: float, enough: float = CLEA
         if ripples.max() >= enough:
             break
     if ripples.max() < FAINT_RIPPLE:
-        angles = np.sort(np.angle(places[radii > radii.max() * (1 - ROUNDING)]))
-        angles = angles[np.diff(angles, append=angles[0] + 2 * np.pi) > ROUNDING]
+        angles = np.sort(np.angle(places[radii > radii.max() * (1 - SAME_PLACE)]))
+        angles = angles[np.diff(angles, append=angles[0] + 2 * np.pi) > SAME_PLACE]
         if 0 < len(angles) <= MAX_FARTHEST:
             return _Corners(angles)
     index = int((ripples >= share * ripples.max()).argmax())
@@ -338,12 +332,12 @@ def _poles(shape: UnitShape, orders: range, share: float, peak_share: float) -> 
     ripples = {n: scales[n] * math.sqrt(NODE_WEIGHTS @ shape.series(n, NODES) ** 2) for n in orders}
     order = next(order for order in orders if ripples[order] >= share * max(ripples.values()))
     if ripples[order] < FAINT_ON_BALL:
-        farthest = shape.corners[np.linalg.norm(shape.corners, axis=1) > 1 - ROUNDING]
+        farthest = shape.corners[np.linalg.norm(shape.corners, axis=1) > 1 - SAME_PLACE]
         if len(farthest) <= MAX_POLES:
             return farthest / np.linalg.norm(farthest, axis=1, keepdims=True), 2, 0.0
     heights = shape.series(order, SEARCH_GRID)
     heights = heights if order % 2 else np.abs(heights)
-    peaks = _climb(SEARCH_GRID[heights > FOOTHILLS * heights.max()], shape.node_values(order), order)
+    peaks = _climb(SEARCH_GRID[heights > CLIMB_FROM * heights.max()], shape.node_values(order), order)
     signed = shape.series(order, peaks)
     top = np.abs(signed) > peak_share * np.abs(signed).max()
     peaks = peaks[top]
@@ -372,6 +366,6 @@ def _climb(directions: Floats, node_values: Floats, order: int) -> Floats:
             move = np.einsum("nik,nk,njk,nj->ni", ways, 1 / np.maximum(np.abs(bends), MIN_BEND), ways, gradient)
             directions = directions + move.clip(-MAX_STEP, MAX_STEP)
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-        if is_near and np.abs(move).max() < ARRIVED:
+        if is_near and np.abs(move).max() < CONVERGED:
             break
     return directions

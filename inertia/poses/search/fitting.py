@@ -6,10 +6,10 @@ A motion is a 3 × 4 matrix between the two centred shapes, and every length is 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
+from inertia.poses.icp import least_squares_move, moved, point_to_plane
 from inertia.poses.search.unit_shape import UnitShape
 
 SAMPLES = 2000  # on each shape; they give the RMS distance to a few percent
@@ -28,12 +28,13 @@ ROUGH, FINE = (300, 25), (SAMPLES, 8)
 
 # A start is tried if its score is under this many times the best. Refining lowers a score, so the first few get more.
 EARLY_TRIALS, EARLY_DOUBT, LATE_DOUBT = 4, 3, 0.95
-HOPELESS = 1.5  # times the best score: the fine stage will not bring a rough RMS distance down from there
-BREAKTHROUGH = 0.7  # of the best score: a fit under it is a new pose, whose symmetric copies are worth trying
+PRUNED_ABOVE = 1.5  # times the best score: the fine stage will not bring a rough RMS distance down from there
+NEW_POSE = 0.7  # of the best score: a fit under it is a new pose, whose symmetric copies are worth trying
 
-SETTLED, ROUNDING = 1e-3, 1e-13  # refining ends at moves under this share of the RMS distance, or under rounding
+CONVERGED_SHARE = 1e-3  # refining ends at moves under this share of the RMS distance
+LEAST_MOVE = 1e-13  # or under this, which is rounding
 LONGER_STRIDE, SHORTER_STRIDE = 2, 1 / 4  # after a step that helps, and one that does not
-DAMPING = 1e-7  # for each point; holds still a turn that no distance resists, as of a cylinder about its axis
+EXACT_DAMPING = 1e-7  # slight, so that exact copies still meet within rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +58,9 @@ def as_motions(turns: Floats) -> Floats:
 
 def _samples(shape: UnitShape) -> Floats:
     """Rows of x, y, z and mark in random order, spread evenly over a surface."""
-    rng = np.random.default_rng(0)
     if not shape.dimension:
-        return _marked(shape)[rng.permutation(len(shape.vertices))[:SAMPLES]]
-    areas = shape.areas.cumsum()
-    faces = rng.permutation(np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1]))
-    points = np.einsum("nk,nki->ni", rng.dirichlet([1, 1, 1], SAMPLES), shape.vertices[shape.faces[faces]])
-    return np.pad(shape.off_seams(points, faces), ((0, 0), (0, 1)))
+        return np.random.default_rng(0).permutation(_marked(shape))[:SAMPLES]
+    return np.pad(shape.off_seams(*shape.samples(SAMPLES)), ((0, 0), (0, 1)))
 
 
 def _marked(shape: UnitShape) -> Floats:
@@ -107,10 +104,9 @@ class Fitter:
         errors, strides = np.mean(lengths(steps) ** 2, axis=1), np.ones(len(motions))
         for _ in range(rounds):
             moves = strides[:, None] * self._moves(places, steps[..., :3])
-            if np.abs(moves).max() < max(ROUNDING, SETTLED * np.sqrt(errors.min())):
+            if np.abs(moves).max() < max(LEAST_MOVE, CONVERGED_SHARE * np.sqrt(errors.min())):
                 break
-            tried = Rotation.from_rotvec(moves[:, :3]).as_matrix() @ motions
-            tried[:, :, 3] += moves[:, 3:]
+            tried = moved(motions, moves)
             new_places, new_steps = self._both_ways(tried, points)
             new_errors = np.mean(lengths(new_steps) ** 2, axis=1)
             better = new_errors < errors
@@ -120,16 +116,11 @@ class Fitter:
         return motions, np.sqrt(errors)
 
     def _moves(self, places: Floats, steps: Floats) -> Floats:
-        """The small turn and shift that best make these steps. A point may slide along a surface for free."""
+        """A point may slide along a surface, but between two sets of points it counts along x, y and z."""
         if any(shape.dimension for shape in self._shapes):
-            wanted = lengths(steps)
-            normals = steps / (wanted[..., None] + np.finfo(float).tiny)
-        else:
-            wanted, places = steps.reshape(len(steps), -1), places.repeat(3, axis=1)
-            normals = np.broadcast_to(np.tile(np.eye(3), (steps.shape[1], 1)), places.shape)
-        rows = np.concatenate([np.cross(places, normals), normals], axis=-1)
-        stiffness = rows.mT @ rows + DAMPING * rows.shape[1] * np.eye(6)
-        return np.linalg.solve(stiffness, rows.mT @ wanted[..., None])[..., 0]
+            return point_to_plane(places, steps, EXACT_DAMPING)
+        axes = np.tile(np.eye(3), (*steps.shape[:2], 1))
+        return least_squares_move(places.repeat(3, axis=1), axes, steps.reshape(len(steps), -1), EXACT_DAMPING)
 
     def screened(self, starts: Floats) -> Floats:
         """The most promising of many rough starts, each moved toward its nearest fit."""
@@ -159,11 +150,11 @@ class Fitter:
                 break
             rms[index] = np.inf
             motion, error = self._refined_with_witnesses(pool[[index]], *ROUGH)
-            if error[0] > min(limit, HOPELESS * best.score if best else np.inf):
+            if error[0] > min(limit, PRUNED_ABOVE * best.score if best else np.inf):
                 continue
             fit, witnesses = self._measured(self._refined_with_witnesses(motion, *FINE)[0])
             if best is None or fit.score < best.score:
-                if fit.worst > EXACT and (best is None or fit.score < BREAKTHROUGH * best.score):
+                if fit.worst > EXACT and (best is None or fit.score < NEW_POSE * best.score):
                     starts = symmetries @ fit.motion
                 best = fit
             if fit.worst > EXACT:

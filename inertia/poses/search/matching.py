@@ -3,10 +3,11 @@
 import numpy as np
 
 from inertia.base.arrays import Floats
-from inertia.geometry.frames import frame_about
-from inertia.poses.search.candidates import HALF_TURNS, candidate_frames, turned_about_third
+from inertia.geometry.frames import HALF_TURNS, frame_about, turned_about_third
+from inertia.geometry.topology import Edges, without_collapsed
+from inertia.poses.search.candidates import candidate_frames
 from inertia.poses.search.fitting import EXACT, Fit, Fitter, as_motions
-from inertia.poses.search.unit_shape import UnitShape, spread_directions
+from inertia.poses.search.unit_shape import UnitShape, middle_width, spread_directions
 
 # These are multiples of the tolerance. The size says little of a thin part, so its volume and its width count too.
 SIMILAR_RMS = 0.2  # of the size: so little of the surface is off that it is a detail
@@ -41,7 +42,7 @@ def judged(
         return fit, "different"
     if abs(moving.radius / fixed.radius - 1) > max(FAR_SIZE, 2 * allowed) or surplus > SIMILAR_VOLUME * tolerance:
         return fit, "different"
-    width = max((width_of(shape) for shape in search.shapes if shape.dimension > 1), default=np.inf) / fixed.radius
+    width = max((_width(shape) for shape in search.shapes if shape.dimension > 1), default=np.inf) / fixed.radius
     across = tolerance * width
     if fit.worst > max(FACETING * allowed, moving.facet_error + fixed.facet_error):
         mirrored = search.run(-1, min(allowed, fit.score / 2))
@@ -65,21 +66,18 @@ def enclosed_volume(shape: UnitShape) -> float:
     if shape.dimension < 2:
         return 0.0
     faces = shape.faces[shape.enclosing]
-    if shape.dimension == 2:
-        starts, ends = faces.astype(np.int64).ravel(), np.roll(faces, 1, axis=1).astype(np.int64).ravel()
-        if not np.array_equal(np.sort(starts << 32 | ends), np.sort(ends << 32 | starts)):
-            return 0.0
+    if shape.dimension == 2 and len(Edges.of(without_collapsed(faces)).open_sides()):
+        return 0.0
     return abs(float(np.vdot(shape.vector_areas[shape.enclosing], shape.vertices[faces[:, 0]]))) / 3 * shape.radius**3
 
 
-def width_of(shape: UnitShape) -> float:
-    """The middle side of the box with the same moments. The least would not do: a flat shell has none."""
-    return float(np.sqrt(12 * max(np.linalg.eigvalsh(shape.covariance)[1], 0))) * shape.radius
+def _width(shape: UnitShape) -> float:
+    return middle_width(shape.covariance) * shape.radius
 
 
 def _unexplained_width(moving: UnitShape, fixed: UnitShape, volume_ratio: float) -> float:
     """The share by which two slender parts differ in width. Coarser facets take width and volume together."""
-    widths = width_of(moving), width_of(fixed)
+    widths = _width(moving), _width(fixed)
     if not 0 < min(widths) < SLENDER * fixed.radius:
         return 0.0
     ratio = widths[0] / widths[1]

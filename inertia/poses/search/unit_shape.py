@@ -9,15 +9,14 @@ from numpy.polynomial import legendre, polynomial
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from inertia.base.arrays import Floats, Ints
+from inertia.base.arrays import SINGLE_ROUNDING, Floats, Ints
 from inertia.base.threads import map_blocks
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.topology import used_vertices
-from inertia.geometry.triangles import Triangles, join, owners
-from inertia.kernels.harmonics import LARGE_HARMONICS, sum_harmonics, sum_harmonics_compiled
+from inertia.geometry.triangles import Triangles, join, owners, sample_cells
 from inertia.kernels.powers import LARGE, sum_powers, sum_powers_compiled
 from inertia.kernels.switch import choose
 from inertia.solids.matter import Matter
@@ -29,8 +28,7 @@ POINT_SPACINGS = 4  # a body no wider than this many steps between floats is onl
 TIED = 8e-4  # of their sum: rounding and light noise part two variances this far, so a smaller gap fixes no axis
 EXACT_TIE = 1e-10  # the same for closed forms, which only rounding parts
 SAME_SURFACE = 1.3e-4  # of the radius; this allows for single precision, and for text with six digits
-SAME_CELL = 3e-7  # of the radius; single precision
-CROWDED = 0.02  # of the spacing of shadows: within more, a cell's neighbour might pass for it
+CROWDED = 0.02  # of the spacing of projections: within more, a cell's neighbour might pass for it
 SNAPPED = 8  # corners, whose nearest images then correct a turn
 ODD_ANGLES = (1.0, 2.4)  # radians; no simple share of a turn, so only a round shape is kept by both
 SPIRAL_START = 0.4  # radians; arbitrary, so that no direction lies in a coordinate plane
@@ -59,7 +57,12 @@ def spread_directions(count: int) -> Floats:
     return np.column_stack([ring.real, ring.imag, heights])
 
 
-_SHADOW_LINES = np.column_stack([spread_directions(5)[:3], [0.37, 0.61, 0.83]])
+_PROJECTION_LINES = np.column_stack([spread_directions(5)[:3], [0.37, 0.61, 0.83]])
+
+
+def middle_width(covariance: Floats) -> float:
+    """The middle side of the box with the same moments. The least would not do: a flat shell has none."""
+    return float(np.sqrt(12 * max(np.linalg.eigvalsh(covariance)[1], 0)))
 
 
 def _monomials(directions: Floats) -> Iterator[Floats]:
@@ -141,16 +144,21 @@ class Simplices(Triangles):
         return np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0) / self._terms(np.array(ORDERS))
 
     def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
-        places = plane[:2] @ self.vertices.T
-        add_up = choose(sum_harmonics, sum_harmonics_compiled, len(self.faces) * highest, LARGE_HARMONICS)
+        places = self.vertices @ (plane[0] + 1j * plane[1])
 
-        def sum_block(rows: slice) -> Floats:
-            sums = np.zeros((highest + 1, 2))
-            add_up(places.take(self.faces[rows].T, axis=1).reshape(6, -1), self.weights[rows], sums)
+        @np.errstate(under="ignore")
+        def sum_block(rows: slice) -> np.ndarray:
+            # Row k of `terms` sums all the products, of each order in turn, of the first k + 1 corners.
+            corners, terms = places.take(self.faces[rows].T), np.tile(self.weights[rows] + 0j, (3, 1))
+            sums = np.empty(highest + 1, complex)
+            for order in range(highest + 1):
+                sums[order] = terms[2].sum()
+                terms *= corners
+                terms[1] += terms[0]
+                terms[2] += terms[1]
             return sums
 
-        sums = np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0)
-        return sums @ [1, 1j] / self._terms(np.arange(highest + 1))
+        return np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0) / self._terms(np.arange(highest + 1))
 
 
 class UnitShape:
@@ -212,6 +220,10 @@ class UnitShape:
         """Vectors that lie along the axes when the shape is square to them."""
         return self.vector_areas
 
+    def samples(self, count: int) -> tuple[Floats, Ints]:
+        """Points spread evenly over the surface, and the face of each."""
+        return sample_cells(Triangles(self.vertices, self.faces), self.areas, count)
+
     def off_seams(self, points: Floats, faces: Ints) -> Floats:
         """Those of the points, each on one of the faces, that are on the true surface."""
         return points
@@ -249,18 +261,18 @@ class UnitShape:
         return np.vstack([np.vstack([self.corners, self._middles]).T, tags])
 
     @cached_property
-    def _shadows(self) -> Floats:
-        return np.sort(_SHADOW_LINES @ self._tagged)
+    def _projections(self) -> Floats:
+        return np.sort(_PROJECTION_LINES @ self._tagged)
 
     def repeats_under(self, turn: Floats) -> bool:
         """Whether the turn takes each cell onto another, as in a mesh that a program made symmetric.
 
-        The cells then cast the same shadows on any line as before. That is far quicker to check than the surface.
+        The cells then have the same projections on any line as before. That is far quicker to check than the surface.
         """
-        lines = np.column_stack([_SHADOW_LINES[:, :3] @ turn, _SHADOW_LINES[:, 3]])
-        same = min(SAME_CELL, CROWDED / self._tagged.shape[1])
-        shadows = zip(lines, self._shadows, strict=True)
-        return all(np.abs(np.sort(line @ self._tagged) - before).max() < same for line, before in shadows)
+        lines = np.column_stack([_PROJECTION_LINES[:, :3] @ turn, _PROJECTION_LINES[:, 3]])
+        same = min(SINGLE_ROUNDING, CROWDED / self._tagged.shape[1])
+        projections = zip(lines, self._projections, strict=True)
+        return all(np.abs(np.sort(line @ self._tagged) - before).max() < same for line, before in projections)
 
     def exact_turn_near(self, turn: Floats) -> Floats | None:
         """This turn if it repeats under it, or one that only the rounding of its vertices kept this from being."""
