@@ -32,7 +32,7 @@ from .gyroscope.model import ModelComparison as ModelComparison
 from .gyroscope.recording import Recording as Recording
 from .gyroscope.result import SpinFit as SpinFit
 from .gyroscope.simulated import simulated_toss as simulated_toss
-from .mass.equivalents import Equivalent as Equivalent
+from .mass.properties import Equivalent as Equivalent
 from .motion.hinge import Hinge as Hinge
 from .motion.hinge import hinge as hinge
 from .motion.integrate import integrate_spin as integrate_spin

@@ -12,7 +12,6 @@ from inertia.base.arrays import Floats, finite_array, positive_number, unit_vect
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, direction, matrix, number, vector
 from inertia.base.units import Units
-from inertia.mass.equivalents import Equivalent
 from inertia.mass.moments import Moments
 from inertia.mass.principal import AXIS_NAMES, ROUNDING, TIE, Ties, eigenpairs, symmetry_of, ties_of
 from inertia.mass.rigid import rigid_matrix
@@ -127,16 +126,16 @@ class RawProperties(Result):
         return self.symmetry not in ("point", "linear") and bool(small <= TIE**2 * middle + ROUNDING * large)
 
     @property
-    def equivalent_box(self) -> Equivalent:
+    def equivalent_box(self) -> "Equivalent":
         """The uniform box with this mass, centre and tensor."""
         return self._equivalent("box", 12)
 
     @property
-    def equivalent_ellipsoid(self) -> Equivalent:
+    def equivalent_ellipsoid(self) -> "Equivalent":
         """The uniform solid ellipsoid with this mass, centre and tensor."""
         return self._equivalent("ellipsoid", 20)
 
-    def _equivalent(self, kind: str, squared_width_per_variance: float) -> Equivalent:
+    def _equivalent(self, kind: str, squared_width_per_variance: float) -> "Equivalent":
         size = np.sqrt(squared_width_per_variance * self.principal_second_moments / self.mass)
         return Equivalent(kind, self.mass, self.center_of_mass, self.principal_axes, size, self.units)
 
@@ -211,6 +210,36 @@ class RawProperties(Result):
             Table("Mass properties", rows=[*self.summary_rows(), (f"tensor{unit}", matrix(self.tensor))]),
             Table("Principal axes", ("axis", f"moment{unit}", "direction"), list(axes), key="axes"),
         ]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Equivalent(Result):
+    """A uniform box or ellipsoid that moves as the body does. `size[i]` is its full width along `axes[i]`."""
+
+    kind: str
+    mass: float
+    center: Floats
+    axes: Floats
+    size: Floats
+    units: Units
+
+    json_attributes = ("kind", "mass", "center", "axes", "size", "semi_axes", "density", "units")
+
+    @property
+    def semi_axes(self) -> Floats:
+        return self.size / 2
+
+    @property
+    def density(self) -> float:
+        """Infinite for a flat body."""
+        volume = float(self.size.prod()) * (1 if self.kind == "box" else np.pi / 6)
+        return self.mass / volume if volume else np.inf
+
+    def tables(self) -> list[Table]:
+        length = self.units.label(length=1)
+        rows = [(number(width, length), direction(axis)) for width, axis in zip(self.size, self.axes, strict=True)]
+        note = f"Centred at {vector(self.center, length, 1e-13 * self.size[0])}."
+        return [Table(f"Equivalent {self.kind}", ("full width", "direction"), rows, note)]
 
 
 def axis_labels(ties: Ties) -> tuple[str, ...]:

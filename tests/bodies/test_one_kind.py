@@ -139,6 +139,8 @@ def test_a_part_with_no_mass_is_refused_beside_kilograms_in_any_order():
     for a, b, c in itertools.permutations([shapes.box([1, 1, 1]), shapes.rod(1, mass=1), BODIES["mesh"]()]):
         with pytest.raises(InertiaError, match="no mass yet"):
             a + b + c
+        with pytest.raises(InertiaError, match="no mass yet"):
+            shapes.composite([a, b, c])
 
 
 @pytest.mark.parametrize("kind", ["points", "mesh", "shape", "tensor"])
@@ -156,3 +158,44 @@ def test_a_rounded_rotation_changes_no_length():
         rigid_matrix(-np.eye(3))
     with pytest.raises(InertiaError, match="last column"):
         rigid_matrix(motion([0, 0, 1], [1, 0, 0]).T)
+
+
+@pytest.mark.parametrize("kind", BODIES)
+def test_a_body_cannot_be_changed(kind):
+    body = BODIES[kind]()
+    for name in ("mass", "units", "notes", "scale", "volume", "repairs", "model", "dimensions", "atoms", "parts"):
+        if hasattr(body, name):
+            with pytest.raises(AttributeError):
+                setattr(body, name, None)
+
+
+def test_nothing_public_skips_the_checks():
+    for kind, numbers in (MassProperties, (1.0, np.zeros(3), -np.eye(3))), (shapes.Shape, (-np.eye(3), [])):
+        with pytest.raises(InertiaError, match="from_tensor"):
+            kind(*numbers)
+    assert not any(hasattr(make(), name) for make in BODIES.values() for name in ("moved", "denser"))
+
+
+def test_only_solids_have_a_volume():
+    volumes = {kind: make().translated([1, 2, 3]).with_mass(7).volume for kind, make in BODIES.items()}
+    solids = {"mesh": 1e-9, "needle": 1e-6, "two densities": 2}
+    assert volumes == dict.fromkeys(BODIES) | {kind: pytest.approx(size, abs=0) for kind, size in solids.items()}
+
+
+def test_points_print_each_parallel_axis_term():
+    pair = PointMasses([[-1, 0, 0], [3, 0, 0]], [3, 1])
+    assert [(row[0], row[4].value[2, 2]) for row in pair.section("parts").rows] == [
+        ("point 1", 3),
+        ("point 2", 9),
+        ("total", 12),
+    ]
+    assert "tensor" in str(cloud := PointMasses(np.ones((101, 3)))) and "parallel" not in str(cloud)
+
+
+@settings(max_examples=5, derandomize=True, deadline=None)
+@given(st.integers(2, 300))
+def test_a_row_of_cubes_is_a_bar(count):
+    cube = shapes.box([1, 1, 1], mass=1)
+    row = shapes.composite(cube.translated([place - (count - 1) / 2, 0, 0]) for place in range(count))
+    assert_same(row, shapes.box([count, 1, 1], mass=count))
+    assert len(row.parts) == len(row.pieces) == count
