@@ -96,7 +96,7 @@ class Mesh(MassProperties):
         """Where its density varies; `matter` then has the mean."""
         return self._filling.grading
 
-    @cached_property
+    @property
     def volume(self) -> float | None:
         """That of the mended solid, where what its parts share counts once. A shell has none."""
         matter = self._filling.matter

@@ -179,7 +179,9 @@ def test_nothing_public_skips_the_checks():
 def test_only_solids_have_a_volume():
     volumes = {kind: make().translated([1, 2, 3]).with_mass(7).volume for kind, make in BODIES.items()}
     solids = {"mesh": 1e-9, "needle": 1e-6, "two densities": 2}
-    assert volumes == dict.fromkeys(BODIES) | {kind: pytest.approx(size, abs=0) for kind, size in solids.items()}
+    assert volumes == dict.fromkeys(BODIES) | {
+        kind: pytest.approx(size, rel=1e-12, abs=0) for kind, size in solids.items()
+    }
 
 
 def test_points_print_each_parallel_axis_term():
