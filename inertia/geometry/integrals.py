@@ -9,8 +9,9 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.geometry.frames import cross
+from inertia.geometry.nearest import lengths
 from inertia.kernels.switch import choose
-from inertia.kernels.terms import UNFOLDED, Terms
+from inertia.kernels.terms import Terms
 from inertia.kernels.tiles import LARGE
 from inertia.kernels.triangles import (
     sum_simplices,
@@ -85,6 +86,21 @@ def surface_moments(vertices: Floats, faces: Ints, anchor: Floats | None = None)
     return Moments.from_rows(*_sum_simplices(vertices, faces, anchor, solid=False)[:2])
 
 
+def enclosed_moments(corners: Floats) -> Moments:
+    """Of the signed volume within triangles, or the signed area within segments in z = 0, given by their corners."""
+    apex = corners.mean(axis=(0, 1)) if len(corners) else np.zeros(3)
+
+    def sums(triangles: Floats, *, solid: bool) -> Floats:
+        faces = np.arange(3 * len(triangles)).reshape(-1, 3)
+        return np.array(sum_simplices(triangles.reshape(-1, 3), faces, apex, solid)[0])
+
+    if corners.shape[1] == 3:
+        return Moments.from_rows(apex[None], sums(corners, solid=True)[None])
+    fan = np.insert(corners, 0, apex, axis=1)
+    clockwise = cross(*(corners - apex).swapaxes(0, 1))[:, 2] < 0
+    return Moments.from_rows(apex[None], (sums(fan[~clockwise], solid=False) - sums(fan[clockwise], solid=False))[None])
+
+
 def extent_of(vertices: Floats, faces: Ints) -> Extent:
     surface = surface_moments(vertices, faces)
     if surface.weight == 0:
@@ -98,9 +114,8 @@ def integrate(vertices: Floats, faces: Ints, extent: Extent, *, solid: bool) -> 
     """The moments of the surface or of the signed volume, and the measure with every term taken as positive."""
     points, anchor = (extent.local(vertices), np.zeros(3)) if extent.is_thin else (vertices, extent.center)
     _, rows, unsigned = _sum_simplices(points, faces, anchor, solid=solid)
-    sums = rows.sum(axis=0)[UNFOLDED]
     # These stay about the anchor: a signed volume may be 0, and then has no centre.
-    moments = Moments(float(sums[0]), anchor, sums[1:4], sums[4:].reshape(3, 3))
+    moments = Moments.from_rows(anchor[None], rows.sum(axis=0, keepdims=True))
     return moments.placed(extent.axes, extent.center) if extent.is_thin else moments, float(unsigned.sum())
 
 
@@ -130,5 +145,4 @@ def vector_areas(vertices: Floats, faces: Ints) -> Floats:
 
 
 def face_areas(vertices: Floats, faces: Ints) -> Floats:
-    areas = vector_areas(vertices, faces)
-    return np.sqrt(np.einsum("ij,ij->i", areas, areas))
+    return lengths(vector_areas(vertices, faces))
