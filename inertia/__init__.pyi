@@ -23,7 +23,7 @@ from .export.inertials import to_mjcf as to_mjcf
 from .export.inertials import to_sdf as to_sdf
 from .export.inertials import to_urdf as to_urdf
 from .export.inertials import to_usd as to_usd
-from .formats.load import read_surface as read_surface
+from .formats.read import read_surface as read_surface
 from .formats.write import write_moved as write_moved
 from .geometry.surface import Surface as Surface
 from .gyroscope.fit import fit_spin as fit_spin

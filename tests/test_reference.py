@@ -62,7 +62,8 @@ def test_every_result_type_is_public():
         return {each for child in kind.__subclasses__() for each in (child, *descendants(child))}
 
     public = {base for value in PUBLIC.values() if inspect.isclass(value) for base in value.__mro__}
-    assert {kind for kind in descendants(Result) if not kind.__module__.startswith("inertia.cli")} <= public
+    only_printed = {"WithAbout", "SpinReport", "FitReport", "PCAReport", "Unaudited"}  # no public function returns one
+    assert {kind.__name__ for kind in descendants(Result) - public} <= only_printed
 
 
 def test_the_version_is_the_installed_one():
@@ -83,8 +84,10 @@ def test_a_command_has_the_options_listed(name):
     parameters = get_command(build_app()).commands[name].params
     real = {flag for each in parameters for flag in (*each.opts, *each.secondary_opts) if flag.startswith("-")}
     shared = flags(shared_line(section(name)))
+    of_a_body = flags(first_column(section("Options that describe a body")))
+    assert shared <= flags(first_column(section("Shared options"))) | of_a_body
+    shared |= of_a_body if "body's options" in shared_line(section(name)) else set()
     assert flags(first_column(section(name))) | shared == real
-    assert shared <= flags(first_column(section("Shared options")))
 
 
 def test_every_environment_variable_is_listed():

@@ -5,27 +5,27 @@ from typing import Annotated
 
 import typer
 
-from inertia.cli.options import Columns, Density, Force, Json, ModelOption, Plot, UnitsOption, load_options, show
+from inertia.cli.options import Force, Json, Plot, show, takes_a_body
 from inertia.cli.orient import Output
 from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.workflows.options import LoadOptions
 
-Moving = Annotated[Path, typer.Argument(help="The mesh or points to move.", show_default=False)]
+Moving = Annotated[Path, typer.Argument(help="The mesh, points or robot to move.", show_default=False)]
 Fixed = Annotated[Path, typer.Argument(help="The copy to lay it on.", show_default=False)]
 OneUnit = Annotated[str | None, typer.Option(metavar="UNIT", help="As --units, for that file alone.")]
 Tolerance = Annotated[float, typer.Option(help="The largest distance between same shapes, as a share of their size.")]
 
 
+@takes_a_body
 def align(
     moving: Moving,
     fixed: Fixed,
     output: Output = None,
     tolerance: Tolerance = 0.01,
-    units: UnitsOption = None,
     moving_units: OneUnit = None,
     fixed_units: OneUnit = None,
-    density: Density = None,
-    model: ModelOption = "solid",
-    columns: Columns = None,
+    *,
+    options: LoadOptions,
     json: Json = False,
     plot: Plot = None,
     force: Force = False,
@@ -35,7 +35,6 @@ def align(
 
     check_figure_name(plot)
     check_outputs(output, (plot, FIGURE), inputs=[moving, fixed], overwrite=force)
-    options = load_options(units, density, None, model, columns)
     moved = align_files(
         moving,
         fixed,
@@ -44,7 +43,7 @@ def align(
         fixed_units=fixed_units,
         tolerance=tolerance,
         overwrite=force,
-        **options,
+        **vars(options),
     )
     if plot is not None:
         from inertia.plot.poses import alignment_figure

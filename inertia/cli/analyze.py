@@ -9,22 +9,9 @@ import typer
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table
 from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
-from inertia.cli.options import (
-    Columns,
-    Density,
-    DropStrays,
-    Force,
-    Json,
-    Mass,
-    ModelOption,
-    Plot,
-    UnitsOption,
-    load_options,
-    show,
-)
-from inertia.cli.point import POINT_HELP, Point, point_of
-from inertia.cli.robot_options import Arguments, Joints, Packages, robot_options
+from inertia.cli.options import POINT_HELP, Force, Json, Plot, Point, show, takes_a_body
 from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.workflows.options import LoadOptions
 
 PcaOf = Annotated[
     str, typer.Option(metavar="mass|positions", help="Weigh PCA by the mass, or take the bare points or vertices.")
@@ -52,17 +39,11 @@ class WithAbout(Result):
         return self.comparison.as_dict() | {"about": self.about.as_dict()}
 
 
+@takes_a_body
 def analyze(
     files: Files,
-    units: UnitsOption = None,
-    density: Density = None,
-    mass: Mass = None,
-    model: ModelOption = "solid",
-    columns: Columns = None,
-    drop_strays: DropStrays = False,
-    joint: Joints = None,
-    package: Packages = None,
-    arg: Arguments = None,
+    *,
+    options: LoadOptions,
     pca_of: PcaOf = "mass",
     about: AboutOption = None,
     json: Json = False,
@@ -78,8 +59,8 @@ def analyze(
 ) -> None:
     """Print a body's mass properties, with PCA and the inertia tensor side by side; or one row for each of many."""
     from inertia import compare, load
+    from inertia.workflows.typed_point import point_of
 
-    options = load_options(units, density, mass, model, columns, drop_strays) | robot_options(joint, package, arg)
     if title is not None and report is None:
         raise InertiaError("--title is for a report; add --report FILE.html")
     if is_batch(files, rows, scheduler):
@@ -87,7 +68,7 @@ def analyze(
 
         refuse_for_many(about=about, latex=latex, fractions=fractions, plot=plot, report=report)
         results = analyze_files(
-            files, rows=rows, jobs=jobs, scheduler=scheduler, pca_of=pca_of, overwrite=force, **options
+            files, rows=rows, jobs=jobs, scheduler=scheduler, pca_of=pca_of, overwrite=force, **vars(options)
         )
         finish(results, LAYOUT, rows, json)
     if json and (latex or fractions):
@@ -99,7 +80,7 @@ def analyze(
 
         check_report(report)
         check_outputs((report, REPORT), inputs=files, overwrite=force)
-    comparison = compare(load(files[0], **options), pca_of)
+    comparison = compare(load(files[0], **vars(options)), pca_of)
     held = None if about is None else comparison.body.about(point_of(about, comparison.body, "--about"))
     if report is not None:
         name = files[0].name

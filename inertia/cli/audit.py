@@ -7,8 +7,7 @@ import typer
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
-from inertia.cli.options import Force, Json, show
-from inertia.cli.robot_options import Arguments, Packages, pairs
+from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
 
 Files = Annotated[
     list[Path],
@@ -43,11 +42,11 @@ def audit(
 
     The exit status is 0 with no findings (with --fix, none left), 1 with findings, and 2 for bad input.
     """
-    from inertia.cli.robot_files import Unaudited, audit_files
     from inertia.robots import accepting
     from inertia.robots.audit import audit as audit_file
     from inertia.robots.findings import Audit
     from inertia.robots.fix import fix as write_fixed
+    from inertia.workflows.auditing import Unaudited, audit_files
 
     is_many = len(files) > 1 or files[0].is_dir()
     if fix != (output is not None):

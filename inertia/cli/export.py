@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from inertia.cli.options import Columns, Density, DropStrays, File, Force, Mass, ModelOption, UnitsOption, load_options
-from inertia.formats.files import check_outputs
+from inertia.cli.options import FILE_HELP, Force, takes_a_body
+from inertia.workflows.options import LoadOptions
 
+File = Annotated[Path, typer.Argument(help=FILE_HELP, show_default=False)]
 To = Annotated[
     str | None, typer.Option("--to", metavar="FORMAT", help="urdf, sdf, mjcf or usd. By default, the suffix of -o.")
 ]
@@ -19,6 +20,7 @@ CollisionOption = Annotated[
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, instead of printing.")]
 
 
+@takes_a_body
 def export(
     file: File,
     to: To = None,
@@ -26,33 +28,18 @@ def export(
     name: Name = None,
     collision: CollisionOption = None,
     output: Output = None,
-    units: UnitsOption = None,
-    density: Density = None,
-    mass: Mass = None,
-    model: ModelOption = "solid",
-    columns: Columns = None,
-    drop_strays: DropStrays = False,
+    *,
+    options: LoadOptions,
     force: Force = False,
 ) -> None:
     """Write a body's inertial for a simulator, in SI."""
-    from inertia.export.file import chosen_format, export_file, save_export
+    from inertia.workflows.exporting import export_file
 
-    to = chosen_format(to, output)
-    check_outputs(output, inputs=[file])
-    options = load_options(units, density, mass, model, columns, drop_strays)
+    collision = collision and collision.lower()
     text, notes = export_file(
-        file,
-        to,
-        whole=whole,
-        name=name,
-        collision=collision and collision.lower(),
-        output=output,
-        overwrite=force,
-        **options,
+        file, options, to=to, whole=whole, name=name, collision=collision, output=output, overwrite=force
     )
     if output is None:
         typer.echo(text)
-    else:
-        save_export(text, output, to, whole=whole, inputs=[file], overwrite=force)
     for note in notes:
         typer.echo(f"inertia: note: {note}", err=True)

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from inertia.cli.options import Force, Json, show
-from inertia.cli.robot_options import Arguments, Packages, pairs
+from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
 
 File = Annotated[Path, typer.Argument(help="A URDF, xacro, MJCF or SDF file.", show_default=False)]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where the filled robot goes.")]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Files = Annotated[
     list[Path],
     typer.Argument(
-        metavar="FILE...", help="A mesh or a table of point masses; or many, or folders.", show_default=False
+        metavar="FILE...", help="A mesh, a table of point masses or a robot; or many, or folders.", show_default=False
     ),
 ]
 Jobs = Annotated[int | None, typer.Option("--jobs", "-j", help="Processes for many files.  [default: all cores]")]

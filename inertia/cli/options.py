@@ -1,6 +1,10 @@
 """Options that several commands share, and printing a result."""
 
+import inspect
 import json
+import math
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,8 +12,12 @@ import typer
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result
+from inertia.workflows.options import LoadOptions
 
-File = Annotated[Path, typer.Argument(help="A mesh, or a table of point masses.", show_default=False)]
+FILE_HELP = "A mesh, a table of point masses or a robot."
+POINT_HELP = "In metres where the unit is known, or each with its unit, as in 0 0 50mm."
+Point = tuple[str, str, str]
+
 UnitsOption = Annotated[
     str | None,
     typer.Option(
@@ -34,23 +42,85 @@ Columns = Annotated[
 DropStrays = Annotated[
     bool, typer.Option("--drop-strays", help="Leave out the points of a scan that belong to no surface.")
 ]
+Joints = Annotated[
+    list[str] | None,
+    typer.Option("--joint", metavar="NAME=VALUE", help="A robot's joint, in rad or m, or as 30deg. Repeat it."),
+]
+Packages = Annotated[
+    list[str] | None,
+    typer.Option("--package", metavar="NAME=FOLDER", help="Where package://NAME is. Repeat it for several."),
+]
+Arguments = Annotated[
+    list[str] | None,
+    typer.Option("--arg", metavar="NAME=VALUE", help="A xacro file's argument. Repeat it for several."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, at full precision.")]
 Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Save a figure, as PNG, PDF or SVG.")]
 Force = Annotated[bool, typer.Option("--force", help="Let the outputs replace any file but an input.")]
 
+_USAGE = {
+    "--package": "a name and a folder, as in --package arm=src/arm",
+    "--arg": "a name and a value, as in --arg prefix=left_",
+    "--joint": "a name and a number, as in --joint elbow=0.3 or --joint elbow=30deg",
+}
 
-def load_options(
-    units: str | None,
-    density: list[str] | None,
-    mass: float | None,
-    model: str,
-    columns: str | None,
-    drop_strays: bool = False,
-) -> dict[str, Any]:
-    """The keyword arguments of `load`."""
+
+def _load_options(
+    units: UnitsOption = None,
+    density: Density = None,
+    mass: Mass = None,
+    model: ModelOption = "solid",
+    columns: Columns = None,
+    drop_strays: DropStrays = False,
+    joint: Joints = None,
+    package: Packages = None,
+    arg: Arguments = None,
+) -> LoadOptions:
+    """These parameters are the options of every command that takes a body."""
     names = None if columns is None else [name.strip() for name in columns.split(",")]
-    options = {"units": units, "density": _density(density or []), "mass": mass, "model": model, "columns": names}
-    return options | {"drop_strays": drop_strays}
+    joints = {name: _joint_value(name, text) for name, text in pairs("--joint", joint).items()}
+    robot = joints, pairs("--package", package), pairs("--arg", arg)
+    return LoadOptions(units, _density(density or []), mass, model, names, drop_strays, *robot)
+
+
+def takes_a_body(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the shared options in place of the command's parameter `options`, and hand them over as one object.
+
+    A command may have its own parameter with the name of a shared one, as `fit` has `units`. Its own then stands.
+    """
+    own = inspect.signature(command).parameters
+    shared = [each for each in inspect.signature(_load_options).parameters.values() if each.name not in own]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        options = _load_options(**{each.name: given.pop(each.name) for each in shared})
+        command(**given, options=options)
+
+    shown = [each for name in own for each in (shared if name == "options" else [own[name]])]
+    run.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in shown])  # type: ignore[attr-defined]
+    return run
+
+
+def pairs(option: str, entries: list[str] | None) -> dict[str, str]:
+    """Each entry is NAME=VALUE, or NAME:=VALUE as ROS has it."""
+    values = {}
+    for entry in entries or []:
+        name, equals, value = entry.partition("=")
+        name = name.removesuffix(":").strip()
+        if not (name and equals and (value or option == "--arg")):
+            raise InertiaError(f"{option} takes {_USAGE[option]}, not {entry!r}")
+        if name in values:
+            raise InertiaError(f"{option} is given twice for {name}; give it once")
+        values[name] = value
+    return values
+
+
+def _joint_value(name: str, text: str) -> float:
+    number = text.removesuffix("deg").removesuffix("°")
+    try:
+        return float(text.removesuffix("rad")) if number == text else math.radians(float(number))
+    except ValueError:
+        raise InertiaError(f"--joint takes {_USAGE['--joint']}, not {f'{name}={text}'!r}") from None
 
 
 def _density(entries: list[str]) -> Any:

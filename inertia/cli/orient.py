@@ -7,19 +7,9 @@ import typer
 from typer.core import TyperCommand
 
 from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
-from inertia.cli.options import (
-    Columns,
-    Density,
-    DropStrays,
-    Force,
-    Json,
-    ModelOption,
-    Plot,
-    UnitsOption,
-    load_options,
-    show,
-)
+from inertia.cli.options import Force, Json, Plot, show, takes_a_body
 from inertia.formats.files import FIGURE, InFolder, check_figure_name, check_outputs
+from inertia.workflows.options import LoadOptions
 
 Output = Annotated[
     Path | None,
@@ -55,6 +45,7 @@ class Command(TyperCommand):
         return super().parse_args(ctx, filled)
 
 
+@takes_a_body
 def orient(
     files: Files,
     output: Output = None,
@@ -64,11 +55,8 @@ def orient(
     box: Box = False,
     also: Also = None,
     also_units: AlsoUnits = None,
-    units: UnitsOption = None,
-    density: Density = None,
-    model: ModelOption = "solid",
-    columns: Columns = None,
-    drop_strays: DropStrays = False,
+    *,
+    options: LoadOptions,
     json: Json = False,
     plot: Plot = None,
     rows: Rows = None,
@@ -77,15 +65,16 @@ def orient(
     force: Force = False,
 ) -> None:
     """Put a shape in its canonical pose, with its long axis on x and its short one on z; or at rest, or in a box."""
-    from inertia.workflows.posing import companion_targets, orient_file
+    from inertia.workflows.companions import companion_targets
+    from inertia.workflows.posing import orient_file
 
-    options = load_options(units, density, None, model, columns, drop_strays)
-    options |= {"axes": axes, "up": up, "rest": rest, "box": box, "also_units": also_units, "overwrite": force}
+    pose = {"axes": axes, "up": up, "rest": rest, "box": box, "also_units": also_units}
+    settings = vars(options) | pose | {"overwrite": force}
     if is_batch(files, rows, scheduler):
         from inertia.workflows.batch.orient import layout_of, orient_files
 
         refuse_for_many(plot=plot)
-        results = orient_files(files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also or (), **options)
+        results = orient_files(files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also or (), **settings)
         finish(results, layout_of(rest, box, bool(also)), rows, json)
     (file,) = files
     target = InFolder(output / file.name) if output is not None and output.is_dir() else output
@@ -93,7 +82,7 @@ def orient(
     others = companion_targets(file, target, also or ())
     inputs = [file, *others]
     check_outputs(target, *others.values(), (plot, FIGURE), inputs=inputs, overwrite=force)
-    moved = orient_file(file, target, also=others, **options)
+    moved = orient_file(file, target, also=others, **settings)
     if plot is not None:
         from inertia.plot.poses import box_figure, orientation_figure, resting_figure
         from inertia.plot.style import save_figure

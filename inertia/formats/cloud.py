@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from inertia.bodies.point_rows import StreamedRows
@@ -19,6 +20,13 @@ class Cloud:
     metres_per_unit: float | None = None
     kilograms_per_unit: float | None = None
     atoms: tuple[str, ...] = ()  # each point's element, in a molecule
+
+    faces = np.zeros((0, 3), np.int32)
+
+    @property
+    def vertices(self) -> NDArray[Any]:
+        """The positions in three dimensions, so that a cloud reads as a surface with no faces."""
+        return np.pad(self.positions, ((0, 0), (0, 3 - self.positions.shape[1])))
 
     @property
     def weighed(self) -> bool:

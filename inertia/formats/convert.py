@@ -1,7 +1,5 @@
 """Writing a file's geometry in another format, and saying what is left behind."""
 
-import numpy as np
-
 from inertia.base.errors import InertiaError
 from inertia.base.units import DALTON, parse_units
 from inertia.formats.catalogue import Content, Format
@@ -62,16 +60,14 @@ def convert(job: Job, content: Content, source: Format, target: Format) -> bytes
 
 def _model(job: Job, content: Content) -> Model:
     metres, kilograms = parse_units(job.units)
-    metres = metres or content.metres_per_unit
+    model = Model(job.move.points(content.vertices), content.faces, metres or content.metres_per_unit)
     if isinstance(content, Surface):
-        model = Model(job.move.points(content.vertices), content.faces, metres)
         job.notes += content.notes
         model.part_names, model.part_of_face = content.part_names, content.part_of_face
         model.has({FACES: len(content.faces), PARTS: len(content.part_names) > 1 or any(content.part_names)})
         return model
-    positions = np.pad(content.positions, ((0, 0), (0, 3 - content.positions.shape[1])))
-    kilograms = DALTON if content.atoms else kilograms or content.kilograms_per_unit
-    model = Model(job.move.points(positions), np.zeros((0, 3), int), metres, kilograms, masses=content.masses)
+    model.masses = content.masses
+    model.kilograms_per_unit = DALTON if content.atoms else kilograms or content.kilograms_per_unit
     model.columns += [("element", list(content.atoms))] if content.atoms else []
     model.has({MASSES: content.masses is not None, ATOMS: content.atoms})
     return model

@@ -204,6 +204,14 @@ def remove_leftovers(targets: Iterable[Path]) -> None:
                 scratch.unlink(missing_ok=True)
 
 
+def path_from(folder: StrPath | None, file: Path) -> str:
+    """The file's path from the folder, or its absolute path if there is no folder or no way from it."""
+    target = file.parent.resolve() / file.name
+    if folder is None or Path(folder).resolve().drive != target.drive:
+        return target.as_posix()
+    return Path(os.path.relpath(target, Path(folder).resolve())).as_posix()
+
+
 def spreadsheet_text(text: str) -> str:
     """A CSV cell that a spreadsheet shows as text, where it would otherwise run it as a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -3,57 +3,44 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from inertia.base.arrays import Floats, require_finite
+from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming
 from inertia.base.units import parse_units
-from inertia.formats.catalogue import (
-    MESHES,
-    SUFFIXES,
-    TABLES,
-    Columns,
-    Content,
-    Format,
-    MeshFormat,
-    format_in,
-    format_of,
-    molecule_format,
-)
+from inertia.formats.catalogue import Columns, Content, format_in, format_of, molecule_format, suffixes_where
 from inertia.formats.cloud import Cloud
 from inertia.formats.convert import convert, require_faces, require_unit
 from inertia.formats.files import UNMARKED, Kind, NameTaken, StrPath, check_outputs, check_replaceable, writing
-from inertia.formats.load import read_content
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.move import Move
-from inertia.geometry.surface import Surface
+from inertia.formats.read import as_surface, read_content
 from inertia.mass.rigid import rigid_matrix
 
 _ONE_FORMAT = ({".glb", ".gltf"}, {".las", ".laz"}, {".xyz", ".extxyz"})
-_MESH = Kind("a mesh", lambda path: _is_written_mesh(path))
+_MESH = Kind("a mesh", lambda path: _kind(path) is _MESH)
 
 
 def check_writable(source: StrPath, target: StrPath, *, units: str | None = None, overwrite: bool = False) -> None:
     """Refuse what `write_moved` would with these arguments, as far as the names tell. Call it before long work.
 
-    >>> check_writable("part.stl", "part.glb")
+    >>> check_writable("a.stl", "a.glb")
     Traceback (most recent call last):
-    inertia.base.errors.InertiaError: part.stl: it has no length unit, and glTF declares one; give it, as in `units="mm"`
+    inertia.base.errors.InertiaError: a.stl: it has no length unit, and glTF declares one; give it, as in `units="mm"`
     """
     check_outputs((target, _kind(target)), inputs=_protected(source, target, overwrite), overwrite=overwrite)
-    metres = parse_units(units)[0]
-    old, new = _suffix(source), _suffix(target)
-    written = _format(new)
-    if not (written.encode or ((old == new or {old, new} in _ONE_FORMAT) and written.move)):
-        choices = ", ".join(suffix for suffix in SUFFIXES if _format(suffix).encode)
+    metres, given, written = parse_units(units)[0], format_of(source), format_of(target)
+    if given.holds == "robot":
+        raise InertiaError(f"{source}: a robot is not written in a new pose; leave out the output, and use the matrix")
+    if not (written.encode or (_is_one_format(source, target) and written.move)):
+        new = Path(target).suffix.lower()
         problem = f"{new} files cannot be written{' from another format' * bool(written.move)}" if new else "no suffix"
-        raise InertiaError(f"{target}: {problem}; end the name in one of {choices}")
+        raise InertiaError(f"{target}: {problem}; end the name in one of {suffixes_where(lambda each: each.encode)}")
     with naming(source):
-        if old in TABLES and not (Path(source).is_file() and _lists_faces(source)):
+        if given.holds == "points" and not (Path(source).is_file() and format_in(Path(source)).holds == "mesh"):
             require_faces(written)
-        if old in MESHES and not (metres or _format(old).declares_unit):
+        if given.holds == "mesh" and not (metres or given.declares_unit):
             require_unit(written)
 
 
@@ -101,7 +88,8 @@ def write_content(
 ) -> tuple[str, ...]:
     """`write_moved`, for a caller that has passed `check_writable` and has read the source's `content`."""
     with naming(source):
-        content = _checked(content)  # after this, the writers can trust the geometry
+        surface = as_surface(content)  # after this check, the writers can trust the geometry
+    content = content if isinstance(content, Cloud) else surface
     matrix = matrix.copy()
     matrix[:3, 3] /= parse_units(units)[0] or content.metres_per_unit or 1.0
     while True:
@@ -117,20 +105,9 @@ def write_content(
             return job.write_side_files()
 
 
-def _lists_faces(table: StrPath) -> bool:
-    return isinstance(format_in(Path(table)), MeshFormat)
-
-
 def _kind(target: StrPath) -> Kind:
-    return _MESH if _is_written_mesh(target) else UNMARKED
-
-
-def _is_written_mesh(path: StrPath) -> bool:
-    return _suffix(path) in MESHES and _format(_suffix(path)).move is not None
-
-
-def _format(suffix: str) -> Format:
-    return format_of(suffix) or Format(suffix)
+    kind = format_of(target)
+    return _MESH if kind.holds == "mesh" and kind.move else UNMARKED
 
 
 def _protected(source: StrPath, target: StrPath, overwrite: bool) -> list[StrPath]:
@@ -138,31 +115,21 @@ def _protected(source: StrPath, target: StrPath, overwrite: bool) -> list[StrPat
     return [] if in_place else [source]
 
 
-def _suffix(path: StrPath) -> str:
-    return Path(path).suffix.lower()
+def _is_one_format(*paths: StrPath) -> bool:
+    suffixes = {Path(path).suffix.lower() for path in paths}
+    return len(suffixes) == 1 or suffixes in _ONE_FORMAT
 
 
 def _rewritten(job: Job, content: Content) -> bytes:
-    old, new = _suffix(job.source), _suffix(job.target)
-    kind = format_in(job.source, job.columns) or Format(old)
+    kind = format_in(job.source, job.columns)
     if kind.name == "XYZ" and isinstance(content, Cloud) and content.atoms:
         kind = molecule_format()
     try:
-        if kind.move and (old == new or {old, new} in _ONE_FORMAT):
+        if kind.move and _is_one_format(job.source, job.target):
             return kind.move(job, content.positions if isinstance(content, Cloud) else content.vertices)
-        return convert(job, content, kind, _format(new))
+        return convert(job, content, kind, format_of(job.target))
     except (AttributeError, LookupError, TypeError) as error:
-        if old not in (".glb", ".gltf"):
+        if kind.name != "glTF":
             raise
         # The reader checks only what places the triangles, and JSON may have any value anywhere else.
         raise InertiaError("its animations, images or nodes are damaged; export it again") from error
-
-
-def _checked(content: Content) -> Content:
-    if isinstance(content, Surface):
-        content = replace(content, vertices=content.vertices.reshape(-1, 3))
-    points = content.positions if isinstance(content, Cloud) else content.vertices
-    if not len(points):
-        raise InertiaError("the file has no vertices, so it is empty or truncated; export it again")
-    require_finite(points, "the list of vertices")
-    return content

@@ -7,9 +7,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from inertia.base.errors import InertiaError, naming
-from inertia.export.file import path_from
 from inertia.formats.decoding import as_utf8
-from inertia.formats.files import Kind, StrPath, writing
+from inertia.formats.files import Kind, StrPath, path_from, writing
 from inertia.formats.source import quoted
 from inertia.robots.findings import SEVERITIES, Audit, Finding
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from inertia.base.errors import InertiaError
-from inertia.formats.catalogue import MESHES
+from inertia.formats.catalogue import format_of
 from inertia.formats.files import StrPath
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from inertia.geometry.triangles import Triangles
 
 _PACKAGE = re.compile(r"(?:package|model)://+([^/]+)/*(.*)")
@@ -49,7 +49,7 @@ class Meshes:
         """The triangles as simulators place them: in a DAE's own unit, with no turn for its up axis."""
         path = self.find(filename, folder)
         if (real := path.resolve()) not in self.read:
-            if path.suffix.lower() not in MESHES:
+            if format_of(path).holds != "mesh":
                 raise InertiaError(f"{path}: this kind of mesh is not read; save it as STL, OBJ or DAE")
             surface = read_surface(path)
             if not len(surface.faces):

@@ -9,9 +9,8 @@ import numpy as np
 
 from inertia.base.errors import InertiaError, naming
 from inertia.base.results import counted
-from inertia.export.file import path_from
 from inertia.export.loadable import rounded, rounded_tensor
-from inertia.formats.files import UNMARKED, StrPath, check_outputs, writing
+from inertia.formats.files import UNMARKED, StrPath, check_outputs, path_from, writing
 from inertia.robots.audit import Auditor
 from inertia.robots.findings import Audit, Change
 from inertia.robots.formats.read import is_xacro, read_model

@@ -1,7 +1,5 @@
 """Orienting and aligning files. Matrices are in the unit of the file that moves."""
 
-import os
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
@@ -11,19 +9,21 @@ from inertia.base.arrays import Floats, positive_number
 from inertia.base.errors import InertiaError, naming
 from inertia.base.results import Result, Table, counted, number, plain
 from inertia.base.units import parse_units
-from inertia.bodies.distribution import Distribution
-from inertia.formats.catalogue import MESHES, Columns, Content, format_of
-from inertia.formats.companions import companion_units, companions_of, name_beside
-from inertia.formats.files import InFolder, StrPath, check_outputs
-from inertia.formats.load import body_of, load, read_content
+from inertia.bodies.composite import MassProperties
+from inertia.formats.catalogue import Content
+from inertia.formats.files import StrPath, check_outputs
+from inertia.formats.read import read_content
 from inertia.formats.write import check_writable, write_content
 from inertia.poses.align import TOLERANCE, Alignment, align
 from inertia.poses.box import BoundingBox, bounding_box
 from inertia.poses.orient import Orientation, Up, canonical, matrix_table, read_options, stray_notes
 from inertia.poses.resting import RestingPose, RestingPoses, resting_poses
+from inertia.workflows.catalogue import is_robot
+from inertia.workflows.companions import Also, companion_targets, companion_units
+from inertia.workflows.load import read_body
+from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
 Found = Orientation | Alignment | RestingPose | BoundingBox
-Also = StrPath | Iterable[StrPath] | Mapping[StrPath, StrPath | None]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,12 +48,12 @@ class MovedFile(Result):
     """`matrix` acts on the file's own coordinates. `found` acts on the body's, which are metres where that is known."""
 
     file: str
-    body: Distribution
+    body: MassProperties
     found: Found
     matrix: Floats
     output: str | None
     notes: tuple[str, ...]  # on stray points, and on what the output could not hold
-    fixed: Distribution | None = None
+    fixed: MassProperties | None = None
     poses: RestingPoses | None = None  # of which `found` is one
     also: tuple[Companion, ...] = ()
 
@@ -82,7 +82,8 @@ class MovedFile(Result):
         return values
 
 
-def check_pose_options(axes: str, up: Up, rest: int | None, box: bool) -> None:
+def check_pose_options(axes: str, up: Up, rest: int | None, box: bool, also_units: str | None) -> None:
+    parse_units(also_units)
     read_options(axes, up)
     given = {"`rest=`": rest is not None, "`box=True`": box, "`up=`": up is not None, "`axes=`": rest and axes != "xyz"}
     if len(chosen := [name for name, is_given in given.items() if is_given]) > 1:
@@ -116,63 +117,35 @@ def orient_file(
     ...     orient_file(path).matrix[0].round(9) + 0
     array([  1.,   0.,   0., -10.])
     """
-    check_pose_options(axes, up, rest, box)
-    parse_units(also_units)
-    units, pairs = options.get("units"), companion_targets(source, target, also)
+    check_pose_options(axes, up, rest, box, also_units)
+    reading, pairs = LoadOptions(**options), companion_targets(source, target, also)
     if target is not None:
-        check_writable(source, target, units=units, overwrite=overwrite)
+        check_writable(source, target, units=reading.units, overwrite=overwrite)
     if pairs:
         check_outputs(target, *pairs.values(), inputs=[source, *pairs], overwrite=overwrite)
-    body, content = _read(source, target is not None or bool(pairs), **options)
+    body, content = read_body(source, reading, keep=bool(target or pairs))
     followers = []
     for file, output in pairs.items():  # all are read before any is written
-        assert content is not None
         with naming(file):
             if not Path(file).exists():
                 raise InertiaError(f"there is no such file to move with {source}")
-            held = read_content(Path(file), None, also_units or units)
-            own_units = companion_units(held, content, units, also_units)
+            held = read_content(Path(file), None, also_units or reading.units)
+            declared = content.metres_per_unit if content else 1.0  # a robot is in metres
+            units = companion_units(held.metres_per_unit, declared, reading.units, also_units)
         if output is not None:
-            check_writable(file, output, units=own_units, overwrite=overwrite)
-        followers.append((file, output, held, own_units))
+            check_writable(file, output, units=units, overwrite=overwrite)
+        followers.append((file, output, held, LoadOptions(units), parse_units(units)[0] or held.metres_per_unit or 1.0))
 
     with naming(source):
         found, poses = _pose(body, axes, up, rest, box)
-    companions = []
-    for file, output, held, own_units in followers:  # first, as theirs are the names that may yet be refused
-        notes: tuple[str, ...] = ()
-        if output is not None:
-            notes = write_content(held, file, output, found.matrix, units=own_units, columns=None, overwrite=overwrite)
-        matrix = _per_unit(found.matrix, parse_units(own_units)[0] or held.metres_per_unit or 1.0)
-        companions.append(Companion(str(file), matrix, None if output is None else str(output), notes))
-    moved = _moved(source, target, content, body, found, options, overwrite)
-    notes = () if options.get("drop_strays") else stray_notes(body)
-    return replace(moved, notes=notes + moved.notes, poses=poses, also=tuple(companions))
+    # The companions go first, as theirs are the names that may yet be refused.
+    others = tuple(Companion(str(each[0]), *_move(*each, found, overwrite)) for each in followers)
+    matrix, written, notes = _move(source, target, content, reading, body.scale, found, overwrite)
+    doubts = () if reading.drop_strays else stray_notes(body)
+    return MovedFile(str(source), body, found, matrix, written, doubts + notes, poses=poses, also=others)
 
 
-def companion_targets(source: StrPath, target: StrPath | None, also: Also) -> dict[StrPath, StrPath | None]:
-    """The files that move with the source, and where each is written."""
-    if isinstance(also, Mapping):
-        return dict(also)
-    files = companions_of(Path(source), [also] if isinstance(also, str | os.PathLike) else also)
-    if target is None:
-        return dict.fromkeys(files)
-    names: list[Path] = []
-    for file in files:
-        taken = [Path(source), Path(target), *files, *names]
-        names.append(name_beside(Path(target), file, file.suffix + added_suffix(file), taken))
-    return {file: InFolder(name) for file, name in zip(files, names, strict=True)}
-
-
-def added_suffix(file: Path) -> str:
-    """A format that is only read is written as another."""
-    kind = format_of(file.suffix.lower())
-    if kind is None or kind.move:
-        return ""
-    return ".glb" if file.suffix.lower() in MESHES else ".csv"
-
-
-def _pose(body: Distribution, axes: str, up: Up, rest: int | None, box: bool) -> tuple[Found, RestingPoses | None]:
+def _pose(body: MassProperties, axes: str, up: Up, rest: int | None, box: bool) -> tuple[Found, RestingPoses | None]:
     if rest is None:
         return bounding_box(body, axes=axes) if box else canonical(body, axes, up), None
     poses = resting_poses(body)
@@ -194,6 +167,8 @@ def align_files(
 ) -> MovedFile:
     """Lay one file on another and, given a `target`, write it so. `options` are those of `load`, for both files.
 
+    If only one of the files is a robot, each takes the options that are meant for its kind.
+
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     first, second = pathlib.Path(folder, "first.csv"), pathlib.Path(folder, "second.csv")
@@ -203,47 +178,41 @@ def align_files(
     array([  1.,   0.,   0., 200.])
     """
     positive_number(tolerance, "tolerance")
-    first, second = dict(options), dict(options)
-    first["units"], second["units"] = moving_units or options.get("units"), fixed_units or options.get("units")
+    first = second = LoadOptions(**options)
+    if is_robot(moving) != is_robot(fixed):
+        first, second = (first.without(FOR_GEOMETRY if is_robot(file) else FOR_ROBOTS) for file in (moving, fixed))
+    first = replace(first, units=moving_units or first.units)
+    second = replace(second, units=fixed_units or second.units)
     if target is not None:
         check_outputs(target, inputs=[moving, fixed])
-        check_writable(moving, target, units=first["units"], overwrite=overwrite)
-    body, content = _read(moving, target is not None, **first)
-    other = load(fixed, **second)
+        check_writable(moving, target, units=first.units, overwrite=overwrite)
+    body, content = read_body(moving, first, keep=target is not None)
+    other = read_body(fixed, second)[0]
     if body.units.length != other.units.length:
         name, option = (moving, "moving_units") if body.units.length == "unknown" else (fixed, "fixed_units")
         raise InertiaError(f'{name}: it has no length unit, and the other file has; give it, as in `{option}="mm"`')
     found = align(body, other, tolerance=tolerance)
-    return _moved(moving, target, content, body, found, first, overwrite, fixed=other)
+    moved = _move(moving, target, content, first, body.scale, found, overwrite)
+    return MovedFile(str(moving), body, found, *moved, fixed=other)
 
 
-def _read(
-    source: StrPath, keep: bool, *, columns: Columns = None, **options: Any
-) -> tuple[Distribution, Content | None]:
-    """The body and, to `keep` for writing it, the content that it was made of, so that it is not read again."""
-    if not keep:
-        return load(source, columns=columns, **options), None
-    with naming(source):
-        content = read_content(Path(source), columns, options.get("units"))
-        return body_of(content, **options), content
-
-
-def _moved(
+def _move(
     source: StrPath,
     target: StrPath | None,
     content: Content | None,
-    body: Distribution,
+    options: LoadOptions,
+    scale: float,
     found: Found,
-    options: dict[str, Any],
-    overwrite: bool = False,
-    fixed: Distribution | None = None,
-) -> MovedFile:
-    matrix = _per_unit(found.matrix, body.scale)
+    overwrite: bool,
+) -> tuple[Floats, str | None, tuple[str, ...]]:
+    """Write any target. Return the matrix in the source's unit of `scale` metres, the target, and the notes on it."""
+    matrix = _per_unit(found.matrix, scale)
     if target is None or content is None:
-        return MovedFile(str(source), body, found, matrix, None, (), fixed)
-    units, columns = options.get("units"), options.get("columns")
-    notes = write_content(content, source, target, found.matrix, units=units, columns=columns, overwrite=overwrite)
-    return MovedFile(str(source), body, found, matrix, str(target), notes, fixed)
+        return matrix, None, ()
+    notes = write_content(
+        content, source, target, found.matrix, units=options.units, columns=options.columns, overwrite=overwrite
+    )
+    return matrix, str(target), notes
 
 
 def _per_unit(matrix: Floats, metres_per_unit: float) -> Floats:

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from inertia.base.arrays import Floats, require_finite
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
 from inertia.formats.catalogue import Content
 from inertia.formats.cloud import Cloud
+from inertia.formats.read import as_surface
 from inertia.poses.scans.strays import MOLECULE, find_strays, hull_warning
 
 
@@ -16,10 +14,9 @@ def strays_dropped(content: Content) -> Content:
     """With a note of how many went. A mesh keeps every vertex: those of a CAD part are as uneven as any strays."""
     if isinstance(content, Cloud) and content.atoms:
         raise InertiaError(MOLECULE)
-    points = _bare_points(content)
-    if points is None:
+    if len(content.faces):
         return replace(content, notes=(*content.notes, "a mesh has no stray points, so none was left out"))
-    kept = ~find_strays(points)
+    kept = ~find_strays(as_surface(content).vertices.astype(float))
     notes = (*content.notes, f"left out {counted(int((~kept).sum()), 'stray point')} of {len(kept):,}")
     if not isinstance(content, Cloud):
         return replace(content, vertices=content.vertices.reshape(-1, 3)[kept], notes=notes)
@@ -29,15 +26,5 @@ def strays_dropped(content: Content) -> Content:
 
 def strays_noted(content: Content) -> Content:
     """With a note if a few far points swell its hull."""
-    points = _bare_points(content)
-    warning = "" if points is None else hull_warning(points)
+    warning = "" if len(content.faces) else hull_warning(as_surface(content).vertices.astype(float))
     return replace(content, notes=(*content.notes, warning)) if warning else content
-
-
-def _bare_points(content: Content) -> Floats | None:
-    if not isinstance(content, Cloud) and len(content.faces):
-        return None
-    given = content.positions if isinstance(content, Cloud) else content.vertices.reshape(-1, 3)
-    points = np.pad(given.astype(float), ((0, 0), (0, 3 - given.shape[1])))
-    require_finite(points, "the list of points")
-    return points

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from inertia import Mesh, PointMasses, shapes
 from inertia.analysis import measures
 from inertia.analysis.measures import measures_of
-from inertia.formats import load
+from inertia.formats import catalogue
 
 TILT = Rotation.from_rotvec([0.3, -1.1, 0.7])
 BRICK = trimesh.creation.box([10, 30, 20])
@@ -46,7 +46,7 @@ def test_an_overlap_has_its_volume_once(second_density):
 
 @pytest.mark.parametrize(("limit", "extents"), [(8, [30, 20, 10]), (7, None)])
 def test_only_a_short_streamed_table_is_read_again(cli, tmp_path, monkeypatch, limit, extents):
-    monkeypatch.setattr(load, "STREAMED_BYTES", 0)
+    monkeypatch.setattr(catalogue, "STREAMED_BYTES", 0)
     monkeypatch.setattr(measures, "MOST_READ_TWICE", limit)
     np.savetxt(tmp_path / "corners.csv", BRICK.vertices, delimiter=",", header="x,y,z", comments="")
     assert json.loads(cli("analyze", tmp_path / "corners.csv", "--json")[1])["extents"] == extents

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, load
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from tests.formats.samples import CORNERS, QUADS, TRIANGLES, write
 from tests.formats.scenes import BOX, assert_reads, box_at, dae, frame_dae, geometry, listed, posed_dae, primitive
 

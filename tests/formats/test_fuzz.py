@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inertia import InertiaError, load
-from inertia.formats.catalogue import MESHES
-from inertia.formats.load import read_surface
+from inertia.formats.catalogue import format_of
+from inertia.formats.read import read_surface
 from tests.formats import samples
 
 SEEDS = {
@@ -55,7 +55,7 @@ def damaged(content, edits):
 
 def check(path):
     try:
-        if path.suffix in MESHES:
+        if format_of(path).holds == "mesh":
             surface = read_surface(path)
             assert np.isfinite(surface.vertices.reshape(-1, 3)[surface.faces]).all()
             assert surface.faces.min(initial=0) >= 0

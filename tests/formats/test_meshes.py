@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from inertia import InertiaError, load
-from inertia.formats.load import read_surface
 from inertia.formats.meshes import words
+from inertia.formats.read import read_surface
 from tests.formats.samples import CORNERS, QUADS, TRIANGLES, binary_stl, lines, obj, off, ply, text_stl, write
 
 BOXES = {
@@ -130,7 +130,7 @@ def test_columns_are_refused_for_a_mesh(tmp_path):
 
 def test_reading_binary_stl_imports_no_heavy_library(tmp_path):
     path = write(tmp_path, "box.stl", binary_stl())
-    code = "import sys, inertia.formats.load as f; f.read_surface(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, inertia.formats.read as f; f.read_surface(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
     assert not set(modules.split()) & {"scipy", "trimesh", "numba", "llvmlite", "charset_normalizer", "openpyxl"}
 

@@ -33,7 +33,7 @@ LISTINGS = {
 @pytest.mark.parametrize("is_large", [False, True])
 def test_a_listing_is_a_mesh(name, is_large, tmp_path, monkeypatch):
     if is_large:
-        monkeypatch.setattr(importlib.import_module("inertia.formats.load"), "STREAMED_BYTES", 10)
+        monkeypatch.setattr(importlib.import_module("inertia.formats.catalogue"), "STREAMED_BYTES", 10)
         monkeypatch.setattr(plates, "SAMPLE", 140)
     body = load(write(tmp_path, "box.tab", LISTINGS[name]))
     assert_allclose(body.principal_moments, [2.5, 5, 6.5])

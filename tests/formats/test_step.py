@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from inertia import InertiaError, load
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from tests.formats.samples import write
 
 AXLE = (Path(__file__).parent / "step/axle.step").read_text()

@@ -16,7 +16,7 @@ SUFFIXES = [".npy", ".csv", ".parquet"]
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr("inertia.formats.load.STREAMED_BYTES", 0)
+    monkeypatch.setattr("inertia.formats.catalogue.STREAMED_BYTES", 0)
     monkeypatch.setattr("inertia.formats.tables.arrays.CHUNK_CELLS", 2000)
     monkeypatch.setattr("inertia.formats.tables.parquet.CHUNK_CELLS", 8000)
     monkeypatch.setattr("inertia.formats.tables.text.CHUNK_CHARACTERS", 40_000)

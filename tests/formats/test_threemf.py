@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from inertia import InertiaError, load
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from tests.formats.samples import CORNERS, write
 from tests.formats.scenes import (
     BOX_OBJECT,

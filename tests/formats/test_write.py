@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from inertia import load, orient
 from inertia.base.errors import InertiaError
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from inertia.formats.write import check_writable, write_moved
 from tests.formats import samples
 from tests.formats.samples import CORNERS, TRIANGLES, write

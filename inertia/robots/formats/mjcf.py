@@ -12,8 +12,8 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming, require_extra
-from inertia.export.file import path_from
 from inertia.export.loadable import DIGITS, ENTRIES, numbers, rounded_tensor
+from inertia.formats.files import path_from
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node
 from inertia.robots.meshes import Meshes

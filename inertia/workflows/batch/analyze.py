@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from inertia.analysis.compare import compare
-from inertia.base.units import parse_units
 from inertia.formats.files import StrPath
 from inertia.mass.principal import AXIS_NAMES
-from inertia.workflows.batch.inputs import find_inputs
 from inertia.workflows.batch.rows import RowLayout
 from inertia.workflows.batch.run import earlier_rows, run_batch
 from inertia.workflows.batch.task import Row, Task
-from inertia.workflows.load import load
+from inertia.workflows.inputs import find_bodies
+from inertia.workflows.load import read_body
+from inertia.workflows.options import LoadOptions
 
 _ENTRIES = {"ixx": (0, 0), "iyy": (1, 1), "izz": (2, 2), "ixy": (0, 1), "ixz": (0, 2), "iyz": (1, 2)}
 
@@ -52,8 +52,8 @@ LAYOUT = RowLayout(
 )  # fmt: skip
 
 
-def analyze_file(path: Path, target: None, *, pca_of: str, **options: Any) -> Row:
-    return compare(load(path, **options), pca_of).as_dict()
+def analyze_file(path: Path, target: None, *, pca_of: str, options: LoadOptions) -> Row:
+    return compare(read_body(path, options)[0], pca_of).as_dict()
 
 
 def analyze_files(
@@ -73,8 +73,7 @@ def analyze_files(
     this under `if __name__ == "__main__"`; or on the Dask cluster at `scheduler`. `overwrite` lets the outputs
     replace any file but an input.
     """
-    parse_units(options.get("units"))
-    output = None if rows is None else Path(rows)
-    files = find_inputs(paths, outputs=earlier_rows(output))
-    tasks = [Task(str(file), file.absolute(), analyze_file, {"pca_of": pca_of, **options}) for file in files]
+    reading, output = LoadOptions(**options), None if rows is None else Path(rows)
+    files = find_bodies(paths, reading, outputs=earlier_rows(output))
+    tasks = [Task(str(file), file.absolute(), analyze_file, {"pca_of": pca_of, "options": reading}) for file in files]
     return run_batch(tasks, LAYOUT, rows=output, jobs=jobs, scheduler=scheduler, overwrite=overwrite)

@@ -17,6 +17,7 @@ from inertia.base.errors import naming
 from inertia.formats.files import digest
 from inertia.formats.side_files import side_files
 from inertia.workflows.batch.task import Row, Task
+from inertia.workflows.catalogue import is_robot
 
 _FILES = "files as they were"  # the key under which a worker sends them with its row
 _Files = tuple[tuple[Path, Path | None], ...]
@@ -44,7 +45,7 @@ class Journal:
         with np.printoptions(floatmode="unique", threshold=sys.maxsize):
             key = repr((self._version, task.work.__name__, options, task.name, task.path, task.target))
         self._keys[task.name] = key
-        if key not in self._finished:
+        if key not in self._finished or is_robot(task.path):  # nothing watches the files that a robot includes
             return None
         row, files = self._finished[key]
         with contextlib.suppress(OSError):

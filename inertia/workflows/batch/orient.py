@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from inertia.base.errors import InertiaError, naming
-from inertia.base.units import parse_units
-from inertia.formats.catalogue import SUFFIXES
-from inertia.formats.companions import companions_of
+from inertia.formats.catalogue import GEOMETRY_SUFFIXES
 from inertia.formats.files import InFolder, StrPath, check_outputs
 from inertia.poses.orient import Up
-from inertia.workflows.batch.inputs import as_paths, find_inputs
 from inertia.workflows.batch.rows import RowLayout
 from inertia.workflows.batch.run import earlier_rows, run_batch
 from inertia.workflows.batch.task import Row, Task
-from inertia.workflows.posing import added_suffix, check_pose_options, orient_file
+from inertia.workflows.companions import added_suffix, companions_of
+from inertia.workflows.inputs import as_paths, find_bodies
+from inertia.workflows.options import LoadOptions
+from inertia.workflows.posing import check_pose_options, orient_file
 
 # Marks an output folder inside an input folder, so that the next run does not take its files for inputs.
 MARKER = ".inertia-output"
@@ -72,6 +72,7 @@ def orient_files(
     rest: int | None = None,
     box: bool = False,
     also: StrPath | Iterable[StrPath] = (),
+    also_units: str | None = None,
     overwrite: bool = False,
     **options: Any,
 ) -> list[Row]:
@@ -80,13 +81,12 @@ def orient_files(
     Given an `output` folder, each file is written there in its pose, under its path below the inputs' common folder.
     `also` gives the files that move with each: a folder of namesakes, or a name such as "{stem}_collision.stl".
     """
-    check_pose_options(axes, up, rest, box)
-    parse_units(options.get("units"))
-    parse_units(options.get("also_units"))
+    check_pose_options(axes, up, rest, box, also_units)
     given, saved = as_paths(paths), None if rows is None else Path(rows)
     folder = None if output is None else Path(output).absolute()
     is_ours = folder is not None and (folder / MARKER).exists()
-    files = find_inputs(given, outputs=earlier_rows(saved) + ([folder] if folder and is_ours else []))
+    outputs = earlier_rows(saved) + ([folder] if folder and is_ours else [])
+    files = find_bodies(given, LoadOptions(**options), outputs=outputs, robots=not (folder or also))
     entries = as_paths(also)
     groups = _groups(given, files, entries)
     files = [*groups, *(file for others in groups.values() for file in others)]
@@ -98,7 +98,15 @@ def orient_files(
         if overwrite:  # each task knows only of its own input
             check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files)
         _prepare(folder, [*given, *entries], files)
-    settings = {"axes": axes, "up": up, "rest": rest, "box": box, "overwrite": overwrite, **options}
+    settings = {
+        "axes": axes,
+        "up": up,
+        "rest": rest,
+        "box": box,
+        "also_units": also_units,
+        "overwrite": overwrite,
+        **options,
+    }
     tasks = []
     for file, others in groups.items():
         pairs = tuple((other.absolute(), targets.get(other)) for other in others)
@@ -152,7 +160,7 @@ def _targets(given: Sequence[Path], files: Sequence[Path], folder: Path, rows: P
 def _prepare(folder: Path, given: Sequence[Path], files: Sequence[Path]) -> None:
     place = folder.resolve()
     with naming(folder):
-        if folder.is_file() or (folder.suffix.lower() in SUFFIXES and not folder.exists()):
+        if folder.is_file() or (folder.suffix.lower() in GEOMETRY_SUFFIXES and not folder.exists()):
             raise InertiaError("a batch needs a folder for its output, and this names a file")
         is_searched = any(place.is_relative_to(path.resolve()) for path in given)
         if is_searched and any(file.resolve().is_relative_to(place) for file in files):

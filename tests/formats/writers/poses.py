@@ -11,7 +11,7 @@ from scipy.spatial.transform import RigidTransform
 
 from inertia.base.errors import naming
 from inertia.base.units import parse_units
-from inertia.formats.load import read_content
+from inertia.formats.read import read_content
 from inertia.formats.write import write_moved
 from tests.formats.samples import write
 from tests.solids import TURN

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from tests.formats import samples
 from tests.formats.samples import CORNERS, TRIANGLES, write
 from tests.formats.writers.poses import POSE, QUARTER, RED, assert_same_points, flattened, png, rewritten

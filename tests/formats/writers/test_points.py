@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from inertia import load
 from inertia.base.errors import InertiaError
-from inertia.formats.load import load
 from tests.formats.samples import POINTS, WATER, npy, xlsx
 from tests.formats.writers.poses import POSE, QUARTER, rewritten
 

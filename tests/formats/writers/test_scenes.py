@@ -10,7 +10,7 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose
 
-from inertia.formats.load import read_surface
+from inertia.formats.read import read_surface
 from tests.formats.samples import CORNERS, TRIANGLES, lines, write
 from tests.formats.writers.poses import POSE, RED, assert_same_points, flattened, png, rewritten
 

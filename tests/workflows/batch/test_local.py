@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from inertia import InertiaError
-from inertia.workflows.batch.inputs import find_inputs
 from inertia.workflows.batch.rows import RowLayout
 from inertia.workflows.batch.run import run_batch
 from inertia.workflows.batch.task import Task
+from inertia.workflows.inputs import find_bodies
+from inertia.workflows.options import LoadOptions
 from tests.windows import needs_signals, needs_symlinks
 from tests.workflows.batch.jobs import by_name
 
@@ -69,10 +70,10 @@ def test_refusals_come_before_the_work(cli, folder, arguments, cause):
 def test_links_neither_loop_nor_repeat(folder):
     (folder / "deep" / "up").symlink_to(folder)
     (folder / "twin.stl").symlink_to(folder / "a.stl")
-    assert len(find_inputs(folder)) == 4
+    assert len(find_bodies(folder, LoadOptions())) == 4
     (folder / "empty").mkdir()
     with pytest.raises(InertiaError, match="no meshes"):
-        find_inputs(folder / "empty")
+        find_bodies(folder / "empty", LoadOptions())
 
 
 def test_a_dead_worker_costs_one_file(tmp_path):

@@ -1,6 +1,5 @@
 """From a file to a simulator's text."""
 
-import os
 import re
 import zlib
 from collections.abc import Iterable
@@ -11,8 +10,9 @@ from inertia.base.errors import InertiaError, naming
 from inertia.bodies.mesh import Mesh
 from inertia.export.collision import check_collision, has_thickness, hollow_share, solid_surfaces
 from inertia.export.inertials import to_mjcf, to_sdf, to_urdf, to_usd
-from inertia.formats.files import Kind, StrPath, check_outputs, writing
-from inertia.formats.load import load
+from inertia.formats.files import Kind, StrPath, check_outputs, path_from, writing
+from inertia.workflows.load import read_body
+from inertia.workflows.options import LoadOptions
 
 WRITERS: dict[str, Any] = {"urdf": to_urdf, "sdf": to_sdf, "mjcf": to_mjcf, "usd": to_usd}
 FORMAT_OF_SUFFIX = {".urdf": "urdf", ".sdf": "sdf", ".mjcf": "mjcf", ".usd": "usd", ".usda": "usd"}
@@ -36,25 +36,27 @@ def chosen_format(name: str | None, output: StrPath | None) -> str:
 
 
 def export_file(
-    path: StrPath,
-    to: str,
+    path: Path,
+    options: LoadOptions,
     *,
+    to: str | None,
     whole: bool,
     name: str | None,
     collision: str | None,
     output: Path | None,
     overwrite: bool,
-    **options: Any,
 ) -> tuple[str, list[str]]:
-    """The text, and notes on what was assumed. Any meshes that it needs are saved beside the `output`."""
+    """The text, and notes on what was assumed. Given an `output`, it is saved there, with any meshes beside it."""
+    to = chosen_format(to, output)
+    check_outputs(output, inputs=[path])
     check_collision(collision, whole)
-    body, folder = load(path, **options), output and output.parent
-    arguments: dict[str, Any] = {"whole": whole, "name": Path(path).stem if name is None else name}
+    body, folder = read_body(path, options)[0], output and output.parent
+    arguments: dict[str, Any] = {"whole": whole, "name": path.stem if name is None else name}
     mesh = body if isinstance(body, Mesh) else None
     notes = [*body.notes, *(repair.description for repair in (mesh.repairs if mesh else ()))]
     if whole and to in ("urdf", "sdf"):
-        if mesh and _simulators_read(Path(path), mesh):
-            arguments |= {"mesh": path_from(folder, Path(path)), "mesh_scale": body.scale}
+        if mesh and _simulators_read(path, mesh):
+            arguments |= {"mesh": path_from(folder, path), "mesh_scale": body.scale}
         elif mesh and folder is None:
             notes.append(
                 "the model shows the equivalent box, as not every simulator reads this mesh; -o saves one that they do"
@@ -70,7 +72,10 @@ def export_file(
                 "--collision parts keeps its hollows open"
             )
     with naming(path):
-        return WRITERS[to](body, collision=collision, **arguments), notes
+        text = WRITERS[to](body, collision=collision, **arguments)
+    if output is not None:
+        save_export(text, output, to, whole=whole, inputs=[path], overwrite=overwrite)
+    return text, notes
 
 
 def save_export(text: str, path: StrPath, to: str, *, whole: bool, inputs: Iterable[StrPath], overwrite: bool) -> None:
@@ -93,14 +98,6 @@ def _kind(to: str, whole: bool, new: bytes = b"") -> Kind:
         return old in (new, _signed(content, to, whole), _signed(content, to, False))
 
     return Kind(f"an unedited {'model' if whole else 'inertial'} that inertia wrote", is_unedited)
-
-
-def path_from(folder: StrPath | None, file: Path) -> str:
-    """The file's path from the folder, or its absolute path if there is no folder or no way from it."""
-    target = file.parent.resolve() / file.name
-    if folder is None or Path(folder).resolve().drive != target.drive:
-        return target.as_posix()
-    return Path(os.path.relpath(target, Path(folder).resolve())).as_posix()
 
 
 def _simulators_read(path: Path, mesh: Mesh) -> bool:

@@ -1,21 +1,17 @@
 """Auditing many files, and those in folders."""
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table
-from inertia.formats.decoding import as_utf8
 from inertia.robots.accepting import Accepted
 from inertia.robots.audit import Auditor
 from inertia.robots.findings import Audit
 from inertia.robots.formats.read import Arguments, Packages, is_xacro, read_model
-
-_ROBOT = re.compile(rb"<(link|body)\b")
-_ROOT = re.compile(rb"<(robot|sdf|mujoco)[\s>]")
+from inertia.workflows.catalogue import looks_like_a_robot
+from inertia.workflows.inputs import find_files
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,12 +33,10 @@ def audit_files(
 ) -> list[Audit | Unaudited]:
     """One result for each file. A xacro file is expanded only if it is named, as that runs its code."""
     named = {path.resolve() for path in paths}
-    files = {file.resolve(): file for path in paths for file in (_robots_under(path) if path.is_dir() else [path])}
-    if not files:
-        raise InertiaError(f"{', '.join(map(str, paths))}: there is no URDF, MJCF or SDF file here")
     results: dict[Path, Audit | Unaudited] = {}
     included: set[Path] = set()
-    for real, file in files.items():
+    for file in find_files(paths, looks_like_a_robot, "there is no URDF, MJCF or SDF file here"):
+        real = file.resolve()
         if is_xacro(file) and real not in named:
             results[real] = Unaudited(str(file), "skipped", "expanding xacro runs its code; name the file to audit it")
             continue
@@ -54,21 +48,3 @@ def audit_files(
             results[real] = Unaudited(str(file), "refused", str(error))
     # A fragment is audited as part of the file that includes it.
     return [result for real, result in results.items() if isinstance(result, Audit) or real not in included]
-
-
-def _robots_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (file for file in files if file.is_file() and _is_robot(file))
-
-
-def _is_robot(file: Path) -> bool:
-    """Other things also end in .xml and .sdf, such as manifests, worlds and molecules."""
-    if file.suffix.lower() not in (".xml", ".sdf"):
-        return file.suffix.lower() in (".urdf", ".mjcf", ".xacro")
-    try:
-        text = as_utf8(file.read_bytes())
-    except (OSError, InertiaError):
-        return True  # it gets a result that says so
-    return bool(_ROOT.search(text) and (_ROBOT.search(text) or b"<include" in text) and b"<world " not in text)

@@ -2,22 +2,16 @@
 
 import math
 import re
-from typing import TYPE_CHECKING
 
 from inertia.base.arrays import Floats, finite_array
 from inertia.base.errors import InertiaError
 from inertia.base.units import METRES_PER_UNIT, unit_size
+from inertia.bodies.composite import MassProperties
 
-if TYPE_CHECKING:
-    from inertia.bodies.composite import MassProperties
-
-Point = tuple[str, str, str]
-
-POINT_HELP = "In metres where the unit is known, or each with its unit, as in 0 0 50mm."
 _FAR = 20  # radii of gyration
 
 
-def point_of(words: Point, body: "MassProperties", flag: str) -> Floats:
+def point_of(words: tuple[str, str, str], body: MassProperties, flag: str) -> Floats:
     """The point in the body's coordinates. Bare numbers that look like the file's own, not metres, are refused."""
     lengths = [_length(word, flag) for word in words]
     point = finite_array([value * (metres or 1) for value, metres in lengths], flag)
@@ -29,7 +23,7 @@ def point_of(words: Point, body: "MassProperties", flag: str) -> Floats:
         if any(value and not metres for value, metres in lengths):
             raise InertiaError(f"{flag} has a unit on only some of its numbers; put one on each, as in 10mm 0 50mm")
         return point
-    scale, center = getattr(body, "scale", 1.0), body.center_of_mass
+    scale, center = body.scale, body.center_of_mass
     as_metres, as_in_file = math.dist(point, center), math.dist(point * scale, center)
     if as_metres > max(_FAR * body.radii_of_gyration[2], 2 * as_in_file):
         unit = next((name for name, metres in METRES_PER_UNIT.items() if math.isclose(metres, scale)), "mm")
