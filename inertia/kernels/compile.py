@@ -1,8 +1,8 @@
 """Decorators that compile a loop with numba on its first call, so that importing it costs nothing.
 
 A kernel takes C-contiguous arrays, ints and floats, and runs without the GIL. One that returns arrays only reads its
-arguments; one that returns nothing or an int may fill them. Whatever it calls or reads lives in this folder, as the
-cache is keyed on this folder's source.
+arguments; one that returns nothing or an int may fill them. Whatever it calls or reads lives in this folder or in the
+file of its formula, as the cache is keyed on their source.
 """
 
 import functools
@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Signature = tuple[tuple[str, int, bool], ...]  # each argument's dtype, its dimensions, and whether it can be written to
+Signature = tuple[tuple[Any, int, bool], ...]  # each argument's dtype, its dimensions, and whether it can be written to
 
 _unregistered_helpers: list[tuple[Callable[..., Any], Callable[..., Any]]] = []  # what is called, and what runs
 _lock = threading.Lock()
@@ -29,15 +29,15 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit numba halfway th
 
 def helper(function: Function) -> Function:
     """Let kernels call the function. It stays plain Python, so a NumPy definition can call it on whole arrays."""
-    return helper_for(function)(function)
+    return compiled_as(function)(function)
 
 
-def helper_for(plain: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Run the decorated function wherever a kernel calls `plain`, whose own body is for Python alone."""
+def compiled_as(body: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Run `body` wherever a kernel calls the decorated function, whose own body is for NumPy alone."""
 
-    def register(body: Function) -> Function:
+    def register(plain: Function) -> Function:
         _unregistered_helpers.append((plain, body))
-        return body
+        return plain
 
     return register
 
@@ -53,10 +53,14 @@ def summing_kernel(function: Callable[..., Any]) -> "Kernel":
 
 
 class Kernel:
-    """A function that is compiled once for each combination of argument types. `function` stays plain Python."""
+    """A function that is compiled once for each combination of argument types. `function` stays plain Python.
 
-    def __init__(self, function: Callable[..., Any], reorder: bool) -> None:
+    A loop that serves several formulas is told which `formula` it calls, so that each has a cache of its own.
+    """
+
+    def __init__(self, function: Callable[..., Any], reorder: bool, formula: Callable[..., Any] | None = None) -> None:
         self.function = function
+        self.formula = formula or function
         self.reorder = reorder
         self._fills = function.__annotations__["return"] in (None, int)
         self._compiled: dict[Signature, Callable[..., Any]] = {}
@@ -69,9 +73,9 @@ class Kernel:
                     self._compiled[signature] = self._compile(signature)
         return self._compiled[signature](*arguments)
 
-    def _kind(self, argument: Any) -> tuple[str, int, bool]:
+    def _kind(self, argument: Any) -> tuple[Any, int, bool]:
         if isinstance(argument, np.ndarray):
-            return argument.dtype.char, argument.ndim, self._fills and argument.flags.writeable
+            return argument.dtype, argument.ndim, self._fills and argument.flags.writeable
         return "d" if isinstance(argument, float | np.floating) else "q", 0, False
 
     def _compile(self, signature: Signature) -> Callable[..., Any]:
@@ -86,7 +90,7 @@ class Kernel:
         fastmath = {"reassoc", "contract", "nsz"} if self.reorder else False
         jit = functools.partial(numba.njit, [tuple(types)], nogil=True, error_model="numpy", fastmath=fastmath)
 
-        folder = _cache_folder(self.function.__name__, repr((signature, numba.__version__)))
+        folder = _cache_folder(self.formula, repr((signature, numba.__version__)))
         if folder is None or not any(folder.rglob("*.nbc")):
             _explain_the_wait()
         if folder is not None:
@@ -106,7 +110,7 @@ def _register(plain: Callable[..., Any], body: Callable[..., Any]) -> None:
     overload(plain, jit_options={"forceinline": True, "error_model": "numpy"}, strict=False)(lambda *types: body)
 
 
-def _cache_folder(name: str, variant: str) -> Path | None:
+def _cache_folder(formula: Callable[..., Any], variant: str) -> Path | None:
     """A folder for one variant of one kernel, or None where none can be written.
 
     By itself, numba misses a change to a callee in another file, and two processes that store different variants at
@@ -115,7 +119,8 @@ def _cache_folder(name: str, variant: str) -> Path | None:
     import platformdirs
 
     root = os.environ.get("INERTIA_CACHE_DIR") or platformdirs.user_cache_dir("inertia")
-    folder = Path(root, f"{name}-{hashlib.sha256(_source() + variant.encode()).hexdigest()[:16]}").absolute()
+    digest = hashlib.sha256(_source(formula.__code__.co_filename) + variant.encode()).hexdigest()
+    folder = Path(root, f"{formula.__name__}-{digest[:16]}").absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -125,8 +130,8 @@ def _cache_folder(name: str, variant: str) -> Path | None:
 
 
 @functools.cache
-def _source() -> bytes:
-    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+def _source(file: str) -> bytes:
+    return b"".join(path.read_bytes() for path in [Path(file), *sorted(Path(__file__).parent.rglob("*.py"))])
 
 
 @functools.cache

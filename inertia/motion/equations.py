@@ -14,7 +14,7 @@ from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import ROUNDING
 from inertia.motion.stepping import Rates
-from inertia.motion.top import axes_of, top_of
+from inertia.motion.top import top_of
 
 Torque = Callable[[float, Floats, Rotation], ArrayLike]
 
@@ -40,7 +40,8 @@ class Equations:
     def of(
         cls, body: MassProperties, weight: Floats, rotor: Floats, torque: Torque | ArrayLike | None, dissipation: float
     ) -> Self:
-        top, axes, line = top_of(body), axes_of(body), body.symmetry == "linear"
+        top, line = top_of(body), body.symmetry == "linear"
+        axes = top.axes
         if line and rotor.any():
             raise InertiaError("a line has no moment about itself to carry a `rotor=`; give it a thickness")
         frame, factor = np.zeros((7, 7)), top[2] / body.principal_moments[2]

@@ -1,23 +1,28 @@
 """Torque-free motion in closed form."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.base.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, Ints, finite_array
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.bodies.body import Body, mass_properties
-from inertia.kernels.spin import evolve, evolve_compiled
 from inertia.kernels.switch import choose
+from inertia.motion.jacobi import RECORD, compose, half_angle, sample, sample_compiled
 from inertia.motion.motion import Motion
-from inertia.motion.top import axes_of, top_of
+from inertia.motion.orbit import orbit_through, past_separatrix
+from inertia.motion.top import Top, top_of
 
-_BLOCK = 1 << 14  # samples in one call of the kernel
-_SET_UP = 8  # a state's set-up costs about as much as this many samples
-_LARGE = 1_000_000  # samples; a state counts as 300, so a fit or a sweep over states gets there too
+_BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
+_LARGE = 1_000_000  # samples
 _LONGEST_TURN = 1e15  # radians; rounding then moves the phase by some tenths of a radian
+_FRAMES = np.array(
+    [[[0.0, 0, 1], [0, -1, 0], [1, 0, 0]], np.eye(3)]
+)  # a, b and c when ω circles the first axis or the last
 
 
 def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None) -> Motion:
@@ -34,7 +39,7 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
     ((501, 3), array([ 33.3,  99.9, 166.4]))
     """
     properties = mass_properties(body)
-    constants, axes = np.array(top_of(properties)), axes_of(properties)
+    top = top_of(properties)
     omega, times, states = checked_start(omega, times, attitude)
     if _largest(omega) * _largest(times) > _LONGEST_TURN:
         raise InertiaError(
@@ -43,20 +48,13 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
         )
 
     count, samples = omega.size // 3, times.size
-    instants = times.reshape(samples)
     rates, quaternions, periods = np.empty((count, samples, 3)), np.empty((count, samples, 4)), np.empty((count, 3))
-    fill = choose(evolve, evolve_compiled, count * (samples + 300), _LARGE)
+    loop = choose(sample, sample_compiled, count * (samples + 1), _LARGE)
 
-    def fill_states(rows: slice) -> None:
-        def fill_times(run: slice) -> None:
-            outputs = [series[rows, run].reshape(rows.stop - rows.start, -1) for series in (rates, quaternions)]
-            with np.errstate(all="ignore"):  # a period may be infinite, and a line may have no momentum
-                fill(constants, axes, states[rows], instants[run], *outputs, periods[rows])
+    def solve_block(rows: slice) -> None:
+        _solve(top, states[rows], times.reshape(samples), loop, rates[rows], quaternions[rows], periods[rows])
 
-        # Only a lone state has more than one run, so each block is contiguous. With no times, periods are still due.
-        map_blocks(fill_times, max(samples, 1), _BLOCK)
-
-    map_blocks(fill_states, count, max(_BLOCK // (samples + _SET_UP), 1))
+    map_blocks(solve_block, count, _BLOCK)
     shape = omega.shape[:-1] + times.shape
     period, precession_period, nearest_flip = periods[0].tolist() if omega.ndim == 1 else periods.T.copy()
     return Motion(
@@ -68,6 +66,78 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
         precession_period,
         nearest_flip,
     )
+
+
+@np.errstate(all="ignore")  # a period may be infinite, and a line may have no momentum
+def _solve(
+    top: Top, states: Floats, times: Floats, loop: Callable[..., None], omega: Floats, turns: Floats, periods: Floats
+) -> None:
+    """Sort the states by the kind of their motion, and fill in the samples and the periods of each kind at once."""
+    columns = states.T.copy() if len(states) > 1 else states[0]  # NumPy is far quicker on numbers than on short arrays
+    # A power of two brings any speed near 1 and changes no digit.
+    scale = 2.0 ** (np.frexp(np.abs(columns[:3]).max(axis=0))[1] - 1)
+    principal = top.axes @ (columns[:3] / scale)
+    speed = np.sqrt(np.vecdot(principal, principal, axis=0))
+    principal[np.abs(principal) <= top.noise * speed] = 0
+    w0, w1, w2 = principal
+
+    lower, upper = top.lower_gap, top.upper_gap
+    excess = past_separatrix(top, w0, w2)
+    about_largest = (excess >= 0) & (upper > 0)
+    # These are 2E·I₂ − L² and L² − 2E·I₀, each times a gap, so that k² is the lesser over the greater.
+    first = lower * (top.smallest * (lower + upper) * w0 * w0 + top.middle * upper * w1 * w1)
+    last = upper * (top.largest * (lower + upper) * w2 * w2 + top.middle * lower * w1 * w1)
+    hyperbolic = (2 * first > last) & (2 * last > first)
+    circling = (np.where(about_largest, w2, w0) != 0) & (lower + upper > 0)
+    kinds = circling * (1 + about_largest + 2 * hyperbolic)
+
+    periods[:] = math.inf
+    for kind in set(kinds.ravel().tolist()) - {0}:
+        rows = (kinds.ravel() == kind).nonzero()[0]
+        some = rows if columns.ndim > 1 else ...
+        is_hyperbolic, is_about_largest = divmod(kind - 1, 2)
+        frame = _FRAMES[is_about_largest]
+        orbit, (periods[rows, 0], periods[rows, 1], periods[rows, 2]) = orbit_through(
+            top,
+            frame @ principal[:, some],
+            excess[some][()],
+            scale[some][()],
+            about_largest=is_about_largest,
+            hyperbolic=is_hyperbolic,
+        )
+        records = np.array([*orbit, *columns[3:, some]]).T.ravel().view(RECORD)
+        _sample_in_blocks(loop, records, (frame @ top.axes).ravel(), is_hyperbolic, times, rows, omega, turns)
+
+    # ω stays as it is where it has no axis to circle, or lies on that axis.
+    steady = ~circling | ((w1 == 0) & ((w0 == 0) | (w2 == 0)))
+    if steady.any():
+        rows = np.flatnonzero(steady)
+        rates, speeds = states[rows, None, :3], np.reshape(speed * scale, (-1, 1))[rows]
+        periods[:, 1] = np.where(circling, periods[:, 1], math.tau / (speed * scale))
+        sine, cosine = half_angle(speeds / math.tau * times, 0.0)
+        axis = np.nan_to_num(rates.T[:, 0, :, None] / speeds)
+        omega[rows], turns[rows] = rates, np.stack(compose(states.T[3:, rows, None], (*sine * axis, cosine)), axis=-1)
+
+
+def _sample_in_blocks(
+    loop: Callable[..., None],
+    records: Any,
+    axes: Floats,
+    hyperbolic: int,
+    times: Floats,
+    rows: Ints,
+    omega: Floats,
+    turns: Floats,
+) -> None:
+    outputs = omega.reshape(-1, 3), turns.reshape(-1, 4)
+
+    def sample_some(some: slice) -> None:
+        def sample_run(run: slice) -> None:
+            loop(records[some], axes, hyperbolic, times[run], rows[some] * len(times) + run.start, *outputs)
+
+        map_blocks(sample_run, len(times), _BLOCK)
+
+    map_blocks(sample_some, len(rows), _BLOCK // (len(times) + 1) + 1)
 
 
 def checked_start(omega: ArrayLike, times: ArrayLike, attitude: Any) -> tuple[Floats, Floats, Floats]:

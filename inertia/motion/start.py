@@ -8,10 +8,9 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
-from inertia.kernels.spin import TINY
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.spin import spin
-from inertia.motion.top import top_of
+from inertia.motion.top import TINY, top_of
 
 DEFAULT_NUDGE = 1e-3
 MOST_SAMPLES = 10_000_000
@@ -33,7 +32,7 @@ def nudged_omega(body: Body, axis: str | int = "middle", rate: float = 1.0, nudg
         raise InertiaError(f"unknown axis {axis!r}; name it by its moment: smallest, middle or largest")
     index = AXIS_NAMES.index(name) if name in AXIS_NAMES else int(name)
     rate, nudge = float(finite_array(rate, "rate", ())), float(finite_array(nudge, "nudge", ()))
-    least = 2 * max(top.noise, TINY)
+    least = 2 * top.noise
     if 0 < abs(nudge) < least:
         raise InertiaError(
             f"a nudge of {nudge:g} is lost in the rounding of this body's principal axes; "
@@ -125,7 +124,7 @@ def settling_time(body: Body, omega: ArrayLike, dissipation: float) -> float:
         )
         if dissipation and aside and not tied and properties.symmetry != "linear":
             folds = 5 + math.log(max(momentum[axis] / aside, 1))
-            duration += folds * top[axis] * top[axis + 1] / (dissipation * size * gap)
+            duration += folds * math.prod(top[:3][axis : axis + 2]) / (dissipation * size * gap)
     return duration or _telling_duration(body, omega, math.hypot(*omega))
 
 

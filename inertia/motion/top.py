@@ -1,31 +1,58 @@
 """A body as Euler's equations see it."""
 
 import decimal
-import functools
 import math
+import weakref
+from typing import NamedTuple
 
 import numpy as np
 
 from inertia.base.arrays import EPSILON, Floats
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
-from inertia.kernels.spin import Top
 from inertia.mass.principal import ROUNDING
 
+TINY = 1e-300  # a component under this fraction of ω counts as zero
 _WIDE = decimal.Context(prec=40)
 _LINE = 1e-30  # a smallest moment under this share of the largest leaves the other two equal
 
 
-@functools.lru_cache(maxsize=32)
+class Top(NamedTuple):
+    """A body in its principal frame. Its moments are scaled by a power of two, so that no unit overflows or rounds."""
+
+    smallest: float
+    middle: float
+    largest: float
+    lower_gap: float  # middle − smallest
+    upper_gap: float  # largest − middle
+    slope: float  # |ω₂ / ω₀| on the separatrix
+    slope_rest: float  # what rounding took from the slope
+    noise: float  # the fraction of ω that is lost in turning it into this frame
+    axes: Floats  # as rows
+
+
+_tops: weakref.WeakKeyDictionary[MassProperties, Top] = weakref.WeakKeyDictionary()
+
+
 def top_of(body: MassProperties) -> Top:
-    """The principal moments and their gaps, scaled by a power of two so that no unit overflows or rounds."""
+    """It is found once for each body, and forgotten with the body."""
+    if (top := _tops.get(body)) is None:
+        top = _tops[body] = _new_top(body)
+    return top
+
+
+def _new_top(body: MassProperties) -> Top:
     if body.symmetry == "point":
         raise InertiaError("all the mass is at one point, which has no moment of inertia and so no spin; give a body")
     exponent = -math.frexp(body.principal_moments[2])[1]
     moments = np.ldexp(body.principal_moments, exponent).tolist()
     spreads = np.ldexp(body.principal_second_moments, exponent).tolist()
     # A diagonal tensor is taken at its word. Diagonalising any other leaves rounding in the moments and the axes.
-    noise = ROUNDING if _has_products(body.tensor) else 0.0
+    noise, axes = ROUNDING, np.array(body.principal_axes)
+    if not (body.tensor[0, 1] or body.tensor[0, 2] or body.tensor[1, 2]):
+        # `principal_axes` may swap two whose moments are an ulp apart, which a needle feels.
+        first, second, _ = np.eye(3)[np.lexsort((-np.diag(body.second_moment), np.diag(body.tensor)))]
+        noise, axes = TINY, np.array([first, second, np.cross(first, second)])
     with decimal.localcontext(_WIDE):
         exact = [decimal.Decimal(moment) for moment in moments]
         gaps = []
@@ -39,16 +66,7 @@ def top_of(body: MassProperties) -> Top:
             gaps[1] = decimal.Decimal(0)
         slope = (exact[0] * gaps[0] / (exact[2] * gaps[1])).sqrt() if gaps[1] else decimal.Decimal(0)
         rest = slope - decimal.Decimal(float(slope))
-    return Top(moments[0], moments[1], moments[2], float(gaps[0]), float(gaps[1]), float(slope), float(rest), noise)
-
-
-@functools.lru_cache(maxsize=32)
-def axes_of(body: MassProperties) -> Floats:
-    """The axes of `top_of`'s moments. `principal_axes` may swap two that are an ulp apart, which a needle feels."""
-    if _has_products(body.tensor):
-        return np.ascontiguousarray(body.principal_axes)
-    first, second, _ = np.eye(3)[np.lexsort((-np.diag(body.second_moment), np.diag(body.tensor)))]
-    return np.array([first, second, np.cross(first, second)])
+    return Top(*moments, *map(float, (*gaps, slope, rest)), noise, axes)  # type: ignore[call-arg, arg-type]
 
 
 def held_at(body: MassProperties, pivot: Floats | None) -> MassProperties:
@@ -56,7 +74,3 @@ def held_at(body: MassProperties, pivot: Floats | None) -> MassProperties:
     if pivot is None:
         return body
     return MassProperties.from_tensor(body.tensor_about(pivot), body.mass, pivot)._with(units=body.units)
-
-
-def _has_products(tensor: Floats) -> bool:
-    return bool(tensor[0, 1] or tensor[0, 2] or tensor[1, 2])

@@ -50,12 +50,12 @@ def test_nowhere_to_write(tmp_path):
     assert finish(start(tmp_path / "file" / "cache"))[0] == ["12.0", "True"]
 
 
-def test_a_change_to_any_kernel_file_leaves_the_old_cache(tmp_path, monkeypatch):
+def test_a_change_to_any_kernel_file_or_to_the_formula_leaves_the_old_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("INERTIA_CACHE_DIR", str(tmp_path))
-    before, source = compile._cache_folder("name", "variant"), compile._source()
-    assert Path(tiles.__file__).read_bytes() in source
-    monkeypatch.setattr(compile, "_source", lambda: source + b"#")
-    assert compile._cache_folder("name", "variant") != before
+    before, source = compile._cache_folder(finish, "variant"), compile._source(__file__)
+    assert Path(tiles.__file__).read_bytes() in source and Path(__file__).read_bytes() in source
+    monkeypatch.setattr(compile, "_source", lambda file: source + b"#")
+    assert compile._cache_folder(finish, "variant") != before
 
 
 def test_small_jobs_need_no_compiler(tmp_path):

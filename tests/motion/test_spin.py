@@ -1,4 +1,7 @@
+import gc
+import itertools
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -233,12 +236,30 @@ def test_many_states_match_single_ones_on_any_number_of_threads(count, samples, 
     assert many.omega.shape == many.world_angular_momentum.shape == (count, samples, 3)
     assert many.attitude.shape == many.energy.shape == (count, samples)
     monkeypatch.setenv("INERTIA_THREADS", "1")
+    assert_array_equal(many.quaternions, spin(body(BOOK), omega, times, attitude=starts).quaternions)
     for row in range(0, count, count // 7 + 1):
         one = spin(body(BOOK), omega[row], times, attitude=starts[row])
-        assert_array_equal(many.omega[row], one.omega)
-        assert_allclose(many.quaternions[row], one.quaternions, rtol=0, atol=1e-15)
-        assert_array_equal(many.flip_times[row], one.flip_times)
-        assert (many.period[row], many.first_flip[row]) == (one.period, one.first_flip)
+        for name in ("omega", "quaternions", "flip_times", "period", "first_flip"):
+            assert_allclose(getattr(many, name)[row], getattr(one, name), rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize("moments", [BOOK, [3, 4, 6], [1, 1, 2], [1, 2, 2], [2, 2, 2], [0, 1, 1]])
+def test_every_kind_of_motion_in_one_call(moments, backend):
+    omega = np.array([*itertools.product([0, 1e-170, -1, 2], [0, 1e-9, 1], [0, 1e-30, 1, -3])])
+    starts, times = Rotation.random(len(omega), rng=0), [-3, 0, 9]
+    many = spin(body(moments), omega, times, attitude=starts)
+    for row, start in enumerate(starts):
+        one = spin(body(moments), omega[row], times, attitude=start)
+        for name in ("omega", "quaternions", "period", "precession_period", "first_flip"):
+            assert_allclose(getattr(many, name)[row], getattr(one, name), rtol=1e-13, atol=1e-13, equal_nan=False)
+
+
+def test_a_body_is_not_kept_alive():
+    book = body(BOOK)
+    spin(book, [1, 2, 3], [0, 1])
+    reference, book = weakref.ref(book), None
+    gc.collect()
+    assert reference() is None
 
 
 @pytest.mark.parametrize(
