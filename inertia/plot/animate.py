@@ -12,17 +12,16 @@ from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body, as_body, mass_properties
+from inertia.bodies.body import Body, as_body
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.stability import stability
-from inertia.motion.top import held_at
 from inertia.plot import track
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
 from inertia.plot.motion import plot_omega
-from inertia.plot.movie import Animation, check_frames
-from inertia.plot.pieces import Piece, arrow
+from inertia.plot.movie import Animation
+from inertia.plot.pieces import arrow
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
 from inertia.plot.top import PATH_COLOR, Stand, plot_tilt
 from inertia.plot.track import Track
@@ -46,9 +45,7 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
     >>> animate_spin(book, spin(book, [0, 1, 0.01], np.linspace(0, 40, 400)), frames=100)
     Animation of 100 frames, from 0 to 40 s
     """
-    check_frames(frames)
     shown = track.evenly_timed(motion, STEP, frames)
-    held = held_at(motion.mass_properties, motion.pivot)
     chart = None
     if ax is None:
         figure = Figure(figsize=(9.6, 5.4))
@@ -56,9 +53,8 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
         chart = figure.add_axes((0.61, 0.13, 0.36, 0.52))
         _key(figure, motion, loc="upper left", bbox_to_anchor=(0.595, 0.96), ncols=1)
     ax = axes_or_new(ax, solid=True)
-    if motion.gravity:
-        return _animation([_top_panel(ax, chart, body, shown, motion)], motion)
-    return _animation([_free_panel(ax, chart, track.model_of(body, held), shown, motion)], motion)
+    panel = _top_panel if motion.gravity else _free_panel
+    return _animation([panel(ax, chart, body, shown, motion)], motion)
 
 
 def animate_axes(
@@ -76,13 +72,11 @@ def animate_axes(
     >>> [ax.get_title() for ax in animate_axes(t_handle()).figure.axes[:3]]
     ['smallest moment: stable', 'middle moment: flips', 'largest moment: stable']
     """
-    check_frames(frames)
     body = as_body(body, "a figure")
-    properties = mass_properties(body)
-    verdicts, model = stability(properties, rate), track.model_of(body, properties)
-    motions = track.three_spins(properties, rate, nudge, duration)
+    verdicts = stability(body, rate)
+    motions = track.three_spins(body, rate, nudge, duration)
     times = track.evenly_timed(motions[1], STEP, frames).times
-    shown = [spin(properties, motion.omega[0], times) for motion in motions]
+    shown = [spin(body, motion.omega[0], times) for motion in motions]
     charts: Sequence[Axes | None] = [None] * 3
     if ax is None:
         figure = Figure(figsize=(10.8, 6.1))
@@ -103,7 +97,7 @@ def animate_axes(
     for scene, chart, motion, whole, verdict, label, color in zip(
         ax, charts, shown, motions, verdicts, verdicts.labels, AXIS_COLORS, strict=True
     ):
-        panels.append(_free_panel(axes_or_new(scene, solid=True), chart, model, motion, whole))
+        panels.append(_free_panel(axes_or_new(scene, solid=True), chart, body, motion, whole))
         title = f"{label} moment: {track.outcome(verdict, whole, times[-1])}"
         scene.set_title(title, color=color, size=15 if len(title) < 26 else 13, weight="bold")
         if chart is not None:
@@ -113,7 +107,7 @@ def animate_axes(
 
 
 def _key(figure: Figure, motion: Motion, **place: Any) -> None:
-    names = axis_labels(held_at(motion.mass_properties, motion.pivot).ties)
+    names = axis_labels(motion._held.ties)
     axes = [(f"{name} moment", color, "o") for name, color in zip(names, AXIS_COLORS, strict=True)]
     entries = [
         ("L, angular momentum" + ("" if motion.rotor is None else ", with the rotor's"), MOMENTUM_COLOR, ">"),
@@ -180,14 +174,14 @@ class _Panel:
             self.cursor.set_xdata([self.track.motion.times[frame]] * 2)
 
 
-def _free_panel(ax: Axes3D, chart: Axes | None, model: list[Piece], motion: Motion, whole: Motion) -> _Panel:
+def _free_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:
     """The body with its principal axes, and its ω. The bead on the axis that the spin starts about leaves a trail."""
     shown, upright = Track.of(motion), track.keeps_momentum(motion)
     open_frame(ax, (0, 0, 0.34 if upright else 0), 1.6 if upright else 1.95)
     ax.view_init(16, -58)
-    solid = SolidArtist(ax, model)
+    solid = SolidArtist(ax, track.model_of(body, motion._held))
     axis = int(np.abs(motion.principal_omega[0]).argmax())
-    beads = shown.turns @ (track.AXIS_LENGTH * held_at(motion.mass_properties, motion.pivot).principal_axes[axis])
+    beads = shown.turns @ (track.AXIS_LENGTH * motion._held.principal_axes[axis])
     trail = Curve(beads[:1], solid, color=AXIS_COLORS[axis], linewidth=1.6, alpha=0.6)
     if chart is not None:
         plot_omega(_finely_timed(motion, whole), chart, legend=False)

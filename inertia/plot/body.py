@@ -9,7 +9,7 @@ from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.analysis.compare import Comparison, compare
 from inertia.base.arrays import Floats
-from inertia.bodies.body import Body, as_body, mass_properties
+from inertia.bodies.body import Body, as_body
 from inertia.mass.properties import axis_labels
 from inertia.plot.artists import Curve, SolidArtist, face_axes
 from inertia.plot.geometry import body_pieces
@@ -29,14 +29,14 @@ def plot_body(body: Body, ax: Axes3D | None = None) -> SolidArtist:
     'x [m]'
     """
     body = as_body(body, "a figure")
-    properties, pieces = mass_properties(body), body_pieces(body)
+    pieces = body_pieces(body)
     ax = axes_or_new(ax, _SIZE, solid=True)
     low, high = _bounds(vertices_of(pieces))
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), zlim=(low[2], high[2]))
     ax.set_proj_type("ortho")
     ax.set_box_aspect((high - low) / (high - low).max(), zoom=0.86)
-    face_axes(ax, properties.principal_axes)
-    label_axes(ax, properties.units.label(length=1))
+    face_axes(ax, body.principal_axes)
+    label_axes(ax, body.units.label(length=1))
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
         axis.set_pane_color((0.97, 0.97, 0.98))
         axis.labelpad = 10

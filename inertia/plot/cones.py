@@ -9,7 +9,6 @@ from mpl_toolkits.mplot3d import Axes3D
 from inertia.base.errors import InertiaError
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
-from inertia.motion.top import held_at
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
 from inertia.plot.motion import time_order
 from inertia.plot.pieces import arrow, level_circle, revolved, rod
@@ -31,7 +30,7 @@ def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
     ['space cone, 18.4° about L', 'body cone, 45° about the axis']
     """
     first = time_order(motion)[0]
-    properties = held_at(motion.mass_properties, motion.pivot)
+    properties = motion._held
     if not is_free(motion):
         raise InertiaError("the cones roll only in free spin, with no torque, rotor or dissipation; use spin")
     if properties.symmetry not in ("prolate", "oblate"):

@@ -9,7 +9,7 @@ from mpl_toolkits.mplot3d import Axes3D
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.results import number
-from inertia.bodies.body import Body, as_body, mass_properties
+from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 from inertia.mass.properties import axis_labels, without_rounding
 from inertia.plot.artists import Curve, SolidArtist, face_axes, open_frame
@@ -26,8 +26,8 @@ def equators() -> list[Floats]:
     return [np.insert(circle(), axis, 0, axis=1) for axis in range(3)]
 
 
-def require_three_moments(properties: MassProperties) -> None:
-    if properties.symmetry in ("point", "linear"):
+def require_three_moments(body: MassProperties) -> None:
+    if body.symmetry in ("point", "linear"):
         raise InertiaError("this figure needs three moments above 0, and the mass lies on a line; give it a thickness")
 
 
@@ -40,9 +40,8 @@ def plot_covariance_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str,
     'σ = 1.32'
     """
     body = as_body(body, "a figure")
-    properties = mass_properties(body)
-    sigmas = _sigmas(properties)
-    labels = [f"σ = {number(sigma, properties.units.label(length=1), 3)}" for sigma in sigmas]
+    sigmas = _sigmas(body)
+    labels = [f"σ = {number(sigma, body.units.label(length=1), 3)}" for sigma in sigmas]
     return _draw(body, ax, _SIGMAS * sigmas, labels, "Covariance ellipsoid: semi-axes √5 σ")
 
 
@@ -55,12 +54,11 @@ def plot_inertia_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, An
     'I = 1 (smallest)'
     """
     body = as_body(body, "a figure")
-    properties = mass_properties(body)
-    require_three_moments(properties)
-    moments, unit = properties.principal_moments, properties.units.label(mass=1, length=2)
-    names = axis_labels(properties.ties)
+    require_three_moments(body)
+    moments, unit = body.principal_moments, body.units.label(mass=1, length=2)
+    names = axis_labels(body.ties)
     labels = [f"I = {number(moment, unit, 3)} ({name})" for moment, name in zip(moments, names, strict=True)]
-    semi_axes = _SIGMAS * _sigmas(properties)[0] * np.sqrt(moments[0] / moments)
+    semi_axes = _SIGMAS * _sigmas(body)[0] * np.sqrt(moments[0] / moments)
     return _draw(body, ax, semi_axes, labels, "Inertia ellipsoid: semi-axes ∝ 1 / √I")
 
 
@@ -73,11 +71,11 @@ def plot_ellipsoids(body: Body, ax: Sequence[Axes3D] | None = None) -> dict[str,
     ['covariance', 'inertia']
     """
     body = as_body(body, "a figure")
-    require_three_moments(mass_properties(body))
+    require_three_moments(body)
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.subplots(1, 2, figsize=(9, 5), layout="constrained", subplot_kw={"projection": "3d"})[1]
+        ax = plt.subplots(1, 2, figsize=(9, 5.8), layout="constrained", subplot_kw={"projection": "3d"})[1]
     if np.shape(ax) != (2,):
         raise InertiaError('this figure needs a pair of axes, as from subplots(1, 2, subplot_kw={"projection": "3d"})')
     drawn = {"covariance": plot_covariance_ellipsoid(body, ax[0]), "inertia": plot_inertia_ellipsoid(body, ax[1])}
@@ -85,16 +83,16 @@ def plot_ellipsoids(body: Body, ax: Sequence[Axes3D] | None = None) -> dict[str,
     return drawn
 
 
-def _sigmas(properties: MassProperties) -> Floats:
-    return np.sqrt(without_rounding(properties.principal_second_moments) / properties.mass)
+def _sigmas(body: MassProperties) -> Floats:
+    return np.sqrt(without_rounding(body.principal_second_moments) / body.mass)
 
 
-def _draw(body: Body, ax: Axes3D | None, semi_axes: Floats, labels: list[str], title: str) -> dict[str, Any]:
+def _draw(body: MassProperties, ax: Axes3D | None, semi_axes: Floats, labels: list[str], title: str) -> dict[str, Any]:
     ax = axes_or_new(ax, (5, 5.5), solid=True)
-    properties, pieces = mass_properties(body), body_pieces(body)
-    center, stretch = properties.center_of_mass, properties.principal_axes.T * semi_axes
+    pieces = body_pieces(body)
+    center, stretch = body.center_of_mass, body.principal_axes.T * semi_axes
     shell = ball(GLASS, sides=120).mapped(stretch, center)
-    face_axes(ax, properties.principal_axes)
+    face_axes(ax, body.principal_axes)
     # A ball holds it all, so that it stays in the frame when the view is turned.
     points = vertices_of([*pieces, shell])
     middle = (points.min(axis=0) + points.max(axis=0)) / 2

@@ -33,7 +33,7 @@ def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
 def _balls(body: PointMasses, max_triangles: int) -> list[Piece]:
     """A ball for each mass, with its volume in proportion. A few get spokes, so that they look like one body."""
     points, masses = drawable_points(body, min(MAX_POINTS, max_triangles // 16))
-    center = body.mass_properties.center_of_mass
+    center = body.center_of_mass
     reach = np.hypot.reduce(points - center, axis=1).max() or np.abs(center).max() or 1.0
     radii = reach * min(0.15, 0.6 / np.sqrt(len(points))) * np.maximum(np.cbrt(masses / masses.max()), 0.15)
     unit = ball(BODY_COLOR, sides=int(np.clip(np.sqrt(max_triangles / len(points)) // 2 * 2, 4, 32)))

@@ -10,7 +10,6 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import counted
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
-from inertia.motion.top import held_at
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, legend_beside, new_figure
 
 _MOST_MARKS = 40
@@ -39,7 +38,7 @@ def plot_omega(
     if frame not in ("principal", "body"):
         raise InertiaError(f'choose `frame="principal"` or `frame="body"`, not {frame!r}')
     order, ax = time_order(motion), axes_or_new(ax)
-    labels = axis_labels(held_at(motion.mass_properties, motion.pivot).ties)
+    labels = axis_labels(motion._held.ties)
     omega, keys = motion.principal_omega, list(zip(labels, AXIS_COLORS, strict=True))
     if frame == "body":
         omega, axes = motion.omega, _principal_along_xyz(motion)
@@ -59,7 +58,7 @@ def plot_omega(
 
 def _principal_along_xyz(motion: Motion) -> Ints | None:
     """Which principal axis lies along each of x, y and z, or None if they lie otherwise."""
-    cosines = np.abs(held_at(motion.mass_properties, motion.pivot).principal_axes)
+    cosines = np.abs(motion._held.principal_axes)
     return cosines.argmax(axis=0) if cosines.max(axis=0).min() > 1 - 1e-9 else None
 
 

@@ -9,11 +9,10 @@ from inertia.base.arrays import finite_array
 from inertia.base.errors import InertiaError
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
-from inertia.motion.top import held_at
 from inertia.plot.artists import Curve, SolidArtist, open_frame
 from inertia.plot.ellipsoids import GLASS, equators, require_three_moments
 from inertia.plot.motion import time_order
-from inertia.plot.movie import Animation, check_frames
+from inertia.plot.movie import Animation
 from inertia.plot.pieces import arrow, ball, level_circle, revolved
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, label_scene, new_figure
 from inertia.plot.track import Track, evenly_timed, is_free
@@ -47,7 +46,6 @@ def animate_poinsot(motion: Motion, ax: Axes3D | None = None, *, frames: int | N
     >>> animate_poinsot(spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], [0, 30]), frames=90)
     Animation of 90 frames, from 0 to 30 s
     """
-    check_frames(frames)
     ax = new_figure(*_SIZE).add_subplot(projection="3d") if ax is None else ax
     scene, times = _Rolling(motion, axes_or_new(ax, solid=True)), evenly_timed(motion, 0.1, frames).times
     scene.show(times[0])
@@ -58,7 +56,7 @@ class _Rolling:
     """Lengths are in units of the ellipsoid's longest semi-axis."""
 
     def __init__(self, motion: Motion, ax: Axes3D) -> None:
-        first, self.properties = time_order(motion)[0], held_at(motion.mass_properties, motion.pivot)
+        first, self.properties = time_order(motion)[0], motion._held
         require_three_moments(self.properties)
         energy = motion.energy[first]
         if not is_free(motion):
@@ -86,10 +84,18 @@ class _Rolling:
         self.rings = [Curve(ring, self.ellipsoid, faint=0.25, color="#5B6B7C", linewidth=0.7) for ring in equators()]
         plane = SolidArtist(ax, [revolved([radius, 0], [height] * 2, "#EADFB8", 120)], alpha=0.35, zorder=5)
         rim = Curve(level_circle(radius, height), plane, color="#B3A577", linewidth=0.8)
-        style: dict[str, Any] = {"color": _HERPOLHODE_COLOR, "linewidth": 1.0, "label": "herpolhode, on the plane"}
-        herpolhode = Curve(contact, self.ellipsoid, zorder=6, **style)
-        style = {"color": OMEGA_COLOR, "linewidth": 2.4, "label": "polhode, on the ellipsoid"}
-        polhode = Curve(self.polhode, self.ellipsoid, faint=0.25, zorder=7, **style)
+        herpolhode = Curve(
+            contact, self.ellipsoid, zorder=6, color=_HERPOLHODE_COLOR, linewidth=1, label="herpolhode, on the plane"
+        )
+        polhode = Curve(
+            self.polhode,
+            self.ellipsoid,
+            faint=0.25,
+            zorder=7,
+            color=OMEGA_COLOR,
+            linewidth=2.4,
+            label="polhode, on the ellipsoid",
+        )
         self.arrows = SolidArtist(ax, [self.shell], zorder=8)
         text = {"size": 17, "weight": "bold", "zorder": 9}
         upright = ax.text(0, 0, height + 0.36, "  L", color=MOMENTUM_COLOR, **text)

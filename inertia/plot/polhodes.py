@@ -12,12 +12,10 @@ from mpl_toolkits.mplot3d import Axes3D
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
-from inertia.bodies.composite import MassProperties
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
-from inertia.motion.spin import spin
 from inertia.motion.stability import stability
-from inertia.motion.top import held_at, top_of
+from inertia.motion.top import top_of
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
 from inertia.plot.ellipsoids import require_three_moments
 from inertia.plot.motion import time_order
@@ -35,13 +33,14 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     Given a `Motion`, its path is added and faced. Returns "sphere", "polhodes", "separatrix" and "path".
 
     >>> from matplotlib.figure import Figure
+    >>> from inertia import MassProperties
     >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
     >>> len(plot_polhodes(book, Figure().add_subplot(projection="3d"))["separatrix"])
     2
     """
     if isinstance(body, Motion) and body.rotor is not None and body.rotor.any():
         raise InertiaError("these polhodes are a rigid body's, and a rotor moves them; draw its motion with plot_omega")
-    properties = held_at(body.mass_properties, body.pivot) if isinstance(body, Motion) else mass_properties(body)
+    properties = body._held if isinstance(body, Motion) else mass_properties(body)
     require_three_moments(properties)
     ax = axes_or_new(ax, (6.5, 6.5), solid=True)
     track, side = None, np.ones(3)
@@ -55,7 +54,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     top = top_of(properties)
     # The separatrix is two great circles through the middle axis, at this angle from the smallest.
     split = math.atan2(math.sqrt(top.lower_gap * top[2]), math.sqrt(top.upper_gap * top[0]))
-    paths = [] if properties.symmetry == "spherical" else _polhodes(properties, split)
+    paths = [] if properties.symmetry == "spherical" else _polhodes(split)
 
     pieces = [ball("#EEEEF2", sides=160), *(_arrowhead(path, AXIS_COLORS[axis], side) for axis, path in paths)]
     for axis, color in zip(np.eye(3), AXIS_COLORS, strict=True):
@@ -68,19 +67,13 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     if properties.symmetry == "asymmetric":
         for sign in (1, -1):
             ring = circle() @ [[0, 1, 0], [math.cos(split), 0, sign * math.sin(split)]]
-            style = {"color": AXIS_COLORS[1], "linewidth": 3, "label": "separatrix"}
-            drawn["separatrix"].append(Curve(ring, sphere, faint=0, **style))
+            drawn["separatrix"].append(
+                Curve(ring, sphere, faint=0, color=AXIS_COLORS[1], linewidth=3, label="separatrix")
+            )
         handles.append(drawn["separatrix"][0])
     if track is not None:
-        style = {
-            "color": MOMENTUM_COLOR,
-            "marker": "o",
-            "markevery": [0],
-            "linewidth": 2,
-            "markerfacecolor": "white",
-            "zorder": 5,
-        }
-        drawn["path"] = Curve(track, sphere, faint=0.12, label="this motion", **style)
+        drawn["path"] = Curve(track, sphere, faint=0.12, color=MOMENTUM_COLOR, linewidth=2, zorder=5)
+        drawn["path"].set(label="this motion", marker="o", markevery=[0], markerfacecolor="white")
         handles.append(drawn["path"])
 
     # The verdicts are a free, rigid body's.
@@ -105,19 +98,18 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     return drawn
 
 
-def _polhodes(properties: MassProperties, split: float) -> list[tuple[int, Floats]]:
-    """The axis circled and the closed path of L / |L|, in the order of time."""
-    moments = properties.principal_moments / properties.principal_moments[2]
+def _polhodes(split: float) -> list[tuple[int, Floats]]:
+    """The axis circled and the closed path of L / |L|, in the order of time.
+
+    Seen along that axis, the paths are similar ellipses. The widest is the separatrix, with semi-axes sin(edge) and 1.
+    """
     paths = []
-    for axis, edge, pole in ((0, split, 0.0), (2, split, math.pi / 2)):
-        count = round(abs(edge - pole) / _SPACING)
-        for angle in np.linspace(pole, edge, max(count, 2) + 1)[1:-1] if abs(edge - pole) > 0.01 else ():
-            for side in (1, -1):
-                omega = side * np.array([math.cos(angle), 0, math.sin(angle)]) / moments @ properties.principal_axes
-                period = float(np.asarray(spin(properties, omega, []).period))
-                if math.isfinite(period):
-                    motion = spin(properties, omega, np.linspace(0, period, 401))
-                    paths.append((axis, motion.principal_omega * moments))
+    for axis, edge, order in ((0, split, 1), (2, math.pi / 2 - split, -1)):
+        count = max(round(edge / _SPACING), 2)
+        for angle in np.linspace(0, edge, count + 1)[1:-1] if edge > 0.01 else ():
+            across, middle = (math.sin(angle) * circle() / (1, math.sin(edge))).T
+            path = np.column_stack([np.sqrt(1 - middle**2 - across**2), middle, across][::order])
+            paths += [(axis, path), (axis, path * (-1, 1, -1))]
     return paths
 
 

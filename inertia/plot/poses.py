@@ -12,7 +12,7 @@ from scipy.spatial.transform import RigidTransform
 
 from inertia.base.arrays import Floats
 from inertia.base.results import number, percent
-from inertia.bodies.body import Body, as_body, as_held, mass_properties, with_geometry
+from inertia.bodies.body import Body, as_body, as_held, with_geometry
 from inertia.plot.artists import Curve, SolidArtist, open_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.pieces import Piece, reach_of, revolved
@@ -35,7 +35,7 @@ def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform
     ['x', 'y', 'z']
     """
     held, body = body, as_body(body, "a figure")
-    pieces, center = body_pieces(body), mass_properties(body).center_of_mass
+    pieces, center = body_pieces(body), body.center_of_mass
     if transform is not None:
         transform = as_held(transform, held, undo=True)
         pieces, center = _moved(pieces, transform), transform.apply(center)
@@ -127,9 +127,9 @@ def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Fi
     """
     transform = as_held(transform, moving, undo=True)
     moving, fixed = as_body(moving, "a figure"), as_body(fixed, "a figure")
-    still, center = body_pieces(fixed), mass_properties(fixed).center_of_mass
+    still, center = body_pieces(fixed), fixed.center_of_mass
     pieces = [replace(piece, color=MOVING_COLOR) for piece in body_pieces(moving)]
-    start = mass_properties(moving).center_of_mass
+    start = moving.center_of_mass
     figure, before, after = _two_panels()
     # Bodies that are far apart would be two specks.
     apart, room = np.linalg.norm(start - center), reach_of(still, center) + reach_of(pieces, start)

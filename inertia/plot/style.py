@@ -59,7 +59,7 @@ def label_scene(ax: Any, title: str, handles: Sequence[Artist], columns: int = 1
             handles=handles,
             ncols=columns,
             loc="upper center",
-            bbox_to_anchor=(0.5, 0.07),
+            bbox_to_anchor=(0.5, 0.06),
             frameon=False,
             fontsize="large",
         )

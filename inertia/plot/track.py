@@ -17,6 +17,7 @@ from inertia.motion.stability import AxisStability
 from inertia.motion.start import default_times, nudged_omega
 from inertia.plot.geometry import FINE_TRIANGLES, body_pieces
 from inertia.plot.motion import time_order
+from inertia.plot.movie import check_frames
 from inertia.plot.pieces import Piece, ball, directions, in_unit_ball, rod
 from inertia.plot.style import AXIS_COLORS
 
@@ -64,6 +65,7 @@ def late_flip(motion: Motion, end: float) -> float | None:
 
 def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Motion:
     """The motion at `frames` even times; or else about `step` radians apart, for at most `LONGEST_TURN`."""
+    check_frames(frames)
     time_order(motion)
     times, order = np.unique(motion.times, return_index=True)
     if len(times) < 2:

@@ -146,9 +146,10 @@ class Change(Result):
         return [Table(f"{self.link}: {self.how}", ("", "before", "after"), rows)]
 
 
-def _verdict(after: Audit) -> Table:
+def _ending(notes: Sequence[str], after: Audit) -> list[Table]:
     left = [(finding.link, finding.code, finding.severity) for finding in after.findings]
-    return Table("Left for you to mend", rows=left) if left else Table("It has no findings.")
+    verdict = Table("Left for you to mend" if left else "It has no findings.", rows=left)
+    return [*(Table("", note=note) for note in notes), verdict]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -182,8 +183,7 @@ class Fix(Result):
     def tables(self) -> list[Table]:
         changes = [table for change in self.changes for table in change.tables()]
         wrote = Table(f"Wrote {self.after.path}, with {counted(len(self.changes), 'inertial')} changed")
-        notes = [Table("", note=note) for note in self.notes]
-        return [*self.before.tables(), *changes, wrote, *notes, _verdict(self.after)]
+        return [*self.before.tables(), *changes, wrote, *_ending(self.notes, self.after)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -210,4 +210,4 @@ class Fill(Result):
         total = f"The robot has {number(self.mass, 'kg')}"
         total += f", and the links that were filled evenly {number(self.density, 'kg/m³', 4)}." if self.density else "."
         filled = Table(title, ("link", "mass [kg]", "centre [m]", ""), rows, total)
-        return [filled, *(Table("", note=note) for note in self.notes), _verdict(self.after)]
+        return [filled, *_ending(self.notes, self.after)]
