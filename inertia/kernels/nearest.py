@@ -8,6 +8,7 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
 from inertia.kernels.tiles import Point, dot
+from inertia.kernels.triangles import normal_of
 
 _AT_ONCE = 1 << 12  # pairs of a point and a node
 
@@ -15,11 +16,6 @@ _AT_ONCE = 1 << 12  # pairs of a point and a node
 @helper
 def _minus(a: Point, b: Point) -> Point:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@helper
-def _cross(a: Point, b: Point) -> Point:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
 @helper
@@ -47,9 +43,11 @@ def step_to_triangle(corners: Floats, face: Any, point: Point) -> Point:
     b = _minus((corners[face, 3], corners[face, 4], corners[face, 5]), point)
     c = _minus((corners[face, 6], corners[face, 7], corners[face, 8]), point)
     ab, bc, ca = _minus(b, a), _minus(c, b), _minus(a, c)
-    normal = _cross(ab, bc)
+    normal, origin = normal_of(a, b, c), (0.0, 0.0, 0.0)
     size = dot(normal, normal)
-    inside = (dot(_cross(a, ab), normal) > 0) & (dot(_cross(b, bc), normal) > 0) & (dot(_cross(c, ca), normal) > 0)
+    # The point is over the triangle if it sees each side run the way that the triangle does.
+    inside = dot(normal_of(a, b, origin), normal) > 0
+    inside &= (dot(normal_of(b, c, origin), normal) > 0) & (dot(normal_of(c, a, origin), normal) > 0)
     height = dot(a, normal) / (size + 1e-300)
     on_plane = height * normal[0], height * normal[1], height * normal[2]
     on_edges = _shorter(_shorter(_on_edge(a, ab), _on_edge(b, bc)), _on_edge(c, ca))

@@ -1,10 +1,21 @@
-"""One round of iterative closest points (ICP), for many starting motions at once. A motion is a 3 × 4 matrix."""
+"""One round of iterative closest points (ICP), for many starting motions at once. A motion is a 3 × 4 matrix.
+
+`search.fitting` repeats it on whole shapes, where every point counts, and takes back a round that does not help.
+`scans.registration` repeats it with weights that let outliers go.
+"""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import TINY, Floats
 from inertia.geometry.nearest import lengths
+
+_ORIGIN = np.zeros(3)
+
+
+def motions_about(turns: Floats, start: Floats = _ORIGIN, end: Floats = _ORIGIN) -> Floats:
+    """Motions that turn about `start`, and take it to `end`."""
+    return np.concatenate([turns, end[..., None] - turns @ start[..., None]], axis=2)
 
 
 def placed(motions: Floats, points: Floats) -> Floats:

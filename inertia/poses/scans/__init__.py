@@ -1,5 +1,6 @@
 """Scans: noisy points on some of a surface, with strays among them.
 
 `patches` fits a plane around each point, and `strays` finds the points that belong to no surface. `align` then runs
-`search`, which refines the poses that `voting` proposes on one of the `targets`, and `judging` says what is left.
+`registration`, which refines the poses that `pair_features` proposes on one of the `targets`, and `judging` says what
+is left.
 """

@@ -9,7 +9,7 @@ from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
 from inertia.poses.icp import placed
 from inertia.poses.scans.patches import patchwise, subsample
-from inertia.poses.scans.search import ROUNDS, find_pose
+from inertia.poses.scans.registration import ROUNDS, find_pose
 from inertia.poses.scans.strays import find_strays, with_far_clumps
 from inertia.poses.scans.targets import MeshSurfels, Scan
 from inertia.poses.search.matching import MIRROR_GAIN, SAME_WIDTH, SIMILAR_RMS, SIMILAR_WIDTH

@@ -14,12 +14,12 @@ from inertia.geometry.nearest import lengths
 from inertia.poses.scans.patches import LocalPlanes, local_planes, subsample
 
 FEWEST = 100  # fewer points outline no surface, so none of them is a stray
-REFERENCE, GLANCE = 50_000, 3000  # points that stand for a large scan: to drop strays, and to suspect any
+REFERENCE, QUICK_SAMPLE = 50_000, 3000  # points that stand for a large scan: to drop strays, and to suspect any
 
 SPARSE = 3  # times the usual radius of a patch, which is a ninth of the usual density
-LONELY = 2  # times the radius of the neighbours' patches
-ROUGH, LIFTED = 4, 0.15  # a point is off a patch at this many thicknesses above it, and this share of its radius
-OUTVOTED = 0.55  # a stray is off more than this share of its neighbours' patches
+SPARSER = 2  # times the radius of the neighbours' patches
+OFF_PLANE, OFF_RADIUS = 4, 0.15  # a point is off a patch at this many thicknesses, and this share of its radius
+MAJORITY = 0.55  # a stray is off more than this share of its neighbours' patches
 PASSES = 3  # strays thicken the patches that they are in, and so hide each other
 CLUMP_GAP = 1.5  # a clump is this many times as far out as all the rest
 MOST_STRAYS = 0.2  # and has at most this share of the points
@@ -48,13 +48,15 @@ def find_strays(points: Floats) -> np.ndarray:
 
 def _off_surface(points: Floats, tree: KDTree) -> np.ndarray:
     known = local_planes(tree.data, tree)
-    allowed = np.maximum(ROUGH * np.maximum(known.thicknesses, np.median(known.thicknesses)), LIFTED * known.radii)
+    allowed = np.maximum(
+        OFF_PLANE * np.maximum(known.thicknesses, np.median(known.thicknesses)), OFF_RADIUS * known.radii
+    )
 
     def judge(rows: slice) -> np.ndarray:
         patches = local_planes(points[rows], tree)
         near = patches.neighbours
         heights = np.einsum("nki,nki->nk", points[rows, None] - known.middles[near], known.normals[near])
-        return isolated(patches, known) | ((np.abs(heights) > allowed[near]).mean(axis=1) > OUTVOTED)
+        return isolated(patches, known) | ((np.abs(heights) > allowed[near]).mean(axis=1) > MAJORITY)
 
     return np.concatenate(map_blocks(judge, len(points), 1 << 14))
 
@@ -62,7 +64,7 @@ def _off_surface(points: Floats, tree: KDTree) -> np.ndarray:
 def isolated(patches: LocalPlanes, known: LocalPlanes) -> np.ndarray:
     """`known` holds the patches of the points that the neighbours were drawn from."""
     around = np.median(known.radii[patches.neighbours], axis=1)
-    sheet = patches.flat & (patches.radii < LONELY * around)  # a surface that was seen from afar, or at a slant
+    sheet = patches.flat & (patches.radii < SPARSER * around)  # a surface that was seen from afar, or at a slant
     return (patches.radii > SPARSE * np.median(known.radii)) & ~sheet
 
 
@@ -118,7 +120,7 @@ def _far_points(points: Floats) -> tuple[Floats, np.ndarray]:
     """The points along the scan's own axes, and which lie well outside its box. This is quicker than `find_strays`."""
     if len(points) < FEWEST:
         return points, np.zeros(len(points), bool)
-    sample = subsample(points, GLANCE)
+    sample = subsample(points, QUICK_SAMPLE)
     bulk = sample[~find_strays(sample)]
     center = bulk.mean(axis=0)
     axes = np.linalg.eigh((bulk - center).T @ (bulk - center))[1]

@@ -1,7 +1,7 @@
 """The search for a pose: a shape's candidate frames, the choice among them, and fitting one shape to another.
 
 `unit_shape` and `unit_parts` centre and scale a body. `orient` then runs `candidates` and `selection`, and `align`
-runs `candidates` and `fitting`. Their words:
+runs `candidates` and `matching`, which refines by `fitting`. `symmetry` tells which frames are alike. Their words:
 
 frame     three axes at right angles, as the rows of a rotation matrix
 gap       how far apart two variances are; where there is none they tie, and the tensor cannot choose their axes

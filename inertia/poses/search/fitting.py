@@ -9,7 +9,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.icp import least_squares_move, moved, point_to_plane
+from inertia.poses.icp import least_squares_move, moved, placed, point_to_plane
 from inertia.poses.search.unit_shape import UnitShape
 
 SAMPLES = 2000  # on each shape; they give the RMS distance to a few percent
@@ -24,7 +24,7 @@ FAR_OFF = 0.7  # of the largest distance: witnesses are spread over the places b
 # Cheap tests come first. Each pair is the samples used and the most rounds of refining.
 SCREENING = ((20, 4, 100), (60, 8, 40))  # the third number is how many starts go on
 RANKING_SAMPLES = 32
-ROUGH, FINE = (300, 25), (SAMPLES, 8)
+ROUGH_STAGE, FINE_STAGE = (300, 25), (SAMPLES, 8)
 
 # A start is tried if its score is under this many times the best. Refining lowers a score, so the first few get more.
 EARLY_TRIALS, EARLY_DOUBT, LATE_DOUBT = 4, 3, 0.95
@@ -50,10 +50,6 @@ class Fit:
 
 def _score(motions: Floats, rms: Floats | float, worst: Floats | float) -> Floats:
     return rms + WORST_WEIGHT * worst + TURN_COST * (3 - np.trace(motions[..., :3], axis1=-2, axis2=-1))
-
-
-def as_motions(turns: Floats) -> Floats:
-    return np.pad(turns, ((0, 0), (0, 0), (0, 1)))
 
 
 def _samples(shape: UnitShape) -> Floats:
@@ -82,7 +78,7 @@ class Fitter:
         """Where these points of one side are in the fixed shape's space, and how the moving shape should go there."""
         turns, shifts = motions[:, :, :3], motions[:, None, :, 3]
         if side == 0:
-            places = self._ratio * marked[:, :3] @ turns.mT + shifts
+            places = placed(motions, self._ratio * marked[:, :3])
             return places, self._shapes[1].steps(places, marked[:, 3], enough)
         steps = self._shapes[0].steps(
             (marked[:, :3] - shifts) @ turns / self._ratio, marked[:, 3], enough / self._ratio
@@ -149,10 +145,10 @@ class Fitter:
             if not np.isfinite(scores[index]):
                 break
             rms[index] = np.inf
-            motion, error = self._refined_with_witnesses(pool[[index]], *ROUGH)
+            motion, error = self._refined_with_witnesses(pool[[index]], *ROUGH_STAGE)
             if error[0] > min(limit, PRUNED_ABOVE * best.score if best else np.inf):
                 continue
-            fit, witnesses = self._measured(self._refined_with_witnesses(motion, *FINE)[0])
+            fit, witnesses = self._measured(self._refined_with_witnesses(motion, *FINE_STAGE)[0])
             if best is None or fit.score < best.score:
                 if fit.worst > EXACT and (best is None or fit.score < NEW_POSE * best.score):
                     starts = symmetries @ fit.motion

@@ -5,8 +5,9 @@ import numpy as np
 from inertia.base.arrays import Floats
 from inertia.geometry.frames import HALF_TURNS, frame_about, turned_about_third
 from inertia.geometry.topology import Edges, without_collapsed
+from inertia.poses.icp import motions_about
 from inertia.poses.search.candidates import candidate_frames
-from inertia.poses.search.fitting import EXACT, Fit, Fitter, as_motions
+from inertia.poses.search.fitting import EXACT, Fit, Fitter
 from inertia.poses.search.unit_shape import UnitShape, middle_width, spread_directions
 
 # These are multiples of the tolerance. The size says little of a thin part, so its volume and its width count too.
@@ -97,14 +98,14 @@ class Search:
         moving_frames, fixed_frames = self._frames
         symmetries = fixed_frames.mT @ fixed_frames[0]
         first = moving_frames[0] * [[1], [hand], [1]]
-        fit = fitter.best(as_motions(fixed_frames.mT @ first), symmetries, limit=limit)
+        fit = fitter.best(motions_about(fixed_frames.mT @ first), symmetries, limit=limit)
         if fit and fit.worst <= EXACT:
             return fit
         if self._in_plane:
             starts = turned_about_third(fixed_frames[0], SWEEP).mT @ first
         else:
             starts = self._rough_starts(hand, anywhere=hand == 1 and fit is not None and fit.worst > self._allowed)
-        return fitter.best(fitter.screened(as_motions(starts)), symmetries, fit, limit)
+        return fitter.best(fitter.screened(motions_about(starts)), symmetries, fit, limit)
 
     def _rough_starts(self, hand: int, anywhere: bool) -> Floats:
         """Turns that match the principal axes, swept about any axis whose neighbours nearly tie."""

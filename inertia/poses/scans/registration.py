@@ -9,10 +9,10 @@ from scipy.spatial.transform import Rotation
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.geometry.frames import HALF_TURNS
 from inertia.geometry.nearest import lengths
-from inertia.poses.icp import moved, placed, point_to_plane
+from inertia.poses.icp import motions_about, moved, placed, point_to_plane
+from inertia.poses.scans.pair_features import PARTNERS, PairFeatureTable
 from inertia.poses.scans.patches import patchwise
 from inertia.poses.scans.targets import Surfels
-from inertia.poses.scans.voting import PARTNERS, PairFeatureTable
 
 ROUNDS = 4  # of voting, at most; each looks hardest at the points that the best pose so far leaves off
 SCAN_REFERENCES = 16  # of the scan, in each round
@@ -40,7 +40,7 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
     everywhere = np.arange(len(scan.points))
     trusted = np.flatnonzero(flat) if flat.sum() >= PARTNERS else everywhere
     center, noise = target.points.mean(axis=0), max(roughness, LEAST_NOISE)
-    starts = _about(target.axes.T @ (HALF_TURNS * scan.axes), np.zeros(3), center)
+    starts = motions_about(target.axes.T @ (HALF_TURNS * scan.axes), end=center)
     best, least, off = starts[0], np.inf, everywhere[:0]
     for attempt in range(rounds):
         references = _mixed(trusted, np.intersect1d(off, trusted), SCAN_REFERENCES, rng)
@@ -75,16 +75,11 @@ def _mixed(rows: Ints, telling: Ints, count: int, rng: np.random.Generator) -> I
     return np.concatenate([chosen, rng.permutation(rows)[: count - len(chosen)]])
 
 
-def _about(turns: Floats, start: Floats, end: Floats) -> Floats:
-    """Motions that turn about `start`, and take it to `end`."""
-    return np.concatenate([turns, (end - turns @ start)[..., None]], axis=2)
-
-
 def _turned_copies(pose: Floats, target: Surfels, center: Floats, attempt: int) -> Floats:
     """The pose turned about the target's axes. On a nearly symmetric part, one of these fits the details too."""
     sweeps = Rotation.from_rotvec(np.kron(np.eye(3), (HALF_SWEEP + attempt * HALF_SWEEP[1] / 3)[:, None])).as_matrix()
     turns = target.axes.T @ (sweeps[:, None] * HALF_TURNS.mT).reshape(-1, 3, 3) @ target.axes
-    return _about(turns, center, center) @ np.vstack([pose, [0, 0, 0, 1]])
+    return motions_about(turns, center, center) @ np.vstack([pose, [0, 0, 0, 1]])
 
 
 def _misfit(distances: Floats, reach: float) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.frames import frame_about, turned_about_third
+from inertia.poses.icp import motions_about
 from inertia.poses.scans.targets import Surfels
 
 TARGET_REFERENCES, PARTNERS = 400, 300  # points of the target, and how many others each is paired with
@@ -75,4 +76,4 @@ class PairFeatureTable:
         owner, turn = np.divmod(np.concatenate(peaks), ANGLE_BINS)
         own = np.tile(np.arange(len(places)), PEAKS)
         turns = self._frames[owner].mT @ turned_about_third(frames[own], -2 * np.pi / ANGLE_BINS * turn)
-        return np.concatenate([turns, self._references[owner, :, None] - turns @ places[own, :, None]], axis=2)
+        return motions_about(turns, places[own], self._references[owner])
