@@ -2,7 +2,6 @@ import json
 import subprocess
 import sys
 
-import matplotlib.image
 import numpy as np
 import pytest
 import trimesh
@@ -26,11 +25,10 @@ def test_json_is_si_under_the_python_names(cli, part):
     assert_allclose(np.abs(report["principal_axes"]), np.eye(3)[::-1], atol=1e-14)
 
 
-def test_the_report_and_its_figure(cli, part, tmp_path):
-    status, output, _ = cli("analyze", part, "--plot", "axes.png")
+def test_the_report(cli, part):
+    status, output, _ = cli("analyze", part)
     assert status == 0
     assert "coincide" in output and "per unit density" in output and "degrees" in output
-    assert matplotlib.image.imread(tmp_path / "axes.png").std() > 0.02
 
 
 def test_parts_take_their_own_densities(cli, tmp_path):

@@ -17,7 +17,7 @@ def run(cli):
 
 
 def test_labels_are_named_and_carried_into_the_scores(run):
-    status, output, _ = run("--label", "Step", "--components", "75%", "-o", "s.csv", "--plot", "p.png")
+    status, output, _ = run("--label", "Step", "--components", "75%", "-o", "s.csv")
     assert status == 0
     assert "loses 20% of the variance" in output
     assert "not analysed: 'id', 'kind', 'step'" in output
@@ -25,7 +25,6 @@ def test_labels_are_named_and_carried_into_the_scores(run):
     assert header == ["id", "kind", "step", "PC1"]
     assert rows[0][:3] == ["1", "'=1+1", "-1"]
     assert_allclose([float(row[3]) for row in rows], [-2, 2, 0, 0, 0])
-    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_json_columns_weights_and_standardising(run):

@@ -21,14 +21,13 @@ def vertices_of(name):
 def test_orient_writes_and_prints_in_the_files_unit(cli):
     vertices, faces = centred_box([10, 20, 30])
     save("in.off", TURN.apply(vertices) + 100, faces)
-    status, out, _ = cli("orient", "in.off", "-o", "out.off", "--units", "mm", "--json", "--plot", "pose.png")
+    status, out, _ = cli("orient", "in.off", "-o", "out.off", "--units", "mm", "--json")
     report = json.loads(out)
     assert (status, report["metres_per_unit"], report["reversible_axes"]) == (0, 0.001, ["x", "y", "z"])
     assert_allclose(np.abs(vertices_of("out.off")), [[15, 10, 5]] * 8, atol=1e-6)
     assert_allclose(
         trimesh.transform_points(vertices_of("in.off"), report["matrix"]), vertices_of("out.off"), atol=1e-6
     )
-    assert Path("pose.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_orient_without_an_output_only_prints(cli):
@@ -44,8 +43,8 @@ def test_align_files_in_different_units(cli):
     save("inches.off", TURN.apply(vertices) + 7, faces)
     save("mm.off", vertices * 25.4, faces)
     units = "--moving-units", "in", "--fixed-units", "mm"
-    status, out, _ = cli("align", "inches.off", "mm.off", "-o", "out.off", *units, "--json", "--plot", "fit.png")
-    assert (status, json.loads(out)["verdict"], Path("fit.png").exists()) == (0, "same", True)
+    status, out, _ = cli("align", "inches.off", "mm.off", "-o", "out.off", *units, "--json")
+    assert (status, json.loads(out)["verdict"]) == (0, "same")
     assert_allclose(vertices_of("out.off"), vertices, atol=1e-6)
 
 

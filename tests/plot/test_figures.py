@@ -1,16 +1,21 @@
+import base64
 import io
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
+from PIL import Image
 
 import inertia
 from examples.gallery import sphere
 from inertia import InertiaError, MassProperties, Mesh, PointMasses, integrate_spin, mass_properties, plot, shapes, spin
 from inertia.plot.artists import camera
 from inertia.plot.geometry import body_pieces
+from inertia.plot.style import BODY_COLOR
 from tests.solids import TURN, assert_measures, centred_box
 
 MOMENTS = np.array([1, 2, 2.5])
@@ -29,12 +34,18 @@ def test_every_public_name_exists():
     assert all(getattr(plot, name) for name in plot.__all__)
 
 
-@pytest.mark.parametrize("suffix", ["png", "pdf", "svg"])
-def test_solids_are_saved_in_every_format(suffix):
-    ax, file = space(), io.BytesIO()
-    plot.plot_comparison(trimesh.creation.box([1, 2, 3]), ax)
-    ax.figure.savefig(file, format=suffix)
-    assert {"png": b"IDAT", "pdf": b"/Subtype /Image", "svg": b"<image"}[suffix] in file.getvalue()
+def colors_in(image):
+    return {"#{:02X}{:02X}{:02X}".format(*color) for _, color in Image.open(image).convert("RGB").getcolors(1 << 24)}
+
+
+def test_a_saved_figure_holds_the_solid_in_its_color():
+    solid = plot.plot_body(trimesh.creation.box([1, 2, 3]), space())
+    solid.shade = 0
+    for name in ("box.png", "box.svg", "box.pdf"):
+        plot.save_figure(solid.figure, name)
+    embedded = re.search(r"base64,([^\"]*)", Path("box.svg").read_text(encoding="utf-8"))[1]
+    assert BODY_COLOR in colors_in("box.png") & colors_in(io.BytesIO(base64.b64decode(embedded)))
+    assert b"/Subtype /Image" in Path("box.pdf").read_bytes()
 
 
 def test_the_view_keeps_the_axes_apart():
@@ -81,6 +92,8 @@ def test_polhodes_keep_their_energy_on_either_side_of_the_separatrix():
         assert_allclose(points[0], points[-1], atol=1e-9)
         assert np.ptp(energy) < 1e-12
         assert curve.get_color() == plot.AXIS_COLORS[1 - int(np.sign(round(energy[0] - 1 / MOMENTS[1], 9)))]
+    for points in map(points_of, drawn["polhodes"]):  # each runs the way of Euler's dL/dt = L × ω
+        assert (np.sum(np.diff(points, axis=0) * np.cross(points, points / MOMENTS)[1:], axis=1) > 0).all()
     assert {curve.get_color() for curve in drawn["polhodes"]} == set(plot.AXIS_COLORS[::2])
     assert_allclose(np.abs(points_of(drawn["path"])), [[1, 0, 0]] * 2, atol=1e-12)
 
@@ -128,7 +141,7 @@ def test_latex_of_a_body():
 
 def test_a_whole_figure_shows_itself_in_a_notebook():
     motion = inertia.spin(inertia.shapes.box([1, 2, 3]), [0, 1, 0.1], [0, 1, 2])
-    assert inertia.plot.motion_figure(motion)._repr_png_().startswith(b"\x89PNG")
+    assert colors_in(io.BytesIO(plot.motion_figure(motion)._repr_png_())) >= set(plot.AXIS_COLORS)
 
 
 def test_a_fine_mesh_within_a_sum_is_drawn_with_fewer_triangles():
