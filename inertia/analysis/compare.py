@@ -8,7 +8,6 @@ import numpy as np
 
 from inertia.analysis.measures import Measures, measures_of
 from inertia.analysis.pca.decompose import PCA, pca
-from inertia.analysis.quadrature import has_facets
 from inertia.analysis.second_route import SecondRoute, second_route
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
@@ -116,7 +115,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     if pca_of not in ("mass", "positions"):
         raise InertiaError(f'choose `pca_of="mass"` or `pca_of="positions"`, not {pca_of!r}')
     body = with_geometry(body, "compare")
-    if isinstance(body, Shape) and len(body.pieces) == 1 and body.pieces[0].form is None:
+    if isinstance(body, Shape) and len(body.pieces) == 1 and body.pieces[0].bare:
         raise InertiaError("compare needs geometry to sum over, and this part is a bare tensor; use pca(body)")
     if pca_of == "mass":
         found = pca(body)
@@ -158,7 +157,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
 def _position_moments(shape: Shape) -> Moments:
     """Of the parts' points and vertices, each with a weight of 1."""
     for piece in shape.pieces:
-        if piece.form is None or piece.sign < 0 or has_facets(piece.form):
+        if piece.bare or piece.sign < 0 or piece.geometry.curved:
             raise InertiaError(f'the {piece.name} has no points or vertices of its own; use `pca_of="mass"`')
     positions = [weld(*piece.cells()).vertices for piece in shape.pieces]
     return point_moments(np.concatenate(positions), None)

@@ -49,11 +49,12 @@ def measures_of(body: Mesh | PointMasses | Shape, axes: Floats) -> Measures:
             return Measures(why_not="not measured, as so long a table is read only once")
         chunks = body.map_heights(_ends, axes)
         return Measures(extents=_extents([ends for chunk in chunks for ends in chunk]))
-    if not isinstance(body, Shape) or any(piece.form is None for piece in body.pieces):
+    if not isinstance(body, Shape) or any(piece.bare for piece in body.pieces):
         return Measures()
-    from inertia.poses.placing.outline import Outline
-
-    extents = Outline.of(body, "extents").reach(np.vstack([axes, -axes])).reshape(2, 3).sum(axis=0)
+    directions = np.vstack([axes, -axes])
+    extents = (
+        np.max([piece.reach(directions) for piece in body.pieces if piece.sign > 0], axis=0).reshape(2, 3).sum(axis=0)
+    )
     return Measures(body.volume, extents=extents)
 
 

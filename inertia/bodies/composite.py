@@ -15,11 +15,11 @@ from inertia.base.results import Table, counted
 from inertia.base.units import Units
 from inertia.bodies.about import About, working, working_as_dicts
 from inertia.bodies.cutting import operations as cuts
-from inertia.bodies.cutting.pieces import can_be_cut, density_of, measure_of
-from inertia.bodies.cutting.regions import error_of, mismatch
+from inertia.bodies.cutting.pieces import can_be_cut
+from inertia.bodies.cutting.regions import mismatch
 from inertia.bodies.filling import fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
-from inertia.bodies.parts import Form, Part
+from inertia.bodies.parts import Part
 from inertia.bodies.stand_ins import as_triangles, box_cells
 from inertia.geometry.triangles import Triangles
 from inertia.mass.direct import DirectSums
@@ -224,7 +224,7 @@ class Shape(MassProperties):
             )
         filling = fill(*trimesh_surface(body))
         total = RawProperties.from_moments(filling.moments, filling.units)
-        return Shape(total, [Part("mesh", total, form=Form.of_matter(filling.matter, filling.weighed_by))])
+        return Shape(total, [Part.of_mesh(total, filling, np.eye(4))])
 
     @staticmethod
     def sum_of(*bodies: object) -> "Shape":
@@ -241,8 +241,8 @@ class Shape(MassProperties):
     @property
     def volume(self) -> float | None:
         """That of uniform solids which are known not to overlap, as after `-` and `|`."""
-        if self._apart and all(can_be_cut(piece) and piece.form and not piece.form.flat for piece in self.pieces):
-            return sum(map(measure_of, self.pieces))
+        if self._apart and all(can_be_cut(piece) and not piece.geometry.flat for piece in self.pieces):
+            return sum(piece.measure for piece in self.pieces)
         return None
 
     def _with_each(self, change: Callable[[Part], Part]) -> Self:
@@ -279,10 +279,10 @@ class Shape(MassProperties):
         """The factor on this tool's density, if what it took is its whole self at that density."""
         factor = 1.0
         if self.units.per_unit_density and all(map(can_be_cut, taken)):
-            factor = density_of(taken[0])
+            factor = taken[0].density
         if set(taken) == set(self.pieces):
             return 1.0
-        doubt = min(4 * max(map(error_of, taken)), cuts.SETTLED) + 1e-12
+        doubt = min(4 * max(piece.geometry.error for piece in taken), cuts.SETTLED) + 1e-12
         return factor if mismatch(self.moments.scaled(weight=factor), cuts.total_of(taken)) <= doubt else None
 
     def _union(self, added: "Shape") -> "Shape":
@@ -312,7 +312,7 @@ class Shape(MassProperties):
 
         Points and wires get a small stand-in, and a part with no geometry is shown as its equivalent box.
         """
-        cells = [part.cells() if part.form else _box_cells(part.body) for part in self.pieces]
+        cells = [_box_cells(part.body) if part.bare else part.cells() for part in self.pieces]
         size = float(np.linalg.norm(np.ptp(np.concatenate([vertices for vertices, _ in cells]), axis=0))) or 1.0
         shown = [as_triangles(each, size) for each in cells]
         return [(each.vertices, each.faces, part.sign) for each, part in zip(shown, self.pieces, strict=True)]

@@ -12,7 +12,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.base.units import Units, parse_density, parse_units
 from inertia.bodies.from_trimesh import OwnDensity
-from inertia.bodies.grading import DensityFunction, Grading, graded_mesh
+from inertia.bodies.grading import DensityFunction, Graded, graded_mesh
 from inertia.geometry.surface import Surface
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles
@@ -47,8 +47,14 @@ class Filling:
     scale: float
     weighed_by: Literal["mass", "density"] | None
     material: str
-    grading: Grading | None  # where the density varies; `matter` then has its mean
+    grading: Graded | None  # where the density varies; `matter` then has its mean
     notes: tuple[str, ...]
+
+
+def check_weighing(mass: float | None, density: object) -> None:
+    """Only a density that varies goes with a mass, which then scales it."""
+    if mass is not None and density is not None and not callable(density):
+        raise InertiaError("give `density=` or `mass=`, not both: each follows from the other")
 
 
 def fill(
@@ -65,8 +71,7 @@ def fill(
     if str(model).casefold() not in MODELS:
         raise InertiaError(f"unknown model {model!r}; choose solid, shell, hull or capped")
     model = str(model).casefold()
-    if density is not None and mass is not None and not callable(density):
-        raise InertiaError("give `density=` or `mass=`, not both: each follows from the other")
+    check_weighing(mass, density)
     metres, kilograms = parse_units(units)
     if kilograms not in (None, 1.0):
         raise InertiaError(f"a mesh takes only a length unit, not {units!r}; give its mass in kg")

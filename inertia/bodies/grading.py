@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss, legvander
@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import Floats, Ints, real_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import vector
+from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, MeshSolid
 from inertia.geometry.rays import COARSE, cast_rays
-from inertia.mass.cubature import NODES, Boxes, refined
-from inertia.mass.direct import DirectSums, point_inertia
+from inertia.geometry.triangles import Triangles
+from inertia.mass.cubature import refined
+from inertia.mass.direct import point_inertia
 from inertia.mass.moments import Moments
 from inertia.solids.matter import Matter
 
@@ -23,34 +25,40 @@ ACCURACY = 3e-4  # a density whose integrals settle no further is refused
 DEGREE = 8  # up to which a grading's points have the body's moments
 ROUNDED_ZERO = 1e-9  # of the largest density: one that should be 0 on the boundary may be this far below
 MOST_TRIANGLES = 200_000
-MANY_TRIANGLES = 1000  # past this they are small, and need fewer nodes across
 
 
-class Interior(NamedTuple):
-    """A body as images of unit cubes. `place` gives x, y, z and the Jacobian, from a cube and coordinates in it."""
+class Graded(Geometry):
+    """An `outline` with signed shares of the mass, at a few points whose moments up to `DEGREE` are the body's."""
 
-    boxes: Boxes
-    place: Callable[..., tuple[Any, ...]]
-    inside: bool = True  # if not, some images reach outside the body, and cancel there
+    closed_form, sampled = False, True
 
+    def __init__(self, outline: Geometry, points: Floats, shares: Floats) -> None:
+        self.outline, self.points, self.shares = outline, points, shares
+        self.dimension, self.flat, self.curved = outline.dimension, outline.flat, outline.curved
+        self.point_degree = max(DEGREE, outline.point_degree)
 
-class Grading(NamedTuple):
-    """Signed shares of the mass, at a few points whose moments up to `DEGREE` are those of the body."""
+    def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:
+        return self.outline.facets(segments, focus)
 
-    points: Floats
-    shares: Floats
+    def reach(self, directions: Floats) -> Floats:
+        return self.outline.reach(directions)
 
-    def sums(self) -> DirectSums:
+    def weighted_points(self, degree: int) -> tuple[Floats, Floats]:
+        """Past `DEGREE`, they are those of a uniform density."""
+        return (self.points, self.shares) if degree <= DEGREE else self.outline.weighted_points(degree)
+
+    def direct_sums(self) -> Checked:
         """At a mass of 1."""
         sums = point_inertia(self.points, self.shares, self.shares @ self.points)
-        reach = np.abs(self.shares) @ ((self.points - sums.origin) ** 2).sum(axis=1)
-        return replace(sums, cancellation=float(100 * reach / np.trace(sums.tensor)))  # fitting the shares costs digits
+        spread = np.abs(self.shares) @ ((self.points - sums.origin) ** 2).sum(axis=1)
+        return replace(sums, cancellation=float(100 * spread / np.trace(sums.tensor))), 0.0  # the fit costs digits
 
 
 def graded(
-    density: DensityFunction, interior: Interior, box: Floats, extra: tuple[Floats, Floats] | None = None
-) -> tuple[Moments, Grading]:
-    """Integrate over an interior that lies in the `box`, and over any `extra` points with signed measures."""
+    density: DensityFunction, geometry: Geometry, extra: tuple[Floats, Floats] | None = None
+) -> tuple[Moments, Graded]:
+    """Integrate over the geometry's interior, and over any `extra` points with signed measures."""
+    interior, box = geometry.interior(), geometry.box
     center, half = box.mean(axis=0), np.where(box[1] > box[0], (box[1] - box[0]) / 2, np.ptp(box, axis=0).max())
 
     def nodes(cube: Ints, coordinates: list[Floats], weights: Floats) -> tuple[Floats, Floats]:
@@ -82,7 +90,7 @@ def graded(
     fit = np.linalg.inv(legvander(places, DEGREE))
     shares = np.einsum("ijk,ia,jb,kc->abc", series / sums[0], fit, fit, fit, optimize=True)
     grid = np.stack(np.meshgrid(places, places, places, indexing="ij"), axis=-1).reshape(-1, 3)
-    return moments, Grading(center + grid * (box[1] - box[0]) / 2, shares.ravel())
+    return moments, Graded(geometry, center + grid * (box[1] - box[0]) / 2, shares.ravel())
 
 
 def _powers(masses: Floats, points: Floats) -> Floats:
@@ -122,45 +130,13 @@ def _densities(density: DensityFunction, points: Floats, *, inside: bool) -> Flo
     return values
 
 
-def _across(corners: Floats, cube: Ints, a: Floats, b: Floats) -> list[Floats]:
-    """x, y and z in a triangle, onto which a square is pinched with a Jacobian in proportion to `a`."""
-    return [p[cube] + a * ((q - p)[cube] + b * (r - q)[cube]) for p, q, r in corners.T]
-
-
-def _boxes(count: int, dimension: int) -> Boxes:
-    """Over triangles, and along a third axis. A few large ones are divided, so that no narrow feature is missed."""
-    nodes = (4, 4, NODES)[:dimension] if count > MANY_TRIANGLES else ()
-    return Boxes.filling(count, (4 if count < 4 else 2 if count < 50 else 1,) * dimension, nodes)
-
-
-def over_triangles(corners: Floats, height: float = 0.0) -> Interior:
-    """The triangles or, with a `height`, the prisms that stand on them along z."""
-    doubled = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
-
-    def place(cube: Ints, a: Floats, b: Floats, up: Floats | float = 0.0) -> tuple[Floats, ...]:
-        x, y, z = _across(corners, cube, a, b)
-        return x, y, z + up * height, doubled[cube] * a * (height or 1)
-
-    return Interior(_boxes(len(corners), 3 if height else 2), place)
-
-
-def graded_mesh(density: DensityFunction, matter: Matter) -> tuple[Moments, Grading]:
+def graded_mesh(density: DensityFunction, matter: Matter) -> tuple[Moments, Graded]:
     """`matter` is one layer of density 1."""
     (layer,) = matter.layers
     if len(layer.faces) > MOST_TRIANGLES:
         raise InertiaError(f"a density that varies takes up to {MOST_TRIANGLES:,} triangles; simplify the mesh")
-    corners, apex = layer.corners, layer.moments.mean
-    interior = over_triangles(corners)
-    if matter.solid:
-        volumes = np.linalg.det(corners - apex)
-
-        def place(cube: Ints, a: Floats, b: Floats, out: Floats) -> tuple[Floats, ...]:
-            ends = _across(corners - apex, cube, a, b)
-            return *(start + out * end for start, end in zip(apex, ends, strict=True)), volumes[cube] * a * out**2
-
-        interior = Interior(_boxes(len(corners), 3), place, inside=bool(volumes.min() >= 0))
-    if not interior.inside:  # so the density is checked at other points, which are in the material
+    geometry = MeshSolid(matter)
+    if not geometry.interior().inside:  # so the density is checked at other points, which are in the material
         hits = cast_rays(layer.vertices, layer.faces, layer.extent, COARSE)
         _densities(density, hits.as_points(hits.volumes * hits.filled(layer.regions))[0].T, inside=True)
-    box = np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1))])
-    return graded(density, interior, box, (matter.points, matter.point_masses))
+    return graded(density, geometry, (matter.points, matter.point_masses))

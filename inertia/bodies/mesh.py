@@ -14,8 +14,8 @@ from inertia.base.units import Units
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.filling import MODELS, Density, Filling, distinct_vertices, fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
-from inertia.bodies.grading import Grading
-from inertia.bodies.parts import Form, Part
+from inertia.bodies.grading import Graded
+from inertia.bodies.parts import Part
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.surface import Surface
@@ -92,7 +92,7 @@ class Mesh(MassProperties):
         return self._filling.repairs
 
     @property
-    def grading(self) -> Grading | None:
+    def grading(self) -> Graded | None:
         """Where its density varies; `matter` then has the mean."""
         return self._filling.grading
 
@@ -167,7 +167,11 @@ class Mesh(MassProperties):
 
     def direct_sums(self) -> DirectSums:
         """The inertia tensor summed from its own definition, without the second moment."""
-        sums = self.grading.sums().scaled(weight=self.mass) if self.grading else self._filling.matter.direct_sums()
+        sums = (
+            self.grading.direct_sums()[0].scaled(weight=self.mass)
+            if self.grading
+            else self._filling.matter.direct_sums()
+        )
         return sums.moved(self._pose)
 
     def position_moments(self) -> Moments:
@@ -182,10 +186,7 @@ class Mesh(MassProperties):
         return super()._denser(factor, units)._with(_filling=filling)
 
     def _as_part(self) -> Part:
-        form = Form.of_matter(self._filling.matter, self._filling.weighed_by)
-        if self.grading:
-            form = replace(form, density=None, matter=None, grading=self.grading, sums=self.grading.sums)
-        return Part("mesh", self.mass_properties, form=form, pose=self._pose)
+        return Part.of_mesh(self.mass_properties, self._filling, self._pose)
 
     def _terms(self) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
         """A row for each density, unless they overlap."""

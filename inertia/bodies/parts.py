@@ -1,65 +1,20 @@
-"""One part of a composite, and what is known of where its mass lies."""
+"""One part of a composite."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.base.units import Units
-from inertia.bodies.grading import Grading
-from inertia.geometry.triangles import Triangles, join
-from inertia.mass.direct import DirectSums
+from inertia.bodies.filling import Filling
+from inertia.bodies.geometries import Bare, Geometry, MeshSolid
+from inertia.geometry.triangles import Triangles
 from inertia.mass.moments import Moments
 from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import tensor_of
-from inertia.solids.matter import Matter
 
-Ball = tuple[Floats, float]  # a centre and a radius
-
-SEGMENTS = 64  # in a full circle, as it is drawn
-
-
-@dataclass(frozen=True, eq=False)
-class Form:
-    """A part's geometry before it was moved. `density` is per length, area or volume, and None unless uniform."""
-
-    kind: str
-    dimension: int
-    density: float | None
-    cells: Callable[..., Triangles]  # a curved form also takes the segments in a circle, and a ball to refine within
-    given: Literal["mass", "density"] | None = "mass"
-    curved: int = 0  # in how many directions
-    flat: bool = False  # a sheet in z = 0
-    tangled: bool = False  # its surface passes through itself
-    matter: Matter | None = None  # a mesh's
-    grading: Grading | None = None  # where its density varies
-    # These two hold up to a factor, as the part may since have been given another mass.
-    sums: Callable[[], DirectSums] | None = None  # a mesh's or points' tensor, by its second route
-    masses: Callable[[], Floats] | None = None  # of points
-
-    @cached_property
-    def box(self) -> Floats:
-        """Its lowest and highest coordinates."""
-        vertices = self.cells().vertices
-        return np.array([vertices.min(axis=0), vertices.max(axis=0)])
-
-    @classmethod
-    def of_matter(cls, matter: Matter, given: Literal["mass", "density"] | None) -> "Form":
-        density = matter.layers[0].density if len(matter.layers) == 1 else None
-        cells = partial(_mesh_cells, matter)
-        return cls("mesh", 3 if matter.solid else 2, density, cells, given, matter=matter, sums=matter.direct_sums)
-
-    def denser(self, factor: float) -> "Form":
-        """That of a body which was given `factor` times its mass."""
-        density, matter = self.density and factor * self.density, self.matter and self.matter.denser(factor)
-        return replace(self, density=density, matter=matter, given="mass")
-
-
-def _mesh_cells(matter: Matter) -> Triangles:
-    return join(matter.layers).compact()
+BARE = Bare()
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +24,30 @@ class Part:
     name: str
     body: RawProperties = field(repr=False)
     sign: int = 1
-    form: Form | None = field(default=None, repr=False)
+    geometry: Geometry = field(default=BARE, repr=False)  # before it was moved to its pose
     pose: Floats = field(default_factory=lambda: np.eye(4), repr=False)
+    density: float = field(default=0.0, repr=False)  # per length, area or volume; 0 unless it is uniform
+    given: Literal["mass", "density"] | None = field(default="mass", repr=False)  # which of the two the user gave
+
+    @classmethod
+    def of_mesh(cls, body: RawProperties, filling: Filling, pose: Floats) -> "Part":
+        first, *others = filling.matter.layers
+        density = 0.0 if others or filling.grading else first.density
+        return cls("mesh", body, 1, filling.grading or MeshSolid(filling.matter), pose, density, filling.weighed_by)
+
+    @property
+    def dimension(self) -> int:
+        return self.geometry.dimension
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is a tensor with no geometry."""
+        return isinstance(self.geometry, Bare)
+
+    @property
+    def measure(self) -> float:
+        """The length, area or volume of a uniform part."""
+        return self.mass / self.density
 
     @property
     def mass(self) -> float:
@@ -92,21 +69,25 @@ class Part:
 
     def cells(self) -> Triangles:
         """Its geometry in place. A part that has none gives its centre."""
-        if self.form is None:
+        if self.bare:
             return Triangles(self.center_of_mass[None], np.zeros((1, 1), int))
-        vertices, faces = self.form.cells().placed(self.pose)
+        vertices, faces = self.geometry.facets().placed(self.pose)
         return Triangles(vertices, faces.copy())
+
+    def reach(self, directions: Floats) -> Floats:
+        """The greatest height along each direction, in place."""
+        return self.geometry.reach(directions @ self.pose[:3, :3]) + directions @ self.pose[:3, 3]
 
     def moments(self) -> Moments:
         return Moments(self.mass, self.center_of_mass, np.zeros(3), self.sign * self.body.second_moment)
 
     def scaled(self, factor: float) -> "Part":
         """With its mass times this factor."""
-        return replace(self, body=self.body._denser(factor, self.body.units))
+        return replace(self, body=self.body._denser(factor, self.body.units), density=factor * self.density)
 
     def moved(self, motion: Floats) -> "Part":
         return replace(self, body=self.body._moved(motion), pose=motion @ self.pose)
 
     def denser(self, factor: float, units: Units) -> "Part":
-        """As `scaled`, with its form's density too."""
-        return replace(self, body=self.body._denser(factor, units), form=self.form and self.form.denser(factor))
+        """That of a body which was given `factor` times its mass."""
+        return replace(self, body=self.body._denser(factor, units), density=factor * self.density, given="mass")

@@ -12,9 +12,9 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Table, counted
 from inertia.base.units import Units, parse_units
 from inertia.bodies.composite import MassProperties
-from inertia.bodies.parts import Form, Part
+from inertia.bodies.geometries import Points
+from inertia.bodies.parts import Part
 from inertia.bodies.point_rows import ArrayRows, PointRows, Value
-from inertia.geometry.triangles import Triangles
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import RawProperties
@@ -144,8 +144,7 @@ class PointMasses(MassProperties):
         return super()._denser(factor, units)._with(_kilograms=factor * self._kilograms)
 
     def _as_part(self) -> Part:
-        form = Form("points", 0, None, self._cells, sums=self.direct_sums, masses=partial(getattr, self, "masses"))
-        return Part("points", self.mass_properties, form=form)
+        return Part("points", self.mass_properties, geometry=Points(self))
 
     def _terms(self) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
         if len(self) > MOST_ROWS:
@@ -155,9 +154,6 @@ class PointMasses(MassProperties):
         return tuple(
             Part(f"point {row}", RawProperties(mass, at, own, self.units)) for row, (mass, at) in points if mass
         ), ()
-
-    def _cells(self) -> Triangles:
-        return Triangles(self.positions, np.arange(len(self))[:, None])
 
     @cached_property
     def mass_properties(self) -> MassProperties:

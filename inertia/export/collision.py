@@ -51,8 +51,8 @@ def equivalent_block(loadable: Loadable) -> Block:
 def solid_surfaces(body: Body) -> list[Triangles]:
     """The welded triangles of each piece, as it was cut, that is thick enough to collide."""
     surfaces = []
-    for each in {(id(each.form), each.pose.tobytes()): each for each in part(body).pieces if each.sign > 0}.values():
-        if each.form is not None and each.form.dimension >= 2:
+    for each in {(each.geometry, each.pose.tobytes()): each for each in part(body).pieces if each.sign > 0}.values():
+        if not each.bare and each.dimension >= 2:
             vertices, faces = weld(*each.cells())
             if has_thickness(vertices):
                 surfaces.append(Triangles(vertices, without_collapsed(faces)))
@@ -81,7 +81,7 @@ def colliders(body: Body, collision: Collision | None) -> list[Triangles | Block
     from inertia.poses.box import bounding_box
 
     shape = part(body)
-    if any(piece.form is None for piece in shape.pieces if piece.sign > 0):
+    if any(piece.bare for piece in shape.pieces if piece.sign > 0):
         raise InertiaError(
             "a bare tensor has no geometry to collide; leave out `collision=`, or give a mesh or a shape"
         )

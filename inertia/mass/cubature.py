@@ -6,7 +6,7 @@ from functools import cache, reduce
 from math import prod
 
 import numpy as np
-from numpy.polynomial.legendre import Legendre
+from numpy.polynomial.legendre import Legendre, leggauss
 
 from inertia.base.arrays import Floats, Ints
 
@@ -20,11 +20,18 @@ WORST = 1 / 16  # boxes with this share of the largest error are halved together
 
 # From the cube of each box, and its nodes' coordinates and weights, to a row of sums for each box.
 Integrand = Callable[[Ints, list[Floats], Floats], Floats]
+Rule = tuple[Floats, Floats]  # places from 0 to 1, and weights that add up to 1
 
 
 @cache
-def _lobatto(count: int) -> tuple[Floats, Floats]:
-    """Places from 0 to 1 and their weights. Unlike Gauss's they include the ends, so no jump hides beside one."""
+def gauss(count: int) -> Rule:
+    places, weights = leggauss(count)
+    return (places + 1) / 2, weights / 2
+
+
+@cache
+def _lobatto(count: int) -> Rule:
+    """Unlike Gauss's, its places include the ends, so no jump hides beside one."""
     basis = Legendre.basis(count - 1)
     places = np.array([-1, *np.sort(basis.deriv().roots().real), 1], float)
     return (places + 1) / 2, 1 / (count * (count - 1) * basis(places) ** 2)

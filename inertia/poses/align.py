@@ -106,7 +106,7 @@ def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignme
     """
     tolerance, held = positive_number(tolerance, "tolerance"), (moving, fixed)
     moving, fixed = with_geometry(moving, "align"), with_geometry(fixed, "align")
-    if any(isinstance(body, Shape) and not any(piece.form for piece in body.pieces) for body in (moving, fixed)):
+    if any(isinstance(body, Shape) and all(piece.bare for piece in body.pieces) for body in (moving, fixed)):
         raise InertiaError("align needs geometry to fit, which bare tensors lack; use orient on each of the two")
     lengths = moving.units.length, fixed.units.length
     # Bare arrays beside a body in metres are in metres too, but a trimesh object's numbers come from some file.

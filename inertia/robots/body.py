@@ -13,7 +13,8 @@ from inertia.base.errors import InertiaError, naming
 from inertia.base.results import counted
 from inertia.base.units import Units
 from inertia.bodies.composite import Shape
-from inertia.bodies.parts import Form, Part
+from inertia.bodies.geometries import Polytope
+from inertia.bodies.parts import Part
 from inertia.bodies.stand_ins import box_cells
 from inertia.formats.files import StrPath
 from inertia.geometry.triangles import Triangles, join
@@ -166,8 +167,8 @@ def _parts(model: RobotModel, poses: Mapping[Link, Floats]) -> list[Part]:
             if each is not link and each.inertial:
                 tensor += pose[:3, :3] @ each.inertial.tensor @ pose[:3, :3].T
         body = RawProperties(inertial.mass, inertial.center, second_moment_of((tensor + tensor.T) / 2), SI)
-        form = Form("link", 3, None, partial(_cells, geometries, within, inertial))
-        parts.append(Part(link.name, body, form=form).moved(poses[link]))
+        outside = Polytope(partial(_cells, geometries, within, inertial), sampled=True)
+        parts.append(Part(link.name, body, geometry=outside).moved(poses[link]))
     return parts
 
 

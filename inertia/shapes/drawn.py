@@ -1,7 +1,6 @@
 """Shapes from an outline of your own."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,12 +9,12 @@ from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.bodies.cutting.regions import simplex_moments
 from inertia.geometry.polygons import triangulate
-from inertia.geometry.topology import ring_bands
 from inertia.geometry.triangles import Triangles
 from inertia.mass.moments import Moments
 from inertia.shapes.profile import Profile
+from inertia.shapes.revolved import Revolved
 from inertia.shapes.shape import Density, Shape, uniform
-from inertia.shapes.surfaces import Revolved
+from inertia.shapes.straight import Prism
 
 CROSSED = 1e-6  # of the box around it: an outline that covers more than this twice, or backward, crosses itself
 
@@ -27,15 +26,12 @@ def polygon(points: ArrayLike, *, mass: float | None = None, density: Density = 
     array([1., 1., 0.])
     """
     face, area = _face(points)
-    cells, variances = partial(Triangles, *face), area.scatter / area.weight
     return uniform(
         "polygon",
-        dimension=2,
-        flat=True,
+        Prism(face),
         measure=area.weight,
-        variances=variances,
+        variances=area.scatter / area.weight,
         center=area.mean,
-        cells=cells,
         mass=mass,
         density=density,
     )
@@ -47,17 +43,14 @@ def extrusion(points: ArrayLike, height: float, *, mass: float | None = None, de
     >>> extrusion([[0, 0], [3, 0], [0, 3]], height=4, density=1).mass
     18.0
     """
-    (vertices, faces), area = _face(points)
-    height, count = positive_number(height, "height"), len(vertices)
+    (face, area), height = _face(points), positive_number(height, "height")
     up = np.array([0, 0, height])
-    surface = np.vstack([faces[:, ::-1], faces + count, ring_bands(2 * count, count)])
     return uniform(
         "extrusion",
-        dimension=3,
+        Prism(face, height),
         measure=area.weight * height,
         variances=area.scatter / area.weight + np.diag(up**2 / 12),
         center=area.mean + up / 2,
-        cells=partial(Triangles, np.vstack([vertices, vertices + up]), surface),
         mass=mass,
         density=density,
     )
@@ -79,11 +72,10 @@ def revolution(
     across, along = (np.average(each**2, weights=discs) for each in (places.real / 2, places.imag - middle))
     return uniform(
         "revolution",
-        dimension=3,
+        Revolved([(0, low)], profile, [(0, profile.end)]),
         measure=discs.sum(),
         variances=(across, across, along),
         center=(0, 0, middle),
-        cells=Revolved([(0, low)], profile, [(0, profile.end)]),
         mass=mass,
         density=density,
     )

@@ -8,13 +8,15 @@ from inertia.base.arrays import finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.units import Units, parse_density
 from inertia.bodies.body import Body
-from inertia.bodies.cutting.regions import Trimmed
-from inertia.bodies.parts import Form, Part
+from inertia.bodies.filling import check_weighing
+from inertia.bodies.geometries import Polytope
+from inertia.bodies.parts import Part
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.moments import Moments
 from inertia.mass.properties import RawProperties
 from inertia.shapes.shape import Shape, part
 from inertia.shapes.solids import box
+from inertia.shapes.straight import Box
 
 
 def printed(
@@ -34,11 +36,10 @@ def printed(
     share = float(finite_array(infill, "infill", ()))
     if not 0 <= share <= 1:
         raise InertiaError(f"infill is a share from 0 to 1, not {share:g}; write 20% as `infill=0.2`")
-    if mass is not None and density is not None:
-        raise InertiaError("give `density=` or `mass=`, not both: each follows from the other")
+    check_weighing(mass, density)
     own_density = _uniform_density(solid)
     # A closed form's lengths are metres beside a material's name. A mesh has to say what its own are.
-    meshed = any(each.form and each.form.kind == "mesh" for each in solid.pieces)
+    meshed = not all(each.geometry.closed_form for each in solid.pieces)
     length_known = solid.units.length == "m" or (solid.units.length == "given" and not meshed)
     filament = own_density if density is None else parse_density(density, length_known=length_known)
     whole = Moments(solid.mass, solid.center_of_mass, np.zeros(3), solid.second_moment).scaled(weight=1 / own_density)
@@ -61,20 +62,17 @@ def printed(
     bodies = {name: RawProperties.from_moments(each.scaled(weight=filament), units) for name, each in regions.items()}
     total = RawProperties.from_moments(Moments.merge(list(regions.values())).scaled(weight=filament), units)
     # Both regions lie within the same outer surface, and neither fills it at one density.
-    form = Form("printed", 3, None, partial(_boundary, solid))
-    return Shape(total, [Part(name, each, form=form) for name, each in bodies.items()])
+    outside = Polytope(partial(_boundary, solid), sampled=True)
+    return Shape(total, [Part(name, each, geometry=outside) for name, each in bodies.items()])
 
 
 def _uniform_density(solid: Shape) -> float:
-    densities = [
-        each.form.density if each.form and each.form.dimension == 3 and each.sign > 0 else None for each in solid.pieces
-    ]
-    known = [density for density in densities if density is not None]
-    if len(known) < len(densities) or np.ptp(known) > 1e-9 * known[0]:
+    densities = [each.density * (each.dimension == 3 and each.sign > 0) for each in solid.pieces]
+    if not all(densities) or np.ptp(densities) > 1e-9 * densities[0]:
         raise InertiaError(
             "a printed part starts from a solid of one density: a Mesh, a solid shape, or a composite of those"
         )
-    return known[0]
+    return densities[0]
 
 
 def _boundary(solid: Shape) -> Triangles:
@@ -84,12 +82,12 @@ def _boundary(solid: Shape) -> Triangles:
 def _core(solid: Shape, whole: Moments, wall: float) -> Moments | None:
     """The moments, at density 1, of what lies deeper than the wall, if anything does."""
     first, *others = solid.pieces
-    if others or first.form is None or first.form.kind != "box" or isinstance(first.form, Trimmed):
+    if others or not isinstance(first.geometry, Box):
         from inertia.shapes.walls import sampled_core
 
         boundary = _boundary(solid)
         return sampled_core(boundary.vertices, boundary.faces, whole, wall)
-    inside = np.ptp(first.form.box, axis=0) - 2 * wall
+    inside = first.geometry.sides - 2 * wall
     if inside.min() <= 0:
         return None
     core = box(inside).transformed(first.pose)

@@ -6,8 +6,8 @@ import numpy as np
 
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
+from inertia.bodies.geometries import SEGMENTS, Ball
 from inertia.bodies.grading import ACCURACY
-from inertia.bodies.parts import SEGMENTS, Ball
 from inertia.mass.cubature import Boxes, refined
 
 SPLITS = 64  # at first, which sees any groove or collar over about 0.3% of the length

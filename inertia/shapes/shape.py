@@ -1,7 +1,6 @@
 """Making a shape from its closed form, or from any other body."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -12,12 +11,11 @@ from inertia.base.errors import InertiaError
 from inertia.base.units import Units, parse_density
 from inertia.bodies.body import Body, is_body
 from inertia.bodies.composite import Shape
+from inertia.bodies.filling import check_weighing
+from inertia.bodies.geometries import Geometry
 from inertia.bodies.grading import DensityFunction, graded
-from inertia.bodies.parts import Form, Part
-from inertia.geometry.triangles import Triangles
+from inertia.bodies.parts import Part
 from inertia.mass.properties import RawProperties
-from inertia.shapes.interiors import interior_of
-from inertia.shapes.surfaces import Revolved
 
 Density = float | str | DensityFunction | None
 
@@ -62,38 +60,33 @@ def bore(inner_radius: float, radius: float, *, may_equal: bool = False) -> floa
 
 
 def uniform(
-    kind: str,
+    name: str,
+    geometry: Geometry,
     *,
-    dimension: int,
     measure: float,
     variances: ArrayLike,
-    cells: Callable[[], Triangles],
     mass: float | None,
     density: Density,
     center: ArrayLike = (0, 0, 0),
-    flat: bool = False,
 ) -> Shape:
     """A shape with this length, area or volume, these variances along x, y and z (or covariance), and this centre."""
-    if mass is not None and density is not None and not callable(density):
-        raise InertiaError("give `density=` or `mass=`, not both: each follows from the other")
-    if isinstance(density, str) and dimension < 3:
-        raise InertiaError(f"this {kind} has no volume to fill with {density}; give `mass=`, or use a solid shape")
+    check_weighing(mass, density)
+    if isinstance(density, str) and geometry.dimension < 3:
+        raise InertiaError(f"this {name} has no volume to fill with {density}; give `mass=`, or use a solid shape")
     if not 0 < measure < np.inf:
-        raise InertiaError(f"the {kind}'s size is out of floating point's range; use another unit")
+        raise InertiaError(f"the {name}'s size is out of floating point's range; use another unit")
     units = Units("m", "kg") if isinstance(density, str) else Units(per_unit_density=mass is None and density is None)
     given: Literal["mass", "density"] | None = None if units.per_unit_density else "density" if mass is None else "mass"
-    form = Form(kind, dimension, None, cells, given, cells.curved if isinstance(cells, Revolved) else 0, flat)
     if callable(density):
-        moments, grading = graded(density, interior_of(form), form.box)
+        moments, varying = graded(density, geometry)
         if mass is not None:
             moments = moments.scaled(weight=positive_number(mass, "mass") / moments.weight)
-        body, form = RawProperties.from_moments(moments, units), replace(form, grading=grading, sums=grading.sums)
+        only = Part(name, RawProperties.from_moments(moments, units), geometry=varying, given=given)
     else:
         if mass is None:
             mass = measure * parse_density(1.0 if density is None else density, length_known=True)
         mass, spread = positive_number(mass, "mass"), np.asarray(variances, float)
-        body = RawProperties(
-            mass, np.array(center, float), mass * (np.diag(spread) if spread.ndim == 1 else spread), units
-        )
-        form = replace(form, density=mass / measure if dimension else None)
-    return Shape(body, [Part(kind, body, form=form)])
+        covariance = np.diag(spread) if spread.ndim == 1 else spread
+        body = RawProperties(mass, np.array(center, float), mass * covariance, units)
+        only = Part(name, body, geometry=geometry, density=mass / measure if geometry.dimension else 0.0, given=given)
+    return Shape(only.body, [only])

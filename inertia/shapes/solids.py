@@ -1,17 +1,14 @@
 """Uniform solids."""
 
-from functools import partial
 from math import pi
 
 from numpy.typing import ArrayLike
 
 from inertia.base.arrays import positive_number
 from inertia.base.errors import InertiaError
-from inertia.bodies.stand_ins import box_cells
+from inertia.shapes.revolved import Arc, Revolved
 from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
-from inertia.shapes.surfaces import Arc, Revolved
-
-_solid = partial(uniform, dimension=3)
+from inertia.shapes.straight import Box
 
 
 def box(size: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -21,8 +18,7 @@ def box(size: ArrayLike, *, mass: float | None = None, density: Density = None) 
     array([ 5., 10., 13.])
     """
     sides = lengths(size, "size", 3)
-    cells = partial(box_cells, sides)
-    return _solid("box", measure=sides.prod(), variances=sides**2 / 12, cells=cells, mass=mass, density=density)
+    return uniform("box", Box(sides), measure=sides.prod(), variances=sides**2 / 12, mass=mass, density=density)
 
 
 def cylinder(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -53,19 +49,15 @@ def tube(
     )
 
 
-def _annular(kind: str, r: float, inner: float, height: float, mass: float | None, density: Density) -> Shape:
+def _annular(name: str, r: float, inner: float, height: float, mass: float | None, density: Density) -> Shape:
     h = positive_number(height, "height")
-    across, thin = (r * r + inner * inner) / 4, inner == r
-    outside = [(r, -h / 2), (r, h / 2)]
-    return uniform(
-        kind,
-        dimension=2 if thin else 3,
-        measure=pi * (r + inner) * h * (1 if thin else r - inner),
-        variances=(across, across, h * h / 12),
-        cells=Revolved(outside if thin else [(inner, -h / 2), *outside, (inner, h / 2), (inner, -h / 2)]),
-        mass=mass,
-        density=density,
-    )
+    across, outside = (r * r + inner * inner) / 4, [(r, -h / 2), (r, h / 2)]
+    if inner == r:
+        geometry, measure = Revolved(outside, dimension=2), 2 * pi * r * h
+    else:
+        geometry = Revolved([(inner, -h / 2), *outside, (inner, h / 2), (inner, -h / 2)])
+        measure = pi * (r + inner) * h * (r - inner)
+    return uniform(name, geometry, measure=measure, variances=(across, across, h * h / 12), mass=mass, density=density)
 
 
 def cone(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -76,9 +68,9 @@ def cone(radius: float, height: float, *, mass: float | None = None, density: De
     """
     r, h = positive_number(radius, "radius"), positive_number(height, "height")
     variances = (3 * r * r / 20, 3 * r * r / 20, 3 * h * h / 80)
-    cells, volume = Revolved([(0, 0), (r, 0), (0, h)]), pi * r * r * h / 3
-    return _solid(
-        "cone", measure=volume, variances=variances, cells=cells, mass=mass, density=density, center=(0, 0, h / 4)
+    geometry, volume = Revolved([(0, 0), (r, 0), (0, h)]), pi * r * r * h / 3
+    return uniform(
+        "cone", geometry, measure=volume, variances=variances, mass=mass, density=density, center=(0, 0, h / 4)
     )
 
 
@@ -98,8 +90,8 @@ def ellipsoid(semi_axes: ArrayLike, *, mass: float | None = None, density: Densi
     array([ 5., 10., 13.])
     """
     radii = lengths(semi_axes, "semi_axes", 3)
-    cells, volume = Revolved(Arc(1, -0.25, 0.25), stretch=radii), 4 * pi / 3 * radii.prod()
-    return _solid("ellipsoid", measure=volume, variances=radii**2 / 5, cells=cells, mass=mass, density=density)
+    geometry, volume = Revolved(Arc(1, -0.25, 0.25), stretch=radii), 4 * pi / 3 * radii.prod()
+    return uniform("ellipsoid", geometry, measure=volume, variances=radii**2 / 5, mass=mass, density=density)
 
 
 def hemisphere(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -109,11 +101,11 @@ def hemisphere(radius: float, *, mass: float | None = None, density: Density = N
     array([0., 0., 3.])
     """
     r = positive_number(radius, "radius")
-    return _solid(
+    return uniform(
         "hemisphere",
+        Revolved([(0, 0)], Arc(r, 0, 0.25)),
         measure=2 * pi / 3 * r * r * r,
         variances=(r * r / 5, r * r / 5, 19 * r * r / 320),
-        cells=Revolved([(0, 0)], Arc(r, 0, 0.25)),
         mass=mass,
         density=density,
         center=(0, 0, 3 * r / 8),
@@ -131,9 +123,9 @@ def capsule(radius: float, height: float, *, mass: float | None = None, density:
     middle, ends = h / length, 4 * r / 3 / length
     across = r * r * (middle / 4 + ends / 5)
     along = middle * h * h / 12 + ends * (r * r / 5 + 3 * r * h / 8 + h * h / 4)
-    cells = Revolved(Arc(r, -0.25, 0, (0, -h / 2)), Arc(r, 0, 0.25, (0, h / 2)))
+    geometry = Revolved(Arc(r, -0.25, 0, (0, -h / 2)), Arc(r, 0, 0.25, (0, h / 2)))
     volume = pi * r * r * length
-    return _solid("capsule", measure=volume, variances=(across, across, along), cells=cells, mass=mass, density=density)
+    return uniform("capsule", geometry, measure=volume, variances=(across, across, along), mass=mass, density=density)
 
 
 def torus(radius: float, tube_radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -146,5 +138,5 @@ def torus(radius: float, tube_radius: float, *, mass: float | None = None, densi
     if a > r:
         raise InertiaError(f"tube_radius, {a:g}, exceeds radius, {r:g}, so the torus would cross itself; swap them")
     across, volume = r * r / 2 + 3 * a * a / 8, 2 * pi * pi * r * a * a
-    cells, variances = Revolved(Arc(a, 0, 1, (r, 0))), (across, across, a * a / 4)
-    return _solid("torus", measure=volume, variances=variances, cells=cells, mass=mass, density=density)
+    geometry, variances = Revolved(Arc(a, 0, 1, (r, 0))), (across, across, a * a / 4)
+    return uniform("torus", geometry, measure=volume, variances=variances, mass=mass, density=density)

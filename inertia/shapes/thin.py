@@ -1,13 +1,13 @@
 """Points, wires and sheets. Their density is per length or per area."""
 
-from functools import partial
 from math import pi
 
 from numpy.typing import ArrayLike
 
 from inertia.base.arrays import finite_array, positive_number
+from inertia.shapes.revolved import Arc, Revolved, Wire
 from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
-from inertia.shapes.surfaces import Arc, Revolved, loop, on_axis, rectangle
+from inertia.shapes.straight import Box
 
 
 def point(position: ArrayLike = (0, 0, 0), *, mass: float = 1.0) -> Shape:
@@ -16,8 +16,7 @@ def point(position: ArrayLike = (0, 0, 0), *, mass: float = 1.0) -> Shape:
     >>> point([3, 0, 0], mass=2).moment_about([0, 0, 1], [0, 0, 0])
     18.0
     """
-    cells = partial(on_axis, 0.0)
-    shape = uniform("point", dimension=0, measure=1, variances=(0, 0, 0), cells=cells, mass=mass, density=None)
+    shape = uniform("point", Box([0, 0, 0]), measure=1, variances=(0, 0, 0), mass=mass, density=None)
     return shape.translated(finite_array(position, "position", (3,)))
 
 
@@ -28,8 +27,8 @@ def rod(length: float, *, mass: float | None = None, density: Density = None) ->
     array([0., 1., 1.])
     """
     length = positive_number(length, "length")
-    cells, variances = partial(on_axis, -length / 2, length / 2), (0, 0, length * length / 12)
-    return uniform("rod", dimension=1, measure=length, variances=variances, cells=cells, mass=mass, density=density)
+    variances = (0, 0, length * length / 12)
+    return uniform("rod", Box([0, 0, length]), measure=length, variances=variances, mass=mass, density=density)
 
 
 def ring(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -39,10 +38,8 @@ def ring(radius: float, *, mass: float | None = None, density: Density = None) -
     array([1., 1., 2.])
     """
     r = positive_number(radius, "radius")
-    cells, variances = partial(loop, r), (r * r / 2, r * r / 2, 0)
-    return uniform(
-        "ring", dimension=1, measure=2 * pi * r, variances=variances, cells=cells, mass=mass, density=density
-    )
+    variances = (r * r / 2, r * r / 2, 0)
+    return uniform("ring", Wire(r), measure=2 * pi * r, variances=variances, mass=mass, density=density)
 
 
 def plate(size: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -52,17 +49,8 @@ def plate(size: ArrayLike, *, mass: float | None = None, density: Density = None
     array([1., 4., 5.])
     """
     sides = lengths(size, "size", 2)
-    cells, variances = partial(rectangle, sides), (*sides**2 / 12, 0)
-    return uniform(
-        "plate",
-        dimension=2,
-        flat=True,
-        measure=sides.prod(),
-        variances=variances,
-        cells=cells,
-        mass=mass,
-        density=density,
-    )
+    geometry, variances = Box([*sides, 0]), (*sides**2 / 12, 0)
+    return uniform("plate", geometry, measure=sides.prod(), variances=variances, mass=mass, density=density)
 
 
 def disc(radius: float, *, inner_radius: float = 0.0, mass: float | None = None, density: Density = None) -> Shape:
@@ -74,17 +62,8 @@ def disc(radius: float, *, inner_radius: float = 0.0, mass: float | None = None,
     r = positive_number(radius, "radius")
     inner = bore(inner_radius, r)
     area, across = pi * (r - inner) * (r + inner), (r * r + inner * inner) / 4
-    cells = Revolved([(r, 0), (inner, 0)])
-    return uniform(
-        "disc",
-        dimension=2,
-        flat=True,
-        measure=area,
-        variances=(across, across, 0),
-        cells=cells,
-        mass=mass,
-        density=density,
-    )
+    geometry = Revolved([(r, 0), (inner, 0)], dimension=2, flat=True)
+    return uniform("disc", geometry, measure=area, variances=(across, across, 0), mass=mass, density=density)
 
 
 def spherical_shell(
@@ -104,10 +83,9 @@ def spherical_shell(
     outlines = [Arc(r, -0.25, 0.25)] + ([] if thin else [Arc(inner, 0.25, -0.25)])
     return uniform(
         "spherical shell",
-        dimension=2 if thin else 3,
+        Revolved(*outlines, dimension=2 if thin else 3),
         measure=4 * pi * r * r * (1 if thin else (r - inner) * cubic / 3),
         variances=[r * r * quintic / cubic / 5] * 3,
-        cells=Revolved(*outlines),
         mass=mass,
         density=density,
     )

@@ -104,7 +104,7 @@ def test_against_a_quadrature(make, sizes, patches):
 
     ((vertices, faces, sign),) = shape.drawing()
     assert sign == 1
-    dimension = shape.parts[0].form.dimension
+    dimension = shape.parts[0].dimension
     if dimension == 1:
         assert_allclose(np.ptp(vertices, axis=0), np.ptp(points, axis=0), atol=0.2)
     else:

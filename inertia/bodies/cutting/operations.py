@@ -10,14 +10,13 @@ from inertia.base.errors import InertiaError
 from inertia.bodies.cutting.pieces import (
     can_be_cut,
     coplanar,
-    density_of,
-    measure_of,
     remainder,
     shared,
     uniform_pieces,
     with_density,
 )
-from inertia.bodies.cutting.regions import SETTLED, as_manifold, box_of, boxes_meet, error_of, seen_from
+from inertia.bodies.cutting.regions import SETTLED, as_manifold, box_of, boxes_meet, seen_from
+from inertia.bodies.grading import Graded
 from inertia.bodies.parts import Part
 from inertia.mass.moments import Moments
 
@@ -53,37 +52,32 @@ class Overlay:
         left, spent = [], []
         outside: Part | None = tool
         for piece in pieces:
-            alike = _dimension(piece) == _dimension(tool)
+            alike = piece.dimension == tool.dimension
             common = None
             if outside and can_be_cut(piece) and (alike or everything):
-                smaller = min(measure_of(piece), measure_of(outside) if alike else np.inf)
+                smaller = min(piece.measure, outside.measure if alike else np.inf)
                 common = shared(piece, outside, 0 if self.only_common else SETTLED * smaller / 10)
             if common is None or outside is None:
                 left.append(piece)
                 continue
-            density, cutting = density_of(piece), outside
+            density, cutting = piece.density, outside
             beyond: Part | None = cutting
-            if alike and (not (everything or self.apart) or measure_of(common) > 0.99 * measure_of(cutting)):
-                beyond = remainder(cutting, piece, common, SETTLED * measure_of(common) / 4)
+            if alike and (not (everything or self.apart) or common.measure > 0.99 * cutting.measure):
+                beyond = remainder(cutting, piece, common, SETTLED * common.measure / 4)
             if beyond is None:  # a hole wholly in material keeps its own moments
                 common = replace(with_density(cutting, density), name=piece.name)
             rest = remainder(piece, cutting, common)
             common = common if rest else piece
             outside = cutting if everything or self.apart else beyond
-            excess = 0.0 if everything else density - density_of(tool)
+            excess = 0.0 if everything else density - tool.density
             left += [rest] if rest else []
             if excess > SAME_DENSITY * density:
                 left.append(with_density(common, excess))
-                density, self.thinned = density_of(tool), True
+                density, self.thinned = tool.density, True
             elif excess < -SAME_DENSITY * density and not self.apart:
                 spent.append(replace(with_density(common, -excess), name=tool.name))
             self.common.append(replace(with_density(common, density), name=tool.name))
         return left, spent + ([outside] if outside else [])
-
-
-def _dimension(piece: Part) -> int:
-    """A bare tensor could lie anywhere, so it counts as more than a solid."""
-    return piece.form.dimension if piece.form else 4
 
 
 def all_uniform(parts: Sequence[Part]) -> list[Part]:
@@ -96,7 +90,7 @@ def total_of(pieces: Sequence[Part]) -> Moments:
 
 def settled_total(pieces: Sequence[Part]) -> Moments:
     total = total_of(pieces)
-    if sum(error_of(piece) * piece.body.mass for piece in pieces) > ACCURACY * total.weight:
+    if sum(piece.geometry.error * piece.body.mass for piece in pieces) > ACCURACY * total.weight:
         raise InertiaError(
             "what this leaves is too thin, between curved surfaces, to be measured to 3e-4; "
             "give it as a shell, or as a shape with an `inner_radius`"
@@ -111,8 +105,8 @@ def overlay(
     result, tools = Overlay(all_uniform(first), apart, operator == "&"), all_uniform(second)
     pieces = result.left + tools
     if not all(map(can_be_cut, pieces)) or not (
-        all(_dimension(piece) == 3 for piece in pieces)
-        or all(_dimension(piece) == 2 and coplanar(pieces[0], piece) for piece in pieces)
+        all(piece.dimension == 3 for piece in pieces)
+        or all(piece.dimension == 2 and coplanar(pieces[0], piece) for piece in pieces)
     ):
         raise InertiaError(
             f"`{operator}` needs two solids, or two flat shapes in one plane; join points, wires, curved sheets, "
@@ -141,8 +135,8 @@ def subtract(body: Sequence[Part], tools: Sequence[Part], *, apart: bool) -> Ove
 
 def _check_even(body: Sequence[Part], tool: Part) -> None:
     """Refuse a cut with, or into, a part whose density varies."""
-    for piece in (tool, *(each for each in body if can_be_cut(tool) and each.form)):
-        if piece.form and piece.form.grading and boxes_meet(box_of(piece), box_of(tool)):
+    for piece in (tool, *(each for each in body if can_be_cut(tool))):
+        if isinstance(piece.geometry, Graded) and boxes_meet(box_of(piece), box_of(tool)):
             raise InertiaError(
                 f"the {piece.name} has a density that varies, and only uniform parts can cut or be cut; give the "
                 "outline that is left as a polygon, an extrusion, a revolution or a mesh, with that density"
@@ -151,15 +145,14 @@ def _check_even(body: Sequence[Part], tool: Part) -> None:
 
 def _cut_with(cut: Overlay, tool: Part) -> bool:
     """Cut with the tool, unless it is to be taken from something that has no geometry to cut."""
-    assert tool.form is not None
-    given, trial = tool.form.given, Overlay([], cut.apart and tool.form.given != "mass")
+    given, trial = tool.given, Overlay([], cut.apart and tool.given != "mass")
     # A bare tensor may hold the tool anywhere, and a solid may hold a flat one.
-    elsewhere = any(piece.sign > 0 and _dimension(piece) > _dimension(tool) for piece in cut.left)
+    elsewhere = any(piece.sign > 0 and piece.dimension > tool.dimension for piece in cut.left)
     if elsewhere and not any(map(can_be_cut, cut.left)):
         return False
     for piece in cut.left:
-        exposed = given is None or _dimension(piece) == 3 or (piece.sign < 0 and given == "density")
-        inside = _share_inside(piece, tool) if exposed and not (can_be_cut(piece) or tool.form.flat) else 0.0
+        exposed = given is None or piece.dimension == 3 or (piece.sign < 0 and given == "density")
+        inside = _share_inside(piece, tool) if exposed and not (can_be_cut(piece) or tool.geometry.flat) else 0.0
         if inside and (inside < 1 or given):
             raise InertiaError(
                 f"the {tool.name} meets the {piece.name}, which cannot be cut: only uniform solids and flat shapes "
@@ -168,7 +161,7 @@ def _cut_with(cut: Overlay, tool: Part) -> bool:
         (trial.common if inside else trial.left).append(piece)
     trial.take(tool, everything=given is None)
     falls_short = given == "mass" and bool(trial.spare)
-    if elsewhere and (falls_short or (not trial.common and (given or tool.form.flat))):
+    if elsewhere and (falls_short or (not trial.common and (given or tool.geometry.flat))):
         return False
     if falls_short and trial.common:
         raise InertiaError(
@@ -184,7 +177,7 @@ def _cut_with(cut: Overlay, tool: Part) -> bool:
 
 
 def _meets_nothing(body: Sequence[Part], tool: Part) -> InertiaError:
-    thin = tool.form and tool.form.given and any(_dimension(piece) < _dimension(tool) for piece in body)
+    thin = tool.given and any(piece.dimension < tool.dimension for piece in body)
     return InertiaError(
         f"the {tool.name} that is taken away meets nothing of the body; check its place and its size"
         + (", and give it no mass or density if it is to cut what has no volume" if thin else "")
@@ -193,12 +186,11 @@ def _meets_nothing(body: Sequence[Part], tool: Part) -> InertiaError:
 
 def _share_inside(piece: Part, tool: Part) -> float:
     """Roughly how much of a piece that cannot be cut lies within a solid tool: exactly 0 or 1 for none or all."""
-    assert tool.form is not None
     seen = seen_from(tool, piece)
-    if piece.form is None or not boxes_meet(box_of(seen), tool.form.box):
+    if piece.bare or not boxes_meet(box_of(seen), tool.geometry.box):
         return 0.0
-    solid = as_manifold(*tool.form.cells())
-    if _dimension(piece) == 3:
+    solid = as_manifold(*tool.geometry.facets())
+    if piece.dimension == 3:
         whole = as_manifold(*seen.cells())
         return float(round((whole ^ solid).volume() / whole.volume(), 9))
     return float(np.mean(np.array(solid.winding_number(_samples(seen))) != 0))
@@ -220,7 +212,7 @@ def _check_lies_on(body: Sequence[Part], tool: Part) -> None:
     near = LEEWAY * np.linalg.norm(np.ptp(points, axis=0))
     density = np.zeros(len(points))
     for piece in body:
-        if _dimension(piece) == _dimension(tool):
+        if piece.dimension == tool.dimension:
             tree = KDTree(_samples(piece))
             spacing = tree.query(tree.data[::100], 8)[0][:, -1].mean()
             reach = spacing + (near / 2 if piece.sign > 0 else 0)
@@ -234,7 +226,7 @@ def _check_lies_on(body: Sequence[Part], tool: Part) -> None:
 def _check_moments_only(body: Sequence[Part], tool: Part) -> None:
     """Refuse a tool that reaches out of the body's convex hull, or is denser than all its parts together."""
     filled = [piece for piece in body if piece.sign > 0]
-    if not filled or any(piece.form is None for piece in filled):
+    if not filled or any(piece.bare for piece in filled):
         return
     around = np.concatenate([vertices for vertices, _ in map(Part.cells, filled)]) - tool.center_of_mass
     inside, _ = tool.cells()
@@ -250,16 +242,16 @@ def _check_moments_only(body: Sequence[Part], tool: Part) -> None:
                 f"the {tool.name} that is taken away sticks out of the body by {overhang:.3g}, which would leave "
                 "negative mass there; size and place it so that it lies within the body"
             )
-    if 3 > _dimension(tool) >= max(1, *map(_dimension, filled)):
-        if tool.form and not tool.form.given and any(piece.form and piece.form.given for piece in filled):
+    if 3 > tool.dimension >= max(1, *(piece.dimension for piece in filled)):
+        if not tool.given and any(piece.given for piece in filled):
             raise InertiaError(
                 f"the {tool.name} cuts nothing, and takes only its own mass; give it the body's `density=`"
             )
         _check_lies_on(body, tool)
-    if all(each.form and each.form.density and _dimension(each) == _dimension(tool) for each in (tool, *filled)):
-        available = sum(map(density_of, filled))
-        if density_of(tool) > (1 + LEEWAY) * available:
+    if all(each.density and each.dimension == tool.dimension for each in (tool, *filled)):
+        available = sum(piece.density for piece in filled)
+        if tool.density > (1 + LEEWAY) * available:
             raise InertiaError(
-                f"the {tool.name} that is taken away has a density of {density_of(tool):.4g}, and the body at most "
+                f"the {tool.name} that is taken away has a density of {tool.density:.4g}, and the body at most "
                 f"{available:.4g}, which would leave negative mass there; give both the same `density=`"
             )

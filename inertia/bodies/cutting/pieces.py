@@ -9,8 +9,9 @@ import numpy as np
 
 from inertia.base.errors import InertiaError
 from inertia.bodies.cutting import regions
-from inertia.bodies.cutting.regions import Region, as_manifold, box_of, boxes_meet, error_of, seen_from, sizes, trimmed
-from inertia.bodies.parts import Form, Part
+from inertia.bodies.cutting.regions import Region, as_manifold, box_of, boxes_meet, seen_from, sizes, trimmed
+from inertia.bodies.geometries import MeshSolid, Polytope
+from inertia.bodies.parts import Part
 from inertia.geometry.topology import Edges
 from inertia.geometry.triangles import Triangles, weld
 from inertia.geometry.winding import shells_of
@@ -27,43 +28,34 @@ FACET_OVERLAP = 0.05  # of a piece's measure: less may be only the facets of cur
 HOLLOW = 1e-12  # of its size cubed: a shell with less volume is a sheet
 
 
-def density_of(piece: Part) -> float:
-    assert piece.form is not None and piece.form.density is not None
-    return piece.form.density
-
-
-def measure_of(piece: Part) -> float:
-    return piece.mass / density_of(piece)
-
-
 def with_density(piece: Part, density: float) -> Part:
-    assert piece.form is not None
-    form = replace(piece.form, density=density)
-    return replace(piece.scaled(density / density_of(piece)), form=form)
+    return replace(piece.scaled(density / piece.density), density=density)
 
 
 def can_be_cut(piece: Part) -> bool:
-    form = piece.form
-    return piece.sign > 0 and form is not None and form.density is not None and (form.dimension == 3 or form.flat)
+    return piece.sign > 0 and piece.density > 0 and (piece.dimension == 3 or piece.geometry.flat)
 
 
 def uniform_pieces(part: Part) -> list[Part]:
     """A solid mesh as one piece for each density, with no overlap left. Any other part is one piece already."""
-    form = part.form
-    if part.sign < 0 or form is None or form.matter is None:
+    if part.sign < 0 or not isinstance(part.geometry, MeshSolid):
         return [part]
-    if not form.matter.solid:
-        return [_in_its_plane(part) if part.body.planar and form.density else part]
+    matter = part.geometry.matter
+    if not matter.solid:
+        return [_in_its_plane(part) if part.body.planar and part.density else part]
+    matter = matter.denser(part.mass / matter.moments().weight)  # the part may have been given another mass
     pieces: list[Part] = []
-    for layer in sorted(form.matter.layers, key=lambda layer: -layer.density):
+    for layer in sorted(matter.layers, key=lambda layer: -layer.density):
         cells, moments, correction = Triangles(*layer), layer.moments, None
-        if len(form.matter.points):
+        if len(matter.points):
             cells = _merged_shells(layer)
             moments, correction = regions.simplex_moments(cells.corners), regions.miscount(cells.corners)
             moments = Moments.merge([moments, correction]) if correction else moments
         moments = moments.scaled(weight=layer.density).placed(part.pose[:3, :3].T, part.pose[:3, 3])
-        own = Form(form.kind, 3, layer.density, cells.compact, form.given, tangled=bool(correction))
-        piece: Part | None = replace(part, body=RawProperties.from_moments(moments, part.body.units), form=own)
+        own = Polytope(cells.compact, sampled=bool(correction))
+        piece: Part | None = replace(
+            part, body=RawProperties.from_moments(moments, part.body.units), geometry=own, density=layer.density
+        )
         for denser in list(pieces):
             if piece and (common := shared(piece, denser)):
                 piece = remainder(piece, denser, common)
@@ -78,12 +70,11 @@ def uniform_pieces(part: Part) -> list[Part]:
 
 def _in_its_plane(part: Part) -> Part:
     """A flat shell, with its own coordinates turned so that it lies in z = 0."""
-    assert part.form is not None
     pose = np.eye(4)
     pose[:3, :3], pose[:3, 3] = part.body.principal_axes.T, part.center_of_mass
     vertices, faces = part.cells()
     cells = Triangles((vertices - pose[:3, 3]) @ pose[:3, :3] * (1, 1, 0), faces).compact
-    return replace(part, form=replace(part.form, cells=cells, flat=True, matter=None), pose=pose)
+    return replace(part, geometry=Polytope(cells, flat=True), pose=pose)
 
 
 def _merged_shells(layer: Layer) -> Triangles:
@@ -118,38 +109,36 @@ def _merged_shells(layer: Layer) -> Triangles:
 
 
 def coplanar(piece: Part, other: Part) -> bool:
-    assert piece.form is not None
     box = box_of(seen_from(piece, other))
-    size = max(np.ptp(box, axis=0).max(), np.ptp(piece.form.box, axis=0).max())
+    size = max(np.ptp(box, axis=0).max(), np.ptp(piece.geometry.box, axis=0).max())
     return bool(np.abs(box[:, 2]).max() <= COPLANAR * size)
 
 
 def _seen_from(piece: Part, other: Part) -> Part:
     """As `seen_from`, with a flat part laid exactly into the piece's plane."""
     seen = seen_from(piece, other)
-    if other.form and other.form.flat:
+    if other.geometry.flat:
         seen.pose[2] = 0, 0, np.sign(seen.pose[2, 2]), 0
     return seen
 
 
 def _within(piece: Part, other: Part) -> Region | None:
     """The region of both, unless they are plainly apart."""
-    assert piece.form is not None and other.form is not None
-    if other.form.flat and not (piece.form.flat and coplanar(piece, other)):
+    if other.geometry.flat and not (piece.geometry.flat and coplanar(piece, other)):
         return None
     region, seen = Region.of(piece), _seen_from(piece, other)
-    return replace(region, within=(*region.within, seen)) if boxes_meet(piece.form.box, box_of(seen)) else None
+    return replace(region, within=(*region.within, seen)) if boxes_meet(piece.geometry.box, box_of(seen)) else None
 
 
 def _alike(piece: Part, other: Part) -> bool:
-    return Region.of(piece).base.dimension == Region.of(other).base.dimension
+    return piece.dimension == other.dimension
 
 
 def shared(piece: Part, other: Part, enough: float = 0.0) -> Part | None:
     """What of the piece lies within the other, if anything does. An error of `enough` in its measure will do."""
     if (region := _within(piece, other)) is None:
         return None
-    scale = min(measure_of(each) for each in (piece, other) if _alike(piece, each))
+    scale = min(each.measure for each in (piece, other) if _alike(piece, each))
     found = regions.measured(region, piece.pose, scale=scale, enough=enough)
     return found and trimmed(piece, region, *found)
 
@@ -158,17 +147,17 @@ def remainder(piece: Part, other: Part, common: Part, enough: float = 0.0) -> Pa
     """What of the piece lies outside the other, if anything does, given what they have in `common`."""
     region = Region.of(piece)
     region = replace(region, without=(*region.without, _seen_from(piece, other)))
-    whole, taken = (each.moments().scaled(weight=1 / density_of(each)) for each in (piece, common))
+    whole, taken = (each.moments().scaled(weight=1 / each.density) for each in (piece, common))
     rest = Moments.merge([whole, taken.scaled(weight=-1)])
     if rest.weight > NEGLIGIBLE * whole.weight and (left := sizes(rest, rest)).min() > 0:
-        doubt = (error_of(piece) + 1e-14) * sizes(whole, rest) + error_of(common) * sizes(taken, rest)
+        doubt = (piece.geometry.error + 1e-14) * sizes(whole, rest) + common.geometry.error * sizes(taken, rest)
         # Errors are estimates, so a small remainder, which may be none at all, is never taken on trust.
         if (error := float((doubt / left).max())) <= INHERITED and (
-            not error_of(common) or left[0] > whole.weight / 100
+            not common.geometry.error or left[0] > whole.weight / 100
         ):
             return trimmed(piece, region, rest, error)
     # Where the other leaves only a thin wall around this piece, even a slight overhang counts.
-    wall = abs(measure_of(other) - taken.weight) if _alike(piece, other) else 0.0
+    wall = abs(other.measure - taken.weight) if _alike(piece, other) else 0.0
     scale = min(wall, whole.weight) if wall > THINNEST_WALL * whole.weight else whole.weight
     found = regions.measured(region, piece.pose, scale=scale, enough=enough * scale / whole.weight)
     return found and trimmed(piece, region, *found)
@@ -176,7 +165,7 @@ def remainder(piece: Part, other: Part, common: Part, enough: float = 0.0) -> Pa
 
 def overlaps(parts: tuple[Part, ...]) -> Iterator[tuple[str, str, float]]:
     """The names of each two solid parts that overlap, and roughly the volume that they share."""
-    boxes = {part: box_of(part) for part in parts if part.sign > 0 and part.form and part.form.dimension == 3}
+    boxes = {part: box_of(part) for part in parts if part.sign > 0 and part.dimension == 3}
     for first, second in combinations([part for part in parts if part in boxes], 2):
         if boxes_meet(boxes[first], boxes[second]):
             pairs = product(*(filter(can_be_cut, uniform_pieces(part)) for part in (first, second)))
@@ -185,9 +174,9 @@ def overlaps(parts: tuple[Part, ...]) -> Iterator[tuple[str, str, float]]:
 
 
 def _shared_volume(piece: Part, other: Part) -> float:
-    region, smaller = _within(piece, other), min(measure_of(piece), measure_of(other))
+    region, smaller = _within(piece, other), min(piece.measure, other.measure)
     volume = regions.rough_volume(region) if region else 0.0
     if NEGLIGIBLE * smaller < volume < FACET_OVERLAP * smaller:
         common = shared(piece, other, volume / 100)
-        volume = measure_of(common) if common else 0.0
+        volume = common.measure if common else 0.0
     return volume if volume > NEGLIGIBLE * smaller else 0.0

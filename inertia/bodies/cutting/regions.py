@@ -4,10 +4,11 @@ Manifold cuts the facets. Those of a curved surface lie on it, so their error fa
 circle doubles, and Richardson's extrapolation removes it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, reduce
+from functools import reduce
 from itertools import product
+from math import factorial
 from operator import sub, xor
 from typing import Any, NamedTuple
 
@@ -15,14 +16,16 @@ import numpy as np
 
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
-from inertia.bodies.parts import SEGMENTS, Ball, Form, Part
+from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, Round, summed
+from inertia.bodies.parts import Part
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.topology import Edges, flipped, loops_of, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
+from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import RawProperties
-from inertia.mass.tensors import tensor_of
+from inertia.mass.tensors import second_moment_of, tensor_of
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP
 
 SETTLED = 4e-5  # two extrapolations agree this nearly, in the measure and in each principal moment
@@ -30,6 +33,8 @@ MOST_SEGMENTS = {1: 4096, 2: 1024}  # by the number of directions in which a sur
 FLUSH = 1e-9  # of the size: faces this near each other lie in one plane
 SKIN = 1e-6  # of its size: a tool is drawn this much larger, so that rounding leaves no skin over a flush hole
 SMALLEST_FOCUS = 1e-6  # of the size: finer facets around anything smaller would be lost in rounding
+CUT_ROUNDING = 1e-7  # flat shapes are cut on a grid, so even straight cuts keep only this share
+SAG = 2.1 * (1 - np.cos(np.pi / SEGMENTS))  # of the radius: how far inside a ball its facets lie
 DRAWN = 0.01  # the share by which the measure of a region's triangles may be off
 
 
@@ -37,14 +42,13 @@ DRAWN = 0.01  # the share by which the measure of a region's triangles may be of
 class Region:
     """The points of `base` that are within some parts and outside others. All are in the base's coordinates."""
 
-    base: Form
+    base: Geometry
     within: tuple[Part, ...] = ()
     without: tuple[Part, ...] = ()
 
     @classmethod
     def of(cls, part: Part) -> "Region":
-        assert part.form is not None
-        return part.form.region if isinstance(part.form, Trimmed) else cls(part.form)
+        return part.geometry.region if isinstance(part.geometry, Cut) else cls(part.geometry)
 
     def box(self) -> Floats:
         """The lowest and highest corners of a box that holds it."""
@@ -52,25 +56,52 @@ class Region:
         return np.array([boxes[:, 0].max(axis=0), boxes[:, 1].min(axis=0)])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Trimmed(Form):
-    """The form of a part that was cut. `error` is the share by which its mass or a principal moment may be off."""
+class Cut(Geometry):
+    """What cuts left of a part: a region, whose area or volume is `measure`."""
 
-    region: Region
-    error: float
+    whole = False
 
-    @cached_property
-    def box(self) -> Floats:
-        return self.region.box()
+    def __init__(self, region: Region, measure: float, error: float) -> None:
+        self.region, self.measure, self.error, base = region, measure, error, region.base
+        self.dimension, self.flat, self.closed_form = base.dimension, base.flat, base.closed_form
+        self.curved = max([base.curved, *(part.geometry.curved for part in region.within + region.without)])
+        self.box = region.box()
+
+    def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:
+        return _surface(self.region, self.measure, segments)
+
+    def direct_sums(self) -> Checked | None:
+        found = measured(self.region, np.eye(4), scale=self.measure, integral=_by_quadrature)
+        if found is None:
+            return None
+        moments, error = found
+        sums = DirectSums(moments.anchor, moments.weight, moments.first, tensor_of(moments.second))
+        return sums, error + (SETTLED if self.curved else CUT_ROUNDING)
+
+    def rounds(self, pose: Floats) -> Iterator[Round]:
+        """Those that it lies within."""
+        for each, at in (self.region.base, np.eye(4)), *((part.geometry, part.pose) for part in self.region.within):
+            if each.radius:
+                yield each, pose @ at, SAG * each.radius
 
 
-def error_of(part: Part) -> float:
-    return part.form.error if isinstance(part.form, Trimmed) else 0.0
+def _by_quadrature(corners: Floats) -> Moments:
+    """Of what triangles enclose, or segments in z = 0, as signed simplices that share one more corner.
+
+    Each corner is drawn toward its simplex's centre: the rule of Hammer and Stroud, Math. Comp. 10 (1956), 137.
+    """
+    if not len(corners):
+        return Moments(0.0, np.zeros(3), np.zeros(3), np.zeros((3, 3)))
+    count, apex = corners.shape[1], corners.mean(axis=(0, 1))
+    measures = np.linalg.det((corners - apex)[..., :count]) / factorial(count + 1)
+    corners = np.insert(corners, 0, apex, axis=1)
+    centers = corners.mean(axis=1, keepdims=True)
+    sums = summed((centers + (corners - centers) / np.sqrt(count + 2)).reshape(-1, 3), measures.repeat(count + 1))
+    return Moments(sums.mass, sums.origin, sums.first, second_moment_of(sums.tensor))
 
 
 def box_of(part: Part) -> Floats:
-    assert part.form is not None
-    return _moved_box(part.form.box, part.pose)
+    return _moved_box(part.geometry.box, part.pose)
 
 
 def _moved_box(box: Floats, pose: Floats) -> Floats:
@@ -93,14 +124,8 @@ def seen_from(frame: Part, part: Part) -> Part:
 
 def trimmed(part: Part, region: Region, moments: Moments, error: float) -> Part:
     """The part's material in this region, which has these moments at density 1."""
-    form = part.form
-    assert form is not None and form.density is not None
-    cells = partial(_surface, region, moments.weight)
-    left = Trimmed(
-        form.kind, form.dimension, form.density, cells, form.given, flat=form.flat, region=region, error=error
-    )
-    body = RawProperties.from_moments(moments.scaled(weight=form.density), part.body.units)
-    return replace(part, body=body, form=left)
+    body = RawProperties.from_moments(moments.scaled(weight=part.density), part.body.units)
+    return replace(part, body=body, geometry=Cut(region, moments.weight, error))
 
 
 def as_manifold(vertices: Floats, faces: Any) -> Any:
@@ -141,7 +166,7 @@ def miscount(corners: Floats) -> Moments | None:
 
 
 class _Term(NamedTuple):
-    """The points in all of some placed forms, and in none of some other terms."""
+    """The points in all of some placed geometries, and in none of some other terms."""
 
     inside: list[Any]
     outside: list["_Term"]
@@ -161,19 +186,19 @@ class _Cutter:
         self.box = _moved_box(box, self.pose)
         self.focus: Ball = (np.zeros(3), 0.5)
         self.curved, self.tangled = 0, False
-        self._placed: dict[Any, tuple[Form, Floats]] = {}
+        self._placed: dict[Any, tuple[Geometry, Floats]] = {}
         self._made: dict[Any, Any] = {}
         self._term = self._simplified(region, self.pose, {})
 
     def _simplified(self, region: Region, pose: Floats, known: dict[Any, bool]) -> _Term | None:
-        """The region, given which forms a point is `known` to be in, or None if that leaves nothing.
+        """The region, given which geometries a point is `known` to be in, or None if that leaves nothing.
 
-        After several cuts one form appears many times, and cutting a surface with itself is slow.
+        After several cuts one geometry appears many times, and cutting a surface with itself is slow.
         """
         term, known = _Term([], []), dict(known)
         waiting, without = [(region, pose)], []
         for each, at in waiting:
-            key = each.base.cells, (at.round(11) + 0.0).tobytes()
+            key = each.base, (at.round(11) + 0.0).tobytes()
             if known.get(key) is False or not boxes_meet(_moved_box(each.base.box, at), self.box):
                 return None
             if key not in known:
@@ -200,10 +225,10 @@ class _Cutter:
 
         def faceted(key: Any, swell: float) -> Any:
             if (key, swell) not in self._made:
-                form, pose = self._placed[key]
+                geometry, pose = self._placed[key]
                 larger = np.diag([*[1 + swell] * 3, 1])
-                larger[:3, 3] = -swell * form.box.mean(axis=0)
-                self._made[key, swell] = self._form(form, pose @ larger, segments)
+                larger[:3, 3] = -swell * geometry.box.mean(axis=0)
+                self._made[key, swell] = self._faceted(geometry, pose @ larger, segments)
             return self._made[key, swell]
 
         def made(term: _Term, around: Any, swell: float) -> Any:
@@ -214,14 +239,14 @@ class _Cutter:
 
         return kind() if self._term is None else made(self._term, None, 0.0)
 
-    def _form(self, form: Form, pose: Floats, segments: int) -> Any:
+    def _faceted(self, geometry: Geometry, pose: Floats, segments: int) -> Any:
         from manifold3d import CrossSection
 
-        self.curved, self.tangled = max(self.curved, form.curved), self.tangled or form.tangled
+        self.curved, self.tangled = max(self.curved, geometry.curved), self.tangled or geometry.sampled
         focus = np.linalg.solve(pose[:3, :3], self.focus[0] - pose[:3, 3]), self.focus[1] * self.size
-        vertices, faces = form.cells(segments, focus) if form.curved else form.cells()
+        vertices, faces = geometry.facets(segments, focus)
         vertices = vertices @ pose[:3, :3].T + pose[:3, 3]
-        if form.flat:
+        if geometry.flat:
             corners = vertices[faces]
             backward = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2] < 0
             return CrossSection(_outlines(vertices[:, :2], flipped(faces, backward)))
@@ -330,11 +355,11 @@ def _extrapolated(pair: Sequence[Moments]) -> Moments:
     return Moments.merge([pair[0].scaled(weight=-1 / 3), pair[1].scaled(weight=4 / 3)])
 
 
-def _surface(region: Region, measure: float) -> Triangles:
+def _surface(region: Region, measure: float, segments: int) -> Triangles:
     """The region's triangles, with as few facets as keep its measure within `DRAWN`."""
     from manifold3d import triangulate
 
-    cutter, segments = _Cutter(region, SKIN), SEGMENTS
+    cutter = _Cutter(region, SKIN)
     while True:
         made = cutter.cut(segments)
         found = (made.area() if cutter.flat else made.volume()) * cutter.size**region.base.dimension

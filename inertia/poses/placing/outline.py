@@ -1,38 +1,32 @@
 """A body's outermost points, how far it reaches in any direction, and its convex hull."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from inertia.analysis.quadrature import is_round
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import Shape
-from inertia.bodies.cutting.regions import Trimmed
+from inertia.bodies.geometries import Round
 from inertia.bodies.mesh import Mesh
-from inertia.bodies.parts import SEGMENTS, Form, Part
 from inertia.bodies.points import PointMasses
 from inertia.geometry.frames import cross
-from inertia.shapes.surfaces import Revolved
 
 FLAT = 1e-9  # of the length: a lesser width is none
-SAG = 2.1 * (1 - np.cos(np.pi / SEGMENTS))  # of the radius: how far inside a ball its facets lie
 TINY = np.finfo(float).tiny
-ARC_SEGMENTS = 1 << 14  # in a circle, whose chords then lie within 2e-8 of its radius
 
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """Points that span the body. Each of the `rounds` is a profile of (radius, z) and the 3 × 4 matrix that places it.
+    """Points that span the body. Each of the `rounds` is a geometry and the matrix that places it.
 
     The points only come near those round parts, but `reach` is true to them. A round part that was cut counts only
     where the points come within its third entry, which is the sag of its facets.
     """
 
     points: Floats
-    rounds: tuple[tuple[Floats, Floats, float], ...] = ()
+    rounds: tuple[Round, ...] = ()
     rounding: float = 0.0  # of the coordinates, where the body was
 
     @classmethod
@@ -41,25 +35,23 @@ class Outline:
             points, rounds = body.positions, []
         else:
             pieces = [piece for piece in body.pieces if piece.sign > 0]
-            if bare := [piece.name for piece in pieces if piece.form is None]:
+            if bare := [piece.name for piece in pieces if piece.bare]:
                 raise InertiaError(f"{purpose} needs every part's outside, and {bare[0]!r} is a bare tensor")
             points = np.concatenate([piece.cells().compact().vertices for piece in pieces])
-            rounds = [(*_profile(p.form, p.pose), np.inf) for p in pieces if p.form and is_round(p.form)]
-            rounds += [each for piece in pieces if cut_rounds for each in _cut_from(piece)]
+            rounds = [each for p in pieces if cut_rounds or p.geometry.whole for each in p.geometry.rounds(p.pose)]
         return cls(points, tuple(rounds), 16 * EPSILON * float(np.abs(points).max()))
 
     def seen_from(self, origin: Floats, frame: Floats) -> "Outline":
         shift = np.outer(origin, [0, 0, 0, 1])
-        rounds = tuple((profile, frame @ (pose - shift), sag) for profile, pose, sag in self.rounds)
+        rounds = tuple((geometry, frame @ (pose[:3] - shift), sag) for geometry, pose, sag in self.rounds)
         return replace(self, points=(self.points - origin) @ frame.T, rounds=rounds)
 
     def reach(self, directions: Floats) -> Floats:
         """The greatest height along each unit vector."""
         chunks = np.array_split(directions, len(directions) * len(self.points) // (1 << 22) + 1)
         heights = np.concatenate([(chunk @ self.points.T).max(axis=1) for chunk in chunks])
-        for profile, pose, sag in self.rounds:
-            x, y, z, offset = (directions @ pose).T
-            whole = (np.column_stack([np.hypot(x, y), z]) @ profile.T).max(axis=1) + offset
+        for geometry, pose, sag in self.rounds:
+            whole = geometry.reach(directions @ pose[:3, :3]) + directions @ pose[:3, 3]
             heights = np.where(whole - heights <= sag, np.maximum(heights, whole), heights)
         return heights
 
@@ -70,23 +62,6 @@ class Outline:
         axes[2] = cross(axes[0], axes[1])
         widths = np.ptp(axes @ arms.T, axis=1)
         return axes, int((widths > max(flat * widths[0], self.rounding)).sum())
-
-
-def _cut_from(piece: Part) -> Iterator[tuple[Floats, Floats, float]]:
-    """The round parts that the piece lies within."""
-    if isinstance(piece.form, Trimmed):
-        region = piece.form.region
-        for form, pose in ((region.base, np.eye(4)), *((part.form, part.pose) for part in region.within)):
-            if form and is_round(form):
-                profile, placed = _profile(form, piece.pose @ pose)
-                yield profile, placed, SAG * profile[:, 0].max() * float(np.linalg.norm(placed[:, :3], axis=0).max())
-
-
-def _profile(form: Form, pose: Floats) -> tuple[Floats, Floats]:
-    if not isinstance(form.cells, Revolved):  # a ring of wire
-        return np.array([[form.box[1, 0], 0]]), pose[:3]
-    lines = [each if isinstance(each, list) else each.points(ARC_SEGMENTS) for each in form.cells.outlines]
-    return np.vstack(lines, dtype=float), pose[:3] * [*form.cells.stretch, 1]
 
 
 @dataclass(frozen=True, eq=False)

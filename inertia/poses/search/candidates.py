@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
-from inertia.bodies.parts import SEGMENTS
+from inertia.bodies.geometries import SEGMENTS
 from inertia.geometry.frames import HALF_TURNS, cross, frame_about, turned_about_third
 from inertia.poses.search.unit_shape import (
     NODE_WEIGHTS,

@@ -5,13 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from inertia.analysis.quadrature import DEGREE, ERROR_MARGIN, has_facets, is_round, round_points, simplest_parts
+from inertia.analysis.second_route import ERROR_MARGIN, simplest_parts
 from inertia.base.arrays import EPSILON, Floats, Ints
-from inertia.bodies import grading
 from inertia.bodies.composite import MassProperties, Shape
-from inertia.bodies.cutting.regions import Trimmed, error_of
+from inertia.bodies.geometries import SEGMENTS
 from inertia.bodies.mesh import Mesh
-from inertia.bodies.parts import SEGMENTS, Part
+from inertia.bodies.parts import Part
 from inertia.bodies.points import PointMasses
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.triangles import Triangles, join, owners
@@ -22,9 +21,7 @@ from inertia.poses.search.unit_shape import (
     Simplices,
     UnitShape,
     as_triples,
-    matter_cells,
     measures,
-    point_cells,
 )
 from inertia.shapes.solids import sphere
 
@@ -46,65 +43,53 @@ class UnitParts(UnitShape):
 
     def __init__(self, shape: Shape, shown: tuple[Part, ...]) -> None:
         self._shape, self._parts = shape, simplest_parts(shape)
-        pieces = [_with_form(piece) for piece in shown]
+        pieces = [_with_geometry(piece) for piece in shown]
         drawn = [_placed(piece) for piece in pieces]
         self._cells = [cells for cells, _ in drawn]
-        self._dimensions = np.array([piece.form.dimension for piece in pieces if piece.form])
+        self._dimensions = np.array([piece.dimension for piece in pieces])
         self.dimension, self._piece_of_face = int(self._dimensions.max()), owners(self._cells)
         self._scale(join(self._cells), shape.center_of_mass, shape.second_moment / shape.mass)
         masses = np.concatenate([p.body.mass * each / each.sum() for p, (_, each) in zip(pieces, drawn, strict=True)])
         self._densities = masses / masses.max()
         self.enclosing = self._dimensions[self._piece_of_face] == self.dimension
 
-        sampled = any(map(_is_sampled, shape.pieces))
-        cuts = [part for part in self._parts if isinstance(part.form, Trimmed)]
-        self.facet_error = FACETS * (sampled or any(has_facets(piece.form) for piece in pieces))
-        self.moment_error = FACETS * (sampled or any(has_facets(part.form) for part in cuts))
+        self._by_degree: dict[int, list[Simplices]] = {}
+        sampled = any(piece.geometry.sampled for piece in shape.pieces)
+        geometries = [part.geometry for part in self._parts]
+        self.facet_error = FACETS * (sampled or any(piece.geometry.curved for piece in pieces))
+        self.moment_error = FACETS * (sampled or any(each.curved and not each.whole for each in geometries))
         self.noisy = False
         variances = np.linalg.eigvalsh(self.covariance).clip(0)
         rounding = ROUNDING * (1 + np.abs(self.center).max() / self.radius)
         self.tie = max(
-            TIED if sampled else TIE if cuts or any(p.form and p.form.sums for p in self._parts) else EXACT_TIE,
-            ERROR_MARGIN * max(map(error_of, cuts), default=0),
+            TIED if sampled else EXACT_TIE if all(each.whole and each.closed_form for each in geometries) else TIE,
+            ERROR_MARGIN * max(each.error for each in geometries),
             min(TIED, rounding * variances.sum() / (variances[:2].sum() or rounding)),  # a needle's two small ones
         )
 
     def _simplices(self, highest: int) -> list[Simplices]:
-        if highest <= grading.DEGREE and any(part.form and part.form.grading for part in self._parts):
-            pairs = zip(self._parts, self._exact, strict=True)
-            return [
-                self._as_points(part, part.form.grading) if part.form and part.form.grading else even
-                for part, even in pairs
+        if highest not in self._by_degree:
+            self._by_degree[highest] = [
+                self._as_points(drawn, highest) if highest <= drawn.geometry.point_degree else self._as_cells(drawn)
+                for part, drawn in zip(self._parts, map(_with_geometry, self._parts), strict=True)
+                if highest <= drawn.geometry.point_degree or not part.bare  # a tensor has no facets that could repeat
             ]
-        return self._exact if highest <= DEGREE else self._faceted
+        return self._by_degree[highest]
 
     def exact_turn_near(self, turn: Floats) -> None:
         """Its cells only come near its mass, so they prove nothing."""
 
-    @cached_property
-    def _exact(self) -> list[Simplices]:
-        parts = [_with_form(part) for part in self._parts]
-        return [
-            self._as_points(p, round_points(p.form)) if p.form and is_round(p.form) else self._as_cells(p)
-            for p in parts
-        ]
-
-    @cached_property
-    def _faceted(self) -> list[Simplices]:
-        return [self._as_cells(part) for part in self._parts if part.form]
-
-    def _as_points(self, part: Part, weighted: tuple[Floats, Floats]) -> Simplices:
-        points, shares = weighted
+    def _as_points(self, part: Part, degree: int) -> Simplices:
+        points, shares = part.geometry.weighted_points(degree)
         arms = (points @ part.pose[:3, :3].T + (part.pose[:3, 3] - self.center)) / self.radius
         return Simplices(arms, as_triples(np.arange(len(arms))[:, None]), shares * part.mass / self._shape.mass, False)
 
     def _as_cells(self, part: Part) -> Simplices:
-        assert part.form is not None
         (vertices, faces), densities = _placed(part)
         cells = Triangles((vertices - self.center) / self.radius, faces)
-        weights = densities * measures(cells, part.form.dimension)
+        weights = densities * measures(cells, part.dimension)
         weights *= part.mass / self._shape.mass / weights.sum()
-        return Simplices(cells.vertices, faces, weights, part.form.dimension == 3)
+        return Simplices(cells.vertices, faces, weights, part.dimension == 3)
 
     @cached_property
     def facings(self) -> Floats:
@@ -143,33 +128,19 @@ class UnitParts(UnitShape):
         return points[kept] if kept.any() else points
 
 
-def _with_form(part: Part) -> Part:
+def _with_geometry(part: Part) -> Part:
     """A bare tensor becomes the uniform ellipsoid that has it, which may be flat. Its pose also stretches."""
-    if part.form:
+    if not part.bare:
         return part
     ellipsoid, pose = part.body.equivalent_ellipsoid, np.eye(4)
     pose[:3, :3], pose[:3, 3] = ellipsoid.axes.T * ellipsoid.size / 2, ellipsoid.center
-    return replace(part, form=sphere(1).pieces[0].form, pose=pose)
+    return replace(part, geometry=sphere(1).pieces[0].geometry, pose=pose)
 
 
 def _placed(part: Part) -> tuple[Triangles, Floats]:
     """The part's cells as triangles, inside out if it was taken away, and the relative density of each."""
-    assert part.form is not None
-    if part.form.matter:
-        cells, densities = matter_cells(part.form.matter)
-    elif part.form.masses:
-        cells, densities = point_cells(part.form.cells().vertices, part.form.masses())
-    else:
-        vertices, faces = part.form.cells()
-        cells = Triangles(vertices, as_triples(faces))
-        densities = np.ones(len(cells.faces))
-    vertices, faces = cells.compact().placed(part.pose)
-    return Triangles(vertices, np.ascontiguousarray(faces[:, :: part.sign], np.int32)), densities
-
-
-def _is_sampled(part: Part) -> bool:
-    """Whether rays found some of its mass, as for a printed part or a mesh that overlaps itself."""
-    form = part.form
-    if form is None or not form.dimension:
-        return False
-    return bool(len(form.matter.points)) if form.matter else form.tangled or form.density is None
+    vertices, cells = part.geometry.facets()
+    faces = as_triples(cells)[:, :: part.sign]
+    densities = np.broadcast_to(part.geometry.facet_densities(), len(faces))
+    vertices, faces = Triangles(vertices, faces[densities > 0]).compact().placed(part.pose)
+    return Triangles(vertices, np.ascontiguousarray(faces, np.int32)), densities[densities > 0]
