@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
-from inertia.geometry.integrals import extent_of, integrate, integrate_inertia
+from inertia.geometry.integrals import enclosed_moments, extent_of, integrate_inertia
 from inertia.geometry.triangles import Triangles, join, owners
 from inertia.mass.cubature import NODES, Boxes, Rule, gauss
 from inertia.mass.direct import DirectSums, point_inertia
@@ -56,11 +56,10 @@ class Geometry:
 
     def interior(self) -> Interior:
         """For a solid, the signed tetrahedra from its centre to each facet."""
-        vertices, faces = _for_kernels(self.facets())
-        corners = vertices[faces]
+        corners = self.facets().corners
         if self.dimension < 3:
             return over_triangles(corners)
-        apex = integrate(vertices, faces, extent_of(vertices, faces), solid=True)[0].mean
+        apex = enclosed_moments(corners).mean
         arms = corners - apex
         volumes = np.linalg.det(arms)
 
@@ -149,7 +148,8 @@ class Polytope(Geometry):
     def direct_sums(self) -> Checked | None:
         if self.sampled:
             return None
-        vertices, faces = _for_kernels(self.facets())
+        vertices, faces = self.facets()
+        faces = np.ascontiguousarray(faces, np.int32)
         return integrate_inertia(vertices, faces, extent_of(vertices, faces), solid=not self.flat), 0.0
 
 
@@ -169,10 +169,6 @@ class MeshSolid(Geometry):
 
     def direct_sums(self) -> Checked:
         return self.matter.direct_sums(), 0.0
-
-
-def _for_kernels(triangles: Triangles) -> Triangles:
-    return Triangles(triangles.vertices, np.ascontiguousarray(triangles.faces, np.int32))
 
 
 def summed(points: Floats, weights: Floats) -> DirectSums:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
-from inertia.bodies.cutting.regions import simplex_moments
+from inertia.geometry.integrals import enclosed_moments
 from inertia.geometry.polygons import triangulate
 from inertia.geometry.triangles import Triangles
 from inertia.mass.moments import Moments
@@ -101,4 +101,4 @@ def _face(points: ArrayLike) -> tuple[Triangles, Moments]:
 
 
 def _area(vertices: Floats) -> Moments:
-    return simplex_moments(np.stack([vertices, np.roll(vertices, -1, axis=0)], axis=1))
+    return enclosed_moments(np.stack([vertices, np.roll(vertices, -1, axis=0)], axis=1))

@@ -12,6 +12,7 @@ from inertia.bodies.cutting import regions
 from inertia.bodies.cutting.regions import Region, as_manifold, box_of, boxes_meet, seen_from, sizes, trimmed
 from inertia.bodies.geometries import MeshSolid, Polytope
 from inertia.bodies.parts import Part
+from inertia.geometry.integrals import enclosed_moments
 from inertia.geometry.topology import Edges
 from inertia.geometry.triangles import Triangles, weld
 from inertia.geometry.winding import shells_of
@@ -49,7 +50,7 @@ def uniform_pieces(part: Part) -> list[Part]:
         cells, moments, correction = Triangles(*layer), layer.moments, None
         if len(matter.points):
             cells = _merged_shells(layer)
-            moments, correction = regions.simplex_moments(cells.corners), regions.miscount(cells.corners)
+            moments, correction = enclosed_moments(cells.corners), regions.miscount(cells.corners)
             moments = Moments.merge([moments, correction]) if correction else moments
         moments = moments.scaled(weight=layer.density).placed(part.pose[:3, :3].T, part.pose[:3, 3])
         own = Polytope(cells.compact, sampled=bool(correction))
@@ -88,7 +89,7 @@ def _merged_shells(layer: Layer) -> Triangles:
     groups: dict[int, list[Any]] = {}  # even for a part, and odd for its cavities
     for rows in np.split(np.argsort(shell), np.cumsum(np.bincount(shell))[:-1]):
         points, own = Triangles(vertices, faces[rows]).compact()
-        if abs(volume := regions.simplex_moments(points[own]).weight) > HOLLOW * np.ptp(points, axis=0).max() ** 3:
+        if abs(volume := enclosed_moments(points[own]).weight) > HOLLOW * np.ptp(points, axis=0).max() ** 3:
             group = 2 * len(groups) + (volume < 0) if layer.regions is None else layer.regions[proper][rows[0]]
             groups.setdefault(group, []).append(as_manifold(points - center, own if volume > 0 else own[:, ::-1]))
     solids, cavities = (

@@ -18,7 +18,7 @@ from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, Round, summed
 from inertia.bodies.parts import Part
-from inertia.geometry.integrals import extent_of
+from inertia.geometry.integrals import enclosed_moments, extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.topology import Edges, flipped, loops_of, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
@@ -141,18 +141,6 @@ def as_manifold(vertices: Floats, faces: Any) -> Any:
 def cells_of(solid: Any) -> Triangles:
     mesh = solid.to_mesh64()
     return Triangles(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, np.int32))
-
-
-def simplex_moments(corners: Floats) -> Moments:
-    """Of the signed tetrahedra that triangles span with a point near them; in a plane, of segments' triangles."""
-    count = corners.shape[1]
-    anchor = corners.mean(axis=(0, 1)) if len(corners) else np.zeros(3)
-    arms = corners - anchor
-    normals = np.cross(arms[:, 0], arms[:, 1])
-    measures = np.einsum("ni,ni->n", normals, arms[:, 2]) / 6 if count == 3 else normals[:, 2] / 2
-    points = np.concatenate([arms, arms.sum(axis=1, keepdims=True)], axis=1)
-    second = (points * measures[:, None, None]).reshape(-1, 3).T @ points.reshape(-1, 3) / ((count + 1) * (count + 2))
-    return Moments(float(measures.sum()), anchor, measures @ points[:, -1] / (count + 1), second)
 
 
 def miscount(corners: Floats) -> Moments | None:
@@ -300,7 +288,7 @@ def measured(
     *,
     scale: float,
     enough: float = 0.0,
-    integral: Callable[[Floats], Moments] = simplex_moments,
+    integral: Callable[[Floats], Moments] = enclosed_moments,
 ) -> tuple[Moments, float] | None:
     """A region's moments at density 1 in this pose, and their relative error; None if nothing is there.
 
