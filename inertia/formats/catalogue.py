@@ -78,27 +78,27 @@ def listed(*suffixes: str) -> Callable[[Row], Row]:
 
 @listed(".stl")
 def _stl() -> Format:
-    from inertia.formats.meshes.stl import read, write
+    from inertia.formats.meshes import stl
 
     return Format(
         "STL",
         "mesh",
-        write.move_stl,
-        write.survey_stl,
-        write.encode_stl,
+        stl.move_stl,
+        stl.survey_stl,
+        stl.encode_stl,
         (has.FACES,),
         needs_faces=True,
-        read=read.read_stl,
+        read=stl.read_stl,
     )
 
 
 @listed(".obj")
 def _obj() -> Format:
-    from inertia.formats.meshes.obj import read, write
+    from inertia.formats.meshes import obj
 
     carries = (has.FACES, has.POLYGONS, has.PARTS, has.COLOURS)
     room = (*_LOOKS, has.NORMALS, has.LINES)
-    return Format("OBJ", "mesh", write.move_obj, write.survey_obj, write.encode_obj, carries, room, read=read.read_obj)
+    return Format("OBJ", "mesh", obj.move_obj, obj.survey_obj, obj.encode_obj, carries, room, read=obj.read_obj)
 
 
 @listed(".ply")
@@ -112,11 +112,11 @@ def _ply() -> Format:
 
 @listed(".off")
 def _off() -> Format:
-    from inertia.formats.meshes.off import read, write
+    from inertia.formats.meshes import off
 
     carries = (has.FACES, has.POLYGONS, has.COLOURS, has.OPACITY)
     room = (has.FACE_COLOURS, has.NORMALS, has.UVS, has.LINES, has.COMMENTS)
-    return Format("OFF", "mesh", write.move_off, write.survey_off, write.encode_off, carries, room, read=read.read_off)
+    return Format("OFF", "mesh", off.move_off, off.survey_off, off.encode_off, carries, room, read=off.read_off)
 
 
 @listed(".glb", ".gltf")
@@ -148,9 +148,9 @@ def _dae() -> Format:
 
 @listed(".step", ".stp")
 def _step() -> Format:
-    from inertia.formats.meshes.step import read, write
+    from inertia.formats.meshes import step
 
-    return Format("STEP", "mesh", survey=write.survey_step, declares_unit=True, read=read.read_step)
+    return Format("STEP", "mesh", survey=step.survey_step, declares_unit=True, read=step.read_step)
 
 
 @listed(".csv", ".tsv", ".tab", ".txt", ".dat", ".asc")

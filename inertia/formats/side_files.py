@@ -51,7 +51,7 @@ def _names(path: Path) -> Iterator[str]:
         return
     with path.open("rb") as file:
         data = file.read(_PLY_HEADER_BYTES).partition(b"end_header")[0] if suffix == ".ply" else file.read()
-    data = data if suffix == ".glb" else as_utf8(data)
+    data = data if data.startswith(b"glTF") else as_utf8(data)
     if suffix in _LINES:
         for _, line in _LINES[suffix].findall(data):
             yield from _runs_of_words(line)

@@ -13,7 +13,7 @@ def refuse_impostors(path: Path) -> None:
     if not stat.S_ISREG(status.st_mode):
         raise InertiaError("this is a folder, a pipe or a device; give a file's name")
     with path.open("rb") as file:
-        head = file.read(1024).removeprefix(b"\xef\xbb\xbf").lstrip()
+        head = file.read(1024).lstrip()
     if not head and status.st_size <= 1024:
         raise InertiaError("the file is empty; export or download it again")
     if head.startswith(b"version https://git-lfs"):

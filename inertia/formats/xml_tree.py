@@ -5,7 +5,6 @@ from typing import Any
 from lxml import etree
 
 from inertia.base.errors import InertiaError
-from inertia.formats.decoding import without_end_mark
 
 Element = Any  # lxml's, which keeps prefixes and line numbers. Find children in any namespace as "{*}name".
 
@@ -25,7 +24,7 @@ def parse_xml(data: bytes, *, keep_comments: bool = True) -> Element:
         remove_pis=not keep_comments,
     )
     try:
-        root = etree.fromstring(without_end_mark(data.lstrip().rstrip(b"\0")) if data.isascii() else data, parser)
+        root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise not_xml(error.lineno, error.msg.split(", line ")[0]) from error
     declarations = root.getroottree().docinfo.internalDTD

@@ -1,4 +1,7 @@
-"""Reads rows of plain numbers from text. Its definition is `numpy.loadtxt`, which it matches to the last bit."""
+"""Reads rows of plain numbers from text.
+
+Its definition is `numpy.loadtxt`, as `formats/tables/text.py` calls it, and it matches that to the last bit.
+"""
 
 import functools
 from fractions import Fraction
@@ -8,8 +11,6 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
-
-LARGE = 20_000_000  # bytes
 
 # What a cell is, where it is not a number to keep. One that is kept has its place in the result instead.
 UNUSED_NUMBER, LABEL, BLANK = -1, -2, -3

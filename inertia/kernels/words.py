@@ -1,6 +1,5 @@
-"""Splits the text of a mesh file into lines and words, and reads its numbers."""
+"""The twin of `scan_words` in `formats/meshes/words.py`, which splits text into words and reads its numbers."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -18,32 +17,6 @@ _LONG = 4  # a number that one multiplication cannot round correctly
 
 PACKED_LETTERS = 6
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
-_COMMENT = re.compile(rb"#[^\r\n]*")
-_NUMBER = re.compile(rb"([-+]?\d+)(/.*)?|[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
-
-
-def scan_words(text: bytes) -> Scan:
-    """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
-    text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
-    words = text.split()
-    meanings = {word: _meaning(word) for word in set(words)}
-    read = np.fromiter(map(meanings.__getitem__, words), [("value", float), ("kind", np.uint8)], len(words))
-    codes = np.frombuffer(b"\n" + text, np.uint8)
-    blank = (codes == 32) | ((codes >= 9) & (codes <= 13))
-    starts = np.flatnonzero(blank[:-1] & ~blank[1:])
-    lines = np.searchsorted(np.flatnonzero((codes == 10) | (codes == 13)), starts, "right")
-    firsts = np.flatnonzero(np.diff(lines, prepend=0))
-    return read["value"].copy(), read["kind"].copy(), firsts, starts[firsts]
-
-
-def _meaning(word: bytes) -> tuple[float, int]:
-    match = _NUMBER.fullmatch(word)
-    if not match:
-        return int.from_bytes(word[:PACKED_LETTERS].lower(), "little"), WORD
-    if match[2]:
-        return float(match[1]), SLASHED
-    value = float(word.replace(b",", b"."))
-    return value, INTEGER if match[1] and abs(value) < 2**53 else REAL
 
 
 def scan_words_compiled(text: bytes) -> Scan:

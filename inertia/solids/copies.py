@@ -5,9 +5,8 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import face_areas
 from inertia.geometry.topology import Edges, Mask, components, label_rows, starting_at
+from inertia.solids.remeshing import cut_alike, meshed_alike
 from inertia.solids.repair import Repair
-from inertia.solids.repeated_patches import meshed_alike
-from inertia.solids.repeated_polygons import cut_alike
 
 NEARLY_CLOSED = 0.19  # a two-sided surface whose holes are a larger share of its area is a sheet
 

@@ -17,17 +17,16 @@ from inertia.solids.domes import dome_stake
 from inertia.solids.holes import Capped
 from inertia.solids.nesting import Shells
 from inertia.solids.outward import Outward
-from inertia.solids.refusal import MAX_AT_STAKE, refuse
-from inertia.solids.repair import Repair
+from inertia.solids.repair import MAX_AT_STAKE, Repair, refuse
 
 CRACK = 1e-3  # of the body's size: a cap that faces material across less than this is not exposed
 MAX_CAP_AREA = 0.2  # the share of area that caps may add between material and open space
 MAX_SHEET_AREA = 0.5  # of an open surface, that may bound nothing
 MAX_TWO_SIDED_AREA = 0.9  # the same for a closed surface, whose sheets were given two sides on purpose
 SMALL_AREA = 1e-3  # of the area: smaller sheets go unreported, and smaller caps need no second opinion
-ROUNDING = 1e-6  # a smaller share counts as 0
+ZERO_SHARE = 1e-6  # of the area or the mass; a smaller one is rounding
 SOLID_ANGLES = 5_000_000  # bounds the work of `_disagreement`, which takes fewer samples for longer rims
-SAMPLES = (2_000, 20_000)  # the fewest and the most
+WINDING_SAMPLES = (2_000, 20_000)  # the fewest and the most
 
 
 def require_volume(surface: Capped, outward: Outward, grain: float) -> None:
@@ -50,9 +49,9 @@ def judge_guesses(
     if not surface.holes:
         return sheets
     cap_share = float(exposed.sum() / surface.area)
-    if not any_holes and cap_share > MAX_CAP_AREA * (1 + ROUNDING):
+    if not any_holes and cap_share > MAX_CAP_AREA * (1 + ZERO_SHARE):
         refuse(f"closing its holes would add {percent(cap_share)} to its area")
-    wide_open = exposed > MAX_CAP_AREA * (1 + ROUNDING) * np.bincount(shells.of_face, surface.areas * ~shells.on_cone)
+    wide_open = exposed > MAX_CAP_AREA * (1 + ZERO_SHARE) * np.bincount(shells.of_face, surface.areas * ~shells.on_cone)
     at_stake = _mass_at_stake(surface, outward, wide_open[shells.of_face], extent, touching)
     if not any_holes and at_stake > MAX_AT_STAKE:
         refuse(f"{percent(at_stake)} of the mass depends on how its holes are closed")
@@ -72,7 +71,7 @@ def _mass_at_stake(surface: Capped, outward: Outward, wide_open: Mask, extent: E
         without = replace(hits, step=hits.step * ~wide_open[hits.face]).filled(outward.regions)
         kept = hits.volumes[outward.solid & without].sum()
         share = max(share, float(hits.volumes[outward.solid != without].sum() / kept) if kept else 1.0)
-    return min(share, 1.0) if share > ROUNDING else 0.0
+    return min(share, 1.0) if share > ZERO_SHARE else 0.0
 
 
 def _exposure(surface: Capped, shells: Shells, outward: Outward, touching: float, crack: float) -> tuple[Floats, float]:
@@ -107,7 +106,7 @@ def _disagreement(vertices: Floats, cap_faces: Ints, hits: Hits) -> float:
     rims, offsets = vertices[cap_faces[:, 1:]].reshape(-1, 6), np.append(starts, len(cap_faces))
 
     cost = len(starts) / 4 + np.diff(offsets).max()
-    points, volumes, winding = _samples(hits, int(np.clip(SOLID_ANGLES / cost, *SAMPLES)))
+    points, volumes, winding = _samples(hits, int(np.clip(SOLID_ANGLES / cost, *WINDING_SAMPLES)))
     loop = choose(cap_winding, cap_winding_compiled, len(points) * cost, LARGE)
     from_caps = np.concatenate(map_blocks(lambda rows: loop(points[rows], rims, offsets, caps), len(points), 1024))
     return float(abs(volumes[np.abs(winding - from_caps) > 0.5].sum() / volumes[winding != 0].sum() - 1))

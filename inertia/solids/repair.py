@@ -1,8 +1,10 @@
-"""The record of one thing done to a surface."""
+"""The record of one thing done to a surface, and the refusal of a surface that does not say where its solid is."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
+from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, counted, percent
 
 _WORDING = {
@@ -14,6 +16,8 @@ _WORDING = {
     "sheets": ("left out surfaces that bound no volume", "", "", "area"),
     "overlap": ("counted overlapping parts or cavities once", "", "", "mass"),
 }
+
+MAX_AT_STAKE = 0.05  # of the mass, that may depend on a guess
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,3 +59,10 @@ def summed(repairs: Iterable[Repair]) -> list[Repair]:
         sizes = {name: size for name, size in vars(repair).items() if name != "kind" and size is not None}
         kinds[repair.kind] = replace(repair, **{name: size + getattr(earlier, name, 0) for name, size in sizes.items()})
     return list(kinds.values())
+
+
+def refuse(reason: str) -> NoReturn:
+    raise InertiaError(
+        f'the surface does not determine a solid: {reason}; use `model="shell"` for a thin wall, `model="hull"` '
+        'for the convex hull, or `model="capped"` to close it anyway'
+    )

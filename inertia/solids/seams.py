@@ -9,7 +9,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.geometry.topology import Edges, components, starting_at, without_collapsed
 from inertia.solids.repair import Repair
 
-NEIGHBOURS = 12  # that each rim vertex is compared with; a larger cluster still joins, link by link
+RIM_NEIGHBOURS = 12  # that each rim vertex is compared with; a larger cluster still joins, link by link
 # The search for vertices that lie on another face's side tries so many pairs, and so many more for each side.
 CANDIDATES, CANDIDATES_PER_SIDE = 2_000_000, 50
 SHORT_OF_ENDS = 1 - 1e-9  # shrinks the sphere around a side, to leave out the side's own ends
@@ -34,7 +34,7 @@ def join_seams(vertices: Floats, faces: Ints, edges: Edges, tolerance: float) ->
 
 def _merge_rims(vertices: Floats, faces: Ints, rim: Ints, rim_sides: Ints, tolerance: float) -> tuple[Ints, int]:
     points = vertices[rim]
-    distances, neighbours = KDTree(points).query(points, k=NEIGHBOURS, distance_upper_bound=tolerance)
+    distances, neighbours = KDTree(points).query(points, k=RIM_NEIGHBOURS, distance_upper_bound=tolerance)
     close = np.isfinite(distances)
     cluster = components(len(rim), np.nonzero(close)[0], neighbours[close])
     kept = rim[np.unique(cluster, return_index=True)[1]]

@@ -11,8 +11,8 @@ from inertia.geometry.rays import COARSE, FINE, Hits, cast_rays
 from inertia.geometry.topology import Edges, Mask, label_rows
 from inertia.geometry.triangles import join, owners, weld
 from inertia.solids.matter import Layer, Matter
+from inertia.solids.remeshing import cut_alike
 from inertia.solids.repair import Repair
-from inertia.solids.repeated_polygons import cut_alike
 
 NEGLIGIBLE_COVER = 1e-4  # of the hits; a few rays meet both faces of a sharp edge at once
 MAX_SLANT = 100  # a ray's path between two faces, in multiples of their distance

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, load
-from inertia.formats.load import read_surface
-from inertia.formats.meshes.gltf.container import pack_glb, unpack_gltf
+from inertia.formats.meshes.gltf.data import pack_glb, unpack_gltf
+from inertia.formats.read import read_surface
 from tests.formats.samples import CORNERS, QUADS, TRIANGLES, write
 from tests.formats.scenes import Gltf, assert_reads, box_at, draco_gltf, instanced_gltf, posed_gltf
 from tests.solids import seeds

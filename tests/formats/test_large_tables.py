@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inertia import InertiaError
-from inertia.formats.tables import blocks
 from inertia.formats.tables.opening import open_table
 from inertia.kernels.rows import read_rows
 
@@ -55,7 +54,7 @@ def outcome(path, backend, monkeypatch):
     ("header", "row"),
     [
         ("x,y,m\n", "{},{}, {}\n"),
-        ("\ufeff", "{}\t{}\t{}\r\n"),
+        ("\ufeffx\ty\tm\r\n", "{}\t{}\t{}\r\n"),
         ("Lab\n\nname;x;y;m;\n", '"a; b";{};{};{};\n'),
         ("# name x y m\n", "  é {}\t{}  {} \n"),
         ("x,y,m\r", "{},{},{}\r"),
@@ -63,7 +62,7 @@ def outcome(path, backend, monkeypatch):
 )
 @pytest.mark.parametrize("odd", ["", "\n \n", "# 1 2 3\n", "Total", "gap", "wide", "no end"])
 def test_both_readers_agree(header, row, odd, tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 200)
+    monkeypatch.setattr("inertia.formats.tables.text.BLOCK_BYTES", 200)
     rows = [row.format(*values) for values in np.random.default_rng(1).normal(size=(230, 3)).round(5).tolist()]
     odd_rows = {"Total": rows[0].replace("é", odd).replace("a; b", odd), "gap": row.format(1, "", 2)}
     rows.insert(220, (odd_rows | {"wide": row.format(1, 2, "3,4;5\t6"), "no end": ""}).get(odd, odd))

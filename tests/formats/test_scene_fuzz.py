@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inertia import InertiaError
-from inertia.formats.meshes.step.text import StepText
+from inertia.formats.meshes.step import StepText
 from tests.formats import scenes
 from tests.formats.samples import write
 from tests.formats.test_fuzz import EDITS, check, damaged

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from inertia.formats.meshes.words import read_words
-from inertia.kernels.words import REAL, SLASHED, scan_words, scan_words_compiled
+from inertia.formats.meshes.words import read_words, scan_words
+from inertia.kernels.words import REAL, SLASHED, scan_words_compiled
 
 SPELLINGS = st.builds(
     format, st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(["", "e", ".9f", ".18e"])

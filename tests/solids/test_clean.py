@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from inertia import Mesh
 from inertia.geometry.integrals import extent_of
-from inertia.solids import clean
+from inertia.solids import solid
 
 
 @given(st.integers(0, 2**32), st.integers(4, 60))
@@ -16,8 +16,8 @@ def test_a_convex_body_needs_no_rays(seed, count):
     hull = trimesh.convex.convex_hull(np.random.default_rng(seed).normal(size=(count, 3)))
     vertices, faces = np.array(hull.vertices), np.array(hull.faces, np.int32)
     with pytest.MonkeyPatch.context() as patch:
-        patch.delattr(clean, "cast_through")
-        layer = clean.already_solid(vertices, faces, extent_of(vertices, faces), 0.0)
+        patch.delattr(solid, "cast_through")
+        layer = solid.already_solid(vertices, faces, extent_of(vertices, faces), 0.0)
     assert layer.moments.weight == pytest.approx(hull.volume)
 
 

@@ -5,7 +5,7 @@ import pyarrow.parquet
 import pytest
 
 from inertia import align_files, orient_file, write_moved
-from inertia.formats.meshes.obj import read as obj_reader
+from inertia.formats.meshes import obj as obj_reader
 from tests.formats import samples
 from tests.formats.samples import CORNERS, TRIANGLES, lines
 

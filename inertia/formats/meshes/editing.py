@@ -1,12 +1,12 @@
 """Changing some numbers in a text, and no other byte."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.base.arrays import Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.formats.meshes.words import Words
 from inertia.kernels.words import REAL
 
@@ -45,6 +45,7 @@ def _spans(words: Words, places: Ints) -> tuple[list[int], list[int]]:
     return starts[chosen].tolist(), ends[chosen].tolist()
 
 
-def numeric_rows(words: Words, places: Ints) -> Ints:
-    """Those rows of words that are all finite numbers. Programs write "nan" for a normal that they lack."""
-    return places[((words.kinds[places] <= REAL) & np.isfinite(words.values[places])).all(axis=1)]
+def mapped_rows(words: Words, places: Ints, function: Callable[[Floats], NDArray[Any]]) -> tuple[Ints, NDArray[Any]]:
+    """A change to those rows of words that are all finite numbers. Programs write "nan" for a normal that they lack."""
+    places = places[((words.kinds[places] <= REAL) & np.isfinite(words.values[places])).all(axis=1)]
+    return places, function(words.values[places])

@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
-from inertia.formats.decoding import as_utf8, editable, open_text, without_end_mark
+from inertia.formats.decoding import as_utf8, editable, open_text
 from inertia.formats.meshes.editing import with_numbers
 from inertia.formats.meshes.words import Words, read_words, runs
 from inertia.formats.moving.job import Job
@@ -26,7 +26,7 @@ _NUMBERS = re.compile(r"^[ \t]*[-+]?\.?\d.*", re.M)
 def listing_in(path: Path, *, has_columns: bool) -> Literal["obj", "counted"] | None:
     """Which kind of listing the text is, or None for a table. One that cannot be read rightly is refused."""
     with open_text(path) as file:
-        head = file.read(SAMPLE).lstrip("\ufeff")
+        head = file.read(SAMPLE)
         if other := _OTHER_MESH.match(head):
             suffix = (other[1] or other[2] or "stl").lower()
             raise InertiaError(f"this is a mesh in {suffix.upper()} format, not a table; end its name in .{suffix}")
@@ -35,9 +35,11 @@ def listing_in(path: Path, *, has_columns: bool) -> Literal["obj", "counted"] | 
             if any(row[1].strip() for row in vertices[:3]) or len(vertices[0][0].partition("#")[0].split()) == 5:
                 raise InertiaError(f"it lists vertices and faces, with row numbers or separators; {_REMEDY}")
             return "obj"
-        file.buffer.seek(max(0, path.stat().st_size - SAMPLE) // 4 * 4)
-        tail = without_end_mark(file.buffer.read().decode(file.encoding, "replace")).replace("\r", "\n")
-    first, last = _NUMBERS.findall(head)[:50], _NUMBERS.findall(tail[-4096:])[-4:]
+        file.buffer.seek(0)
+        start = file.buffer.read(SAMPLE)
+        file.buffer.seek(max(SAMPLE, path.stat().st_size - SAMPLE) // 4 * 4)
+        tail = (start + file.buffer.read()).decode(file.encoding, "replace")[-4096:].replace("\r", "\n")
+    first, last = _NUMBERS.findall(head)[:50], _NUMBERS.findall(tail)[-4:]
     if not (first and last):
         return None
     counts = [int(word) for word in first[0].split()] if re.fullmatch(r"(\s*[0-9]{1,12}\b){1,3}\s*", first[0]) else []
@@ -75,18 +77,13 @@ def spaced_words(text: bytes) -> Words:
     return read_words(text.translate(bytes.maketrans(b";,", b"  " if by_commas else b" ,")))
 
 
-class _Sections(NamedTuple):
-    vertex_lines: Ints
-    face_lines: Ints
-
-
 def _is_closed(counts: list[int]) -> bool:
     """Whether these are the numbers of vertices and triangles of a closed surface without handles (Euler)."""
     return len(counts) == 2 and counts[0] > 4 and counts[1] == 2 * counts[0] - 4
 
 
 def _rows(words: Words) -> Ints:
-    return np.flatnonzero((words.keywords() == 0) & (words.sizes > 2))
+    return np.flatnonzero((words.keywords == 0) & (words.sizes > 2))
 
 
 def _are_indices(words: Words) -> NDArray[np.bool_]:
@@ -94,10 +91,10 @@ def _are_indices(words: Words) -> NDArray[np.bool_]:
     return np.logical_and.reduceat((words.values >= 0) & (words.values == np.rint(words.values)), words.firsts)
 
 
-def _sections(words: Words) -> _Sections | None:
-    """The rows of a file that counts its vertices and faces: both at the top, or each above its rows."""
+def _sections(words: Words) -> tuple[Ints, Ints] | None:
+    """The lines of the vertices and of the faces, if the file counts them: both at the top, or each above its rows."""
     rows, whole = _rows(words), _are_indices(words)
-    short = np.flatnonzero((words.keywords() == 0) & (words.sizes < 3) & whole)[:3]
+    short = np.flatnonzero((words.keywords == 0) & (words.sizes < 3) & whole)[:3]
     counts = [int(count) for count in words.values[runs(words.firsts[short], words.sizes[short])].clip(0, 1e18)]
     if not counts and len(rows) and whole[rows[0]] and words.sizes[rows[0]] == 3:  # the third counts the edges
         vertices, faces, edges = (int(count) for count in words.values[words.firsts[rows[0]] :][:3].clip(0, 1e18))
@@ -106,7 +103,7 @@ def _sections(words: Words) -> _Sections | None:
     if len(counts) < 2 or counts[0] < 4 or not len(rows):
         return None
     if sum(counts[:2]) == len(rows) and counts[1] and whole[rows[counts[0] :]].all():
-        return _Sections(rows[: counts[0]], rows[counts[0] :])
+        return rows[: counts[0]], rows[counts[0] :]
     if _is_closed(counts[:2]):
         raise InertiaError(
             f"it promises {counts[0]:,} vertices and {counts[1]:,} faces, and its {len(rows):,} rows are not those; "
@@ -142,8 +139,7 @@ def _triples(words: Words, lines: Ints, what: str) -> Ints:
     width, leading = words.sizes[lines[0]], words.values[words.firsts[lines]]
     is_led = (np.diff(leading) == 1).all() or (what == "face" and (leading == 3).all())
     odd = words.sizes[lines] != (4 if width == 4 and is_led else 3)
-    if odd.any():
-        raise words.error(lines[odd.argmax()], f"the counts make this a {what}, but it is not three numbers; {_REMEDY}")
+    words.refuse(lines[odd], f"the counts make this a {what}, but it is not three numbers; {_REMEDY}")
     return words.firsts[lines, None] + np.arange(width - 3, width)
 
 
@@ -151,19 +147,14 @@ def _places(text: bytes) -> tuple[Words, Ints, Ints]:
     words = spaced_words(text)
     sections = _sections(words)
     assert sections
-    return words, _triples(words, sections.vertex_lines, "vertex"), _triples(words, sections.face_lines, "face")
+    return words, _triples(words, sections[0], "vertex"), _triples(words, sections[1], "face")
 
 
 def read_plates(path: Path) -> Surface:
     words, vertex_places, face_places = _places(as_utf8(path.read_bytes()))
     vertices, faces = words.numbers(vertex_places), words.integers(face_places)
     first = min(faces.min(), 1)
-    if faces.max() - first >= len(vertices):
-        raise words.error(
-            words.line_of(int(face_places.flat[faces.argmax()])),
-            f"a face uses vertex {faces.max()}, which is not there: the file has {len(vertices):,}, "
-            f"counted from {first}; download it again",
-        )
+    words.require_vertices(face_places, faces - first, len(vertices), first)
     if first and faces.max() < len(vertices):
         raise InertiaError(f"its faces do not show whether they count the vertices from 0 or from 1; {_REMEDY}")
     return Surface(vertices, faces - first)

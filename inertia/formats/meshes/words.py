@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -13,18 +14,25 @@ from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.source import quoted
 from inertia.kernels.switch import choose
-from inertia.kernels.words import PACKED_LETTERS, REAL, SLASHED, WORD, scan_words, scan_words_compiled
+from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, WORD, Scan, scan_words_compiled
 
 Value = TypeVar("Value")
 
 BLOCK_BYTES = 1 << 20
-_LARGE = 4_000_000  # bytes
+LARGE_TEXT_BYTES = 4_000_000  # worth starting the compiled reader for
 _LINE = re.compile(rb"[^\r\n]*")
+_COMMENT = re.compile(rb"#[^\r\n]*")
+_NUMBER = re.compile(rb"([-+]?\d+)(/.*)?|[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
+_NAN_WORDS = [sign + word for sign in ("", "-", "+") for word in ("nan", "nan(ind)", "inf", "infinity")]
 
 
 def packed(keyword: str) -> int:
     """The value that `Words` gives to a keyword."""
     return int.from_bytes(keyword.encode()[:PACKED_LETTERS], "little")
+
+
+def are_among(values: Floats, *keywords: str) -> NDArray[np.bool_]:
+    return np.isin(values, [packed(keyword) for keyword in keywords])
 
 
 def line_at(text: bytes, offset: int) -> bytes:
@@ -34,7 +42,8 @@ def line_at(text: bytes, offset: int) -> bytes:
 
 
 def error_at(text: bytes, offset: int, problem: str) -> InertiaError:
-    breaks = text.count(b"\n", 0, offset) or text.count(b"\r", 0, offset)
+    """A vertical tab counts as a break, since it stands for the one within a continued line."""
+    breaks = text.count(b"\n", 0, offset) + text.count(b"\v", 0, offset) or text.count(b"\r", 0, offset)
     return InertiaError(f"line {breaks + 1}: {problem}")
 
 
@@ -55,9 +64,14 @@ class Words:
     sizes: Ints  # each line's number of words
     offsets: Ints  # where in the text each line's first word is
 
+    @cached_property
     def keywords(self) -> Floats:
         """Each line's first word, packed, or 0 where it is a number."""
         return np.where(self.kinds[self.firsts] == WORD, self.values[self.firsts], 0)
+
+    def starting(self, *keywords: str) -> Ints:
+        """The lines that start with one of these."""
+        return np.flatnonzero(are_among(self.keywords, *keywords))
 
     def line(self, line: int) -> bytes:
         return line_at(self.text, int(self.offsets[line]))
@@ -68,11 +82,32 @@ class Words:
     def error(self, line: int | Ints | np.integer, problem: str) -> InertiaError:
         return error_at(self.text, int(self.offsets[line]), problem)
 
+    def refuse(self, lines: Ints, problem: str) -> None:
+        """Refuse the first of these lines, if there are any."""
+        if len(lines):
+            raise self.error(lines[0], problem)
+
+    def require_vertices(self, words: Ints, corners: Ints, count: int, first: int) -> None:
+        """Refuse corners, from 0, that are not among `count` vertices. The file's `words` count them from `first`."""
+        if len(missing := words[(corners < 0) | (corners >= count)]):
+            raise self.error(
+                self.line_of(missing[0]),
+                f"a face uses vertex {self.values[missing[0]]:.0f}, which is not there: the file has {count:,}, "
+                f"counted from {first}; export or download it again",
+            )
+
     def numbers(self, words: Ints) -> Floats:
         """The values of these words, which must be finite numbers."""
         values = self.values[words]
         self._require((self.kinds[words] <= REAL) & np.isfinite(values), words, "a finite number")
         return values
+
+    def numbers_or_nan(self, words: Ints) -> Floats:
+        """The values of these words, with NaN for those that C prints as not finite. Any other word is refused."""
+        values = self.values[words]
+        lacking = (self.kinds[words] == WORD) & are_among(values, *_NAN_WORDS)
+        self.numbers(words[~lacking])
+        return np.where(lacking, np.nan, values)
 
     def integers(self, words: Ints, *, slashed: bool = False) -> Ints:
         values = self.values[words]
@@ -88,13 +123,37 @@ class Words:
             raise self.error(line, f"{quoted(found)} is not {expected}; correct it, or export the file again")
 
 
+def scan_words(text: bytes) -> Scan:
+    """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
+    text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
+    words = text.split()
+    meanings = {word: _meaning(word) for word in set(words)}
+    read = np.fromiter(map(meanings.__getitem__, words), [("value", float), ("kind", np.uint8)], len(words))
+    codes = np.frombuffer(b"\n" + text, np.uint8)
+    blank = (codes == 32) | ((codes >= 9) & (codes <= 13))
+    starts = np.flatnonzero(blank[:-1] & ~blank[1:])
+    lines = np.searchsorted(np.flatnonzero((codes == 10) | (codes == 13)), starts, "right")
+    firsts = np.flatnonzero(np.diff(lines, prepend=0))
+    return read["value"].copy(), read["kind"].copy(), firsts, starts[firsts]
+
+
+def _meaning(word: bytes) -> tuple[float, int]:
+    match = _NUMBER.fullmatch(word)
+    if not match:
+        return int.from_bytes(word[:PACKED_LETTERS].lower(), "little"), WORD
+    if match[2]:
+        return float(match[1]), SLASHED
+    value = float(word.replace(b",", b"."))
+    return value, INTEGER if match[1] and abs(value) < 2**53 else REAL
+
+
 def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> list[Value]:
     """`work` on each block of whole lines, on all cores."""
     cuts = [start]
     while cuts[-1] < len(text) or len(cuts) == 1:
         end = min(cuts[-1] + BLOCK_BYTES, len(text))
         cuts.append(end + len(line_at(text, end)))
-    scan = choose(scan_words, scan_words_compiled, len(text) - start, _LARGE)
+    scan = choose(scan_words, scan_words_compiled, len(text) - start, LARGE_TEXT_BYTES)
 
     def read_block(block: slice) -> Value:
         values, kinds, firsts, offsets = scan(text[cuts[block.start] : cuts[block.stop]])

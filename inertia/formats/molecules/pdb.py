@@ -14,7 +14,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import counted
 from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
-from inertia.formats.decoding import editable
+from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.molecules.elements import elements, identify, require_few_enough
 from inertia.formats.molecules.periodic import is_split, made_whole
 from inertia.formats.moving.job import Job
@@ -51,7 +51,7 @@ _IN_OLD_POSE = (b"CRYST1", b"SCALE", b"ORIGX", b"MTRIX", b"ANISOU", b"SIGUIJ", b
 
 def read_pdb(path: Path) -> Cloud:
     """All the atoms that are listed, each in its first alternate location."""
-    lines = _decoded(editable(path.read_bytes())[0].splitlines())
+    lines = _decoded(as_utf8(path.read_bytes()).splitlines())
     listed = _atom_lines(lines)
     numbers = _first_locations(lines, listed)
     positions = _positions(lines, numbers)

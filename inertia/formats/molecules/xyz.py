@@ -11,7 +11,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.units import parse_units
 from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
-from inertia.formats.decoding import open_text, without_end_mark
+from inertia.formats.decoding import open_text
 from inertia.formats.molecules.elements import (
     NAME,
     SHORTEST_LIGHT_BOND,
@@ -131,7 +131,7 @@ def _refuse_types(labels: list[str], angstroms: Floats, comment: str, layout: Co
 
 def _lines(path: Path, most: int = -1) -> list[str]:
     with open_text(path) as file:
-        return without_end_mark(file.read(most)).lstrip("\ufeff").split("\n")
+        return file.read(most).split("\n")
 
 
 def _holds_atoms(head: list[str], has_columns: bool) -> bool:

@@ -12,7 +12,18 @@ from inertia.formats.moving.job import Job
 from inertia.formats.moving.text import spliced
 from inertia.formats.tables.cells import Notation
 
-_DIRECTIONS = {"force", "forces", "vel", "velo", "velocity", "velocities", "momenta", "dipole", "dipoles", "normal"}
+_VECTOR_NAMES = {
+    "force",
+    "forces",
+    "vel",
+    "velo",
+    "velocity",
+    "velocities",
+    "momenta",
+    "dipole",
+    "dipoles",
+    "normal",
+}
 
 
 def move_molecule(job: Job, positions: NDArray[np.floating]) -> bytes:
@@ -67,7 +78,7 @@ def _turned(job: Job, words: list[str]) -> list[float]:
 def _direction_columns(job: Job, comment: str) -> list[int]:
     starts = []
     for name, kind, columns in properties(comment):
-        if (kind, len(columns)) == ("r", 3) and name.rpartition("_")[2] in _DIRECTIONS:
+        if (kind, len(columns)) == ("r", 3) and name.rpartition("_")[2] in _VECTOR_NAMES:
             starts.append(columns.start)
         elif kind == "r" and len(columns) > 2 and name not in ("pos", "positions"):
             job.notes.append(f"{name!r} was left as it is; if it holds directions, they are in the old pose")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats, linear_map
 from inertia.base.errors import InertiaError
 
-_DIRECTIONS = {"n", "norm", "normal", "normals", "tangent", "v", "vel", "velocity", "f", "force"}
+_VECTOR_STEMS = {"n", "norm", "normal", "normals", "tangent", "v", "vel", "velocity", "f", "force"}
 
 
 class Move:
@@ -36,10 +36,10 @@ def vector_columns(names: Iterable[str]) -> tuple[list[list[str]], list[str]]:
         if match := re.fullmatch(r"(.+?)[ _.]?([xyz])", name.lower()):
             groups.setdefault(match[1], {})[match[2]] = name
     triples = {stem: [group[axis] for axis in "xyz"] for stem, group in groups.items() if len(group) == 3}
-    return [triple for stem, triple in triples.items() if stem in _DIRECTIONS], [
+    return [triple for stem, triple in triples.items() if stem in _VECTOR_STEMS], [
         f"{', '.join(map(repr, triple))} were left as they are; if they are directions, they are in the old pose"
         for stem, triple in triples.items()
-        if stem not in _DIRECTIONS
+        if stem not in _VECTOR_STEMS
     ]
 
 

@@ -13,7 +13,6 @@ from inertia.base.errors import InertiaError, require_extra
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import editable
 from inertia.formats.meshes.editing import with_numbers
-from inertia.formats.meshes.values import numbers_or_nan
 from inertia.formats.meshes.words import read_words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
@@ -25,7 +24,7 @@ AXES = ["x", "y", "z"]
 LZF_MOST = 88  # three bytes stand for at most 264
 _DATA = re.compile(rb"(?<![^\r\n])[ \t]*DATA[ \t]+(\w+)[ \t]*(?:\r?\n|\r|\Z)", re.I)
 _VIEWPOINT = re.compile(rb"(?<![^\r\n])(VIEWPOINT)((?:[ \t]+[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?){7})", re.I)
-_TYPES = {"f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"}
+_FIELD_TYPES = {"f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"}
 
 
 class _Field(NamedTuple):
@@ -68,7 +67,7 @@ class _PcdFile:
             defaults = {"type": "f", "size": "4", "count": "1"}
             columns = (entries.get(key, [default] * len(names)) for key, default in defaults.items())
             for name, kind, size, count in zip(names, *columns, strict=True):
-                if kind + size not in _TYPES or int(count) < 0:
+                if kind + size not in _FIELD_TYPES or int(count) < 0:
                     raise ValueError(name)
                 if name != "_" and (int(count) == 1 or name not in (*AXES, "mass")):
                     self.fields[name] = _Field(np.dtype(f"<{kind}{size}"), word, byte)
@@ -122,7 +121,7 @@ class _PcdFile:
 
     def values(self, names: list[str]) -> NDArray[Any]:
         if self.words:
-            return numbers_or_nan(self.words, self.places(names))
+            return self.words.numbers_or_nan(self.places(names))
         values = np.stack([self.column(name) for name in names], axis=1)
         return values if values.dtype.kind == "f" else values.astype(float)
 

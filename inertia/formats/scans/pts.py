@@ -13,7 +13,6 @@ from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.meshes.editing import with_numbers
 from inertia.formats.meshes.plates import spaced_words
-from inertia.formats.meshes.values import numbers_or_nan
 from inertia.formats.meshes.words import Words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
@@ -32,7 +31,7 @@ def read_pts(path: Path) -> Cloud:
 
 def _rows(words: Words) -> Ints:
     """The lines of the points, checked against the counts."""
-    numeric = np.flatnonzero(words.keywords() == 0)
+    numeric = np.flatnonzero(words.keywords == 0)
     if not len(numeric):
         raise InertiaError("this is not a PTS scan, as it has no rows of numbers; check what it holds")
     lines = np.arange(numeric[0], len(words.sizes))
@@ -59,7 +58,7 @@ def _rows(words: Words) -> Ints:
 
 def _positions(words: Words, rows: Ints) -> tuple[Floats, NDArray[np.bool_]]:
     """Every row's position, and whether it is valid. A scanner writes 0 0 0 for each ray that did not return."""
-    positions = numbers_or_nan(words, words.firsts[rows, None] + (0, 1, 2))
+    positions = words.numbers_or_nan(words.firsts[rows, None] + (0, 1, 2))
     at_origin = ~positions.any(axis=1)
     return positions, np.isfinite(positions).all(axis=1) & ~(at_origin & (at_origin.sum() > 1))
 

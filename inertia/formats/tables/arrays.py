@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.errors import InertiaError
-from inertia.formats.tables.cells import MissingValueError, split_unit
+from inertia.formats.tables.cells import split_unit
 from inertia.formats.tables.layout import HEAD_ROWS, Column, sample_of
 from inertia.formats.tables.table import CHUNK_CELLS, Chunk, DataTable
 
@@ -79,10 +79,5 @@ class ArrayTable(DataTable):
             values = rows[:, indices[0] : indices[-1] + 1]
         else:
             values = rows[:, indices]
-        if place := self._first_refused(values):
-            row, index = place
-            raise (MissingValueError if np.isnan(values[place]) else InertiaError)(
-                f"row {start + row + 1}: {numbers[index]} has {values[row, index]} (counting both from 1); "
-                "every value must be finite"
-            )
+        self._require_finite(values, numbers, start + 1)
         return Chunk(values, np.arange(start + 1, start + len(rows) + 1), texts)

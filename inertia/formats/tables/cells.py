@@ -1,9 +1,10 @@
-"""What one cell of a table says: a number as people write it, or a column's name and unit."""
+"""What the cells of a table say: a number as people write it, or a column's name and unit."""
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from inertia.base.errors import InertiaError
 from inertia.base.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, unit_size
@@ -38,6 +39,34 @@ class MissingValueError(InertiaError):
 
 class Exact(str):
     """A number from a workbook, which no convention of writing applies to."""
+
+
+@dataclass
+class Row:
+    """A row that is not empty. Its cells have no space around them."""
+
+    line: int
+    cells: list[str]
+    is_comment: bool = False
+    quoted_cells: int = 0  # how many there are, if the first is one
+
+    @property
+    def width(self) -> int:
+        return len(self.cells)
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The indices of the cells that are numbers."""
+        return [index for index, cell in enumerate(self.cells) if is_number(cell)]
+
+
+def counts_up(cells: Sequence[str], firsts: Iterable[int] = (0, 1)) -> bool:
+    """Whether they are 0, 1, 2 and so on, or 1, 2, 3."""
+    return any(all(cell == str(number) for number, cell in enumerate(cells, first)) for first in firsts)
 
 
 def is_number(cell: str) -> bool:

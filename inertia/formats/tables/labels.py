@@ -24,8 +24,8 @@ _DURATION_WORDS = {
 _WHOLE = re.compile(r"[-+]?\w*([.,]0+)?|-?\d\.\d{0,2}0{6,}e\+0[012]")
 # Seconds to nanoseconds since 1970, from 2001 to 2039; or yyyymm, perhaps with the day and the time.
 _MOMENT = re.compile(r"(1\d|2[01])\d{8}(\d{3}){0,3}([.,]\d*)?|(19|20)\d\d(0[1-9]|1[0-2])(\d\d){0,4}([.,]0+)?")
-_SECONDS = re.compile(r"\d{1,10}([.,]\d*)?")
-_YEAR = re.compile(r"(1[5-9]|2[01])\d\d([.,]0+)?")
+_TEN_DIGITS = re.compile(r"\d{1,10}([.,]\d*)?")
+_YEAR_CELL = re.compile(r"(1[5-9]|2[01])\d\d([.,]0+)?")
 
 
 def is_code(column: Column, table: DataTable) -> bool:
@@ -53,9 +53,9 @@ def is_date(column: Column) -> bool:
     cells = [cell for cell in column.sample if not is_missing(cell)]
     if words & _DURATION_WORDS and cells not in (sorted(cells), sorted(cells, reverse=True)):
         return False
-    if {"ms", "us", "μs", "ns"} & set(words_of(column.title)) and _all_match(_SECONDS, column):
+    if {"ms", "us", "μs", "ns"} & set(words_of(column.title)) and _all_match(_TEN_DIGITS, column):
         return False  # too few digits for a date in that unit
-    return _all_match(_MOMENT, column) or ("year" in words and "per" not in words and _all_match(_YEAR, column))
+    return _all_match(_MOMENT, column) or ("year" in words and "per" not in words and _all_match(_YEAR_CELL, column))
 
 
 def _all_match(pattern: re.Pattern[str], column: Column) -> bool:

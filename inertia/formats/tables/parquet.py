@@ -10,7 +10,7 @@ import pyarrow.parquet
 import pyarrow.types
 
 from inertia.base.errors import InertiaError
-from inertia.formats.tables.cells import MissingValueError, split_unit
+from inertia.formats.tables.cells import split_unit
 from inertia.formats.tables.layout import HEAD_ROWS, Column, sample_of
 from inertia.formats.tables.table import CHUNK_CELLS, Chunk, DataTable
 
@@ -67,9 +67,6 @@ class ParquetTable(DataTable):
                     values[:, index] = batch[column.title].cast("float64", safe=False).to_numpy(zero_copy_only=False)
                 for index, column in enumerate(labels):
                     texts[:, index] = ["" if cell is None else str(cell) for cell in batch[column.title].to_pylist()]
-                if place := self._first_refused(values):
-                    row, index = place
-                    error = MissingValueError if np.isnan(values[place]) else InertiaError
-                    raise error(f"row {first + row}: {numbers[index]} is empty or not finite; fill it in")
+                self._require_finite(values, numbers, first)
                 yield Chunk(values, np.arange(first, first + len(batch)), texts)
                 first += len(batch)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
-from inertia.formats.tables.cells import Notation, is_missing, is_number
-from inertia.formats.tables.layout import Column, Layout, Row
+from inertia.formats.tables.cells import MissingValueError, Notation, Row, is_missing, is_number
+from inertia.formats.tables.layout import Column, Layout
 
 CHUNK_CELLS = 1 << 18
 
@@ -64,12 +64,16 @@ class DataTable(ABC):
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
         """The rows, in bounded memory. A cell of `numbers` that is no finite number is refused by its line."""
 
-    def _first_refused(self, values: NDArray[Any]) -> tuple[int, int] | None:
-        """The row and column of the first value that may not be read."""
+    def _require_finite(self, values: NDArray[Any], numbers: Sequence[Column], first: int) -> None:
+        """Refuse the first value that may not be read, in rows that are numbered from `first`."""
         if np.isfinite(values.min()) and np.isfinite(values.max()):
-            return None
-        places = np.argwhere(np.isinf(values) if self.reads_gaps else ~np.isfinite(values))
-        return (places[0, 0], places[0, 1]) if len(places) else None
+            return
+        for row, index in np.argwhere(np.isinf(values) if self.reads_gaps else ~np.isfinite(values)):
+            value = values[row, index]
+            raise (MissingValueError if np.isnan(value) else InertiaError)(
+                f"row {first + row}: {numbers[index]} has {value} (counting both from 1), so it is empty or not "
+                "finite; fill it in"
+            )
 
     def read(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Chunk:
         """All the rows at once."""
@@ -154,14 +158,14 @@ class CellTable(DataTable):
             self._least_cells > 2 and ":" in filled[0]
         ):
             return False
-        text = " ".join(filled)
+        text = row.text
         is_sentence = (":" in text or text.count(" ") > 1) and len(filled) != len(self.columns)
         return not _SUMMARY.match(text.lower()) and (is_sentence or (len(filled) == 1 and not self.label_columns))
 
     def _refuse_remark(self) -> None:
         """More rows follow some text, which may have started another table."""
         if self._remark:
-            text = quoted(" ".join(filter(None, self._remark.cells)))
+            text = quoted(self._remark.text)
             raise InertiaError(
                 f"{self.row_word} {self._remark.line} has the text {text} among the rows of numbers; delete it, "
                 "or save each table in its own file"
@@ -174,12 +178,12 @@ class CellTable(DataTable):
             raise InertiaError(
                 f"{place} looks like a totals row ({quoted(label)}); delete it, or rename it if it is data"
             )
-        if len(row.cells) < self._least_cells or any(row.cells[width:]):
+        if row.width < self._least_cells or any(row.cells[width:]):
             raise InertiaError(
-                f"{place} has {len(row.cells)} cells where the table has {width} columns; give each row one cell for "
+                f"{place} has {row.width} cells where the table has {width} columns; give each row one cell for "
                 "each column, with quotes around a cell that holds the separator"
             )
-        cells = row.cells + [""] * (width - len(row.cells))
+        cells = row.cells + [""] * (width - row.width)
         for index in self._unnamed_blanks:
             if is_number(cells[index]):
                 raise InertiaError(

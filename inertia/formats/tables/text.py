@@ -3,25 +3,28 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
-from inertia.formats.decoding import open_text, without_end_mark
-from inertia.formats.tables.blocks import plain_chunks
-from inertia.formats.tables.cells import is_number
-from inertia.formats.tables.layout import HEAD_ROWS, Column, Row, find_layout
+from inertia.base.threads import map_blocks
+from inertia.formats.decoding import open_text
+from inertia.formats.tables.cells import Row, is_number
+from inertia.formats.tables.layout import HEAD_ROWS, Column, find_layout
 from inertia.formats.tables.table import CellTable, Chunk, mentions_summary
-from inertia.kernels.rows import LARGE
+from inertia.kernels.rows import BLANK, LABEL, UNUSED_NUMBER, read_rows
 from inertia.kernels.switch import choose
 
 HEAD_CHARACTERS = 1 << 19
 CHUNK_CHARACTERS = 1 << 20
 LINE_LIMIT = 1 << 26
+LARGE_TABLE_BYTES = 20_000_000  # worth starting the compiled reader for
 
 # A spreadsheet's errors, such as #N/A and #REF!, are cells.
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0!|[A-Z]+[!?]|[,;\t|])|%|//)+")
@@ -31,17 +34,15 @@ _RULE = re.compile(r"[\s|+:,;]*[-=_]{3}[-=_\s|+:,;]*|```\w*")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _RUN_TOGETHER = re.compile(r"[-+\d.eE]*\d[\s,;|][-+\d.eE\s,;|]*")
 
+BLOCK_BYTES = 1 << 20
+_BLOCKS_AT_ONCE = 16
+
 
 class TextTable(CellTable):
     def __init__(self, path: Path) -> None:
         self.path = path
-        with path.open("rb") as binary:
-            if binary.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-                raise InertiaError("this is a workbook or an archive, not text; save it as .xlsx or as CSV")
         with open_text(path) as file:
             lines = _head(file)
-        if "\0" in lines[0]:
-            raise InertiaError("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
         data = [line[:1000] for line in lines if not _COMMENT.match(line)]
         # "#1" is a label, unless other rows show that the first column holds numbers.
         self._numbered_labels = not any(re.match(r'\s*"?[-+.]?\d', line) for line in data)
@@ -83,12 +84,13 @@ class TextTable(CellTable):
 
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
         has_twin = numbers and not labels and len(set(numbers)) == len(numbers) and self._has_plain_notation
-        read = choose(self._decoded, self._compiled, self.path.stat().st_size, LARGE) if has_twin else self._decoded
+        size = self.path.stat().st_size
+        read = choose(self._decoded, self._compiled, size, LARGE_TABLE_BYTES) if has_twin else self._decoded
         return read(self.first_line, numbers, labels)
 
     def _compiled(self, first: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
         decimal = self.notation.decimal or "."
-        rest = yield from plain_chunks(self.path, first, self.delimiter, decimal, self.columns, numbers)
+        rest = yield from _plain_chunks(self.path, first, self.delimiter, decimal, self.columns, numbers)
         if rest is not None:
             yield from self._decoded(rest, numbers, labels)
 
@@ -97,7 +99,7 @@ class TextTable(CellTable):
             for _ in range(first - 1):
                 file.readline()
             while text := file.read(CHUNK_CHARACTERS):
-                text = _cleaned(text + _rest_of_row(file, text.count('"')))
+                text = _to_end_of_row(text, file)
                 lines = text.removesuffix("\n").split("\n")
                 chunk = self._read_plain(text, lines, first, numbers, labels)
                 yield self._interpret(self._rows(lines, first), numbers, labels) if chunk is None else chunk
@@ -164,10 +166,6 @@ class TextTable(CellTable):
         return Chunk(values, places, as_written(pick("O", [column.index for column in labels])))
 
 
-def _cleaned(text: str) -> str:
-    return without_end_mark(text.replace("\ufeff", "").replace("\u200b", ""))
-
-
 def _line(file: TextIO) -> str:
     line = file.readline(LINE_LIMIT)
     if len(line) == LINE_LIMIT:
@@ -175,15 +173,15 @@ def _line(file: TextIO) -> str:
     return line
 
 
-def _rest_of_row(file: TextIO, quotes: int) -> str:
-    """The text up to the end of a line that is outside quotation marks, since a quoted cell may span lines."""
-    lines = []
+def _to_end_of_row(text: str, file: TextIO) -> str:
+    """The text, read on to the end of a line that is outside quotation marks, since a quoted cell may span lines."""
+    lines, quotes = [text], text.count('"')
     for _ in range(100):  # an odd mark may also be an inch sign
         lines.append(_line(file))
         quotes += lines[-1].count('"')
         if quotes % 2 == 0:
             break
-    return "".join(lines)
+    return "".join(lines).replace("\u200b", "")  # cells pasted from web pages hold zero-width spaces
 
 
 def _head(file: TextIO) -> list[str]:
@@ -193,8 +191,7 @@ def _head(file: TextIO) -> list[str]:
         lines.append(line)
         characters += len(line) + 16
         rows += bool(line.strip(" \t\n,;")) and not _COMMENT.match(line)
-    text = "".join(lines)
-    return _cleaned(text + _rest_of_row(file, text.count('"'))).split("\n")
+    return _to_end_of_row("".join(lines), file).split("\n")
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -226,3 +223,51 @@ def _is_aligned(head: list[Row]) -> bool:
     rows = [row.cells for row in head if not row.is_comment and sum(map(bool, row.cells)) > 1]
     filled = {tuple(index for index, cell in enumerate(cells) if cell) for cells in rows}
     return len(filled) > 1 and len({len(indices) for indices in filled}) == 1 and len({*map(len, rows)}) > 1
+
+
+def _plain_chunks(
+    path: Path, first_line: int, delimiter: str, decimal: str, columns: Sequence[Column], numbers: Sequence[Column]
+) -> Generator[Chunk, None, int | None]:
+    """The rows, read from the bytes on all cores, up to the first block that needs a closer look.
+
+    Returns that block's line, or None at the end.
+    """
+    kinds = {"number": UNUSED_NUMBER, "label": LABEL, "blank": BLANK}
+    cells = np.array([kinds[column.kind] for column in columns], np.int64)
+    cells[[column.index for column in numbers]] = range(len(numbers))
+    with path.open("rb") as file:
+        head = b"".join(file.readline(BLOCK_BYTES) for _ in range(first_line - 1))
+    if not head.count(b"\n") == len(head.splitlines()) == first_line - 1:  # lines end otherwise, or are very long
+        return first_line
+
+    def read_block(starts: range, block: slice) -> tuple[Floats, Ints, int] | None:
+        text = _lines_from(path, starts[block.start], is_first=starts[block.start] == len(head))
+        if text is None or (LABEL in cells and mentions_summary(text.decode(errors="replace"))):
+            return None
+        return read_rows(text, delimiter, decimal, cells) if text else (np.empty((len(numbers), 0)), cells[:0], 0)
+
+    starts, line = range(len(head), path.stat().st_size, BLOCK_BYTES), first_line
+    for index in range(0, len(starts), _BLOCKS_AT_ONCE):
+        batch = starts[index : index + _BLOCKS_AT_ONCE]
+        for block in map_blocks(partial(read_block, batch), len(batch), 1):
+            if block is None:
+                return line
+            values, lines, count = block
+            yield Chunk(values.T, line + lines, np.empty((len(lines), 0), object))
+            line += count
+    return None
+
+
+def _lines_from(path: Path, start: int, *, is_first: bool) -> bytes | None:
+    """The lines that start in the block, or None if one is longer than a block."""
+    with path.open("rb") as file:
+        file.seek(start if is_first else start - 1)
+        if not is_first:
+            file.readline(BLOCK_BYTES)
+        begin = file.tell()
+        file.seek(start + BLOCK_BYTES - 1)
+        rest = file.readline(BLOCK_BYTES)
+        if len(rest) == BLOCK_BYTES:
+            return None
+        file.seek(begin)
+        return file.read(start + BLOCK_BYTES - 1 + len(rest) - begin)

@@ -13,11 +13,11 @@ from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
 from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
-from inertia.formats.tables.cells import Exact, is_number
-from inertia.formats.tables.layout import HEAD_CELLS, HEAD_ROWS, Column, Row, find_layout
+from inertia.formats.tables.cells import Exact, Row
+from inertia.formats.tables.layout import HEAD_CELLS, HEAD_ROWS, Column, find_layout
 from inertia.formats.tables.table import CHUNK_CELLS, CellTable, Chunk
 
-UNPACKED_LIMIT = 1 << 30
+WORKBOOK_LIMIT = 1 << 30  # bytes, unpacked
 ROW_LIMIT = 1 << 20  # Excel's own
 
 
@@ -30,14 +30,14 @@ class WorkbookTable(CellTable):
         self.path = path
         with _refusing_damage():
             with zipfile.ZipFile(path) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > UNPACKED_LIMIT:
+                if sum(entry.file_size for entry in archive.infolist()) > WORKBOOK_LIMIT:
                     raise InertiaError(
-                        f"it unpacks to more than the limit of {UNPACKED_LIMIT >> 30} GiB; save it as CSV"
+                        f"it unpacks to more than the limit of {WORKBOOK_LIMIT >> 30} GiB; save it as CSV"
                     )
             with self._open(values=True) as book:
                 heads = {sheet.title: _head(_rows(sheet)) for sheet in book.worksheets}
                 hidden = [sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"]
-        tables = [name for name, head in heads.items() if any(sum(map(is_number, row.cells)) > 1 for row in head)]
+        tables = [name for name, head in heads.items() if any(len(row.numeric) > 1 for row in head)]
         unseen, tables = [name for name in tables if name in hidden], [name for name in tables if name not in hidden]
         if unseen and not tables:
             raise InertiaError(f"only the hidden sheet {quoted(unseen[0])} has rows of numbers; unhide it to use it")
@@ -49,7 +49,7 @@ class WorkbookTable(CellTable):
             raise InertiaError("no sheet has rows of numbers; if they are formulas, save it from a spreadsheet program")
         self.sheet = tables[0]
         head = heads[self.sheet]
-        self._width = max(len(row.cells) for row in head)
+        self._width = max(row.width for row in head)
         super().__init__(find_layout([self._padded(row) for row in head], ""))
         if len(heads) > 1:
             self.notes.append(
@@ -62,7 +62,7 @@ class WorkbookTable(CellTable):
             yield book
 
     def _padded(self, row: Row) -> Row:
-        return row._replace(cells=row.cells + [""] * (self._width - len(row.cells)))
+        return Row(row.line, row.cells + [""] * (self._width - row.width))
 
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
         with closing(self._data_rows()) as rows:
@@ -125,7 +125,7 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     head, cells = [], 0
     for row in itertools.islice(rows, HEAD_ROWS):
         head.append(row)
-        cells += len(row.cells)
+        cells += row.width
         if cells > HEAD_CELLS and len(head) > 7:
             break
     return head

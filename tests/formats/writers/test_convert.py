@@ -5,8 +5,8 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
 
-from inertia.formats.load import read_surface
-from inertia.formats.meshes.gltf.container import unpack_gltf
+from inertia.formats.meshes.gltf.data import unpack_gltf
+from inertia.formats.read import read_surface
 from inertia.formats.write import write_moved
 from tests.formats import samples
 from tests.formats.samples import CORNERS, MIXED, TRIANGLES, lines

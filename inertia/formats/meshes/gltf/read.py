@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
-from inertia.formats.meshes.gltf.container import unpack_gltf
-from inertia.formats.meshes.gltf.data import GltfData, reading, whole
+from inertia.formats.meshes.gltf.data import GltfData, reading, unpack_gltf, whole
 from inertia.formats.meshes.scene_graph import (
     MAX_DEPTH,
     MAX_PLACINGS,
@@ -33,7 +32,7 @@ from inertia.geometry.triangles import Triangles
 
 POINTS, TRIANGLES, STRIP, FAN = 0, 4, 5, 6
 DRACO, INSTANCING, VISIBILITY = "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing", "KHR_node_visibility"
-UNDERSTOOD = (DRACO, INSTANCING, VISIBILITY, "KHR_mesh_quantization")
+KNOWN_EXTENSIONS = (DRACO, INSTANCING, VISIBILITY, "KHR_mesh_quantization")
 APPEARANCE = (
     "materials",
     "texture",
@@ -64,7 +63,7 @@ class GltfScene:
         self._copied = 0
         with reading("the document"):
             for name in data.document.get("extensionsRequired", []):
-                if name not in UNDERSTOOD and name.partition("_")[2].partition("_")[0] not in APPEARANCE:
+                if name not in KNOWN_EXTENSIONS and name.partition("_")[2].partition("_")[0] not in APPEARANCE:
                     raise InertiaError(f"the glTF extension {quoted(name)} is not supported; export it without that")
             meshes = data.document.get("meshes", [])
             self.only_points = {part.get("mode") for mesh in meshes for part in mesh["primitives"]} == {POINTS}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.formats.meshes.gltf.container import Document, pack_glb, unpack_gltf
+from inertia.formats.meshes.gltf.data import Document, pack_glb, unpack_gltf
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
     ANIMATIONS,

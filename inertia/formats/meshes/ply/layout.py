@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
-from inertia.formats.decoding import as_utf8, without_end_mark
+from inertia.formats.decoding import editable
 from inertia.formats.meshes.words import Words, read_words, runs
 from inertia.formats.source import quoted
 
@@ -21,6 +21,7 @@ _TYPES = {
     "int64": "i8", "uint64": "u8", "float16": "f2", "float32": "f4", "float64": "f8",
 }  # fmt: skip
 _BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_START = re.compile(rb"\s*ply", re.I)
 _END_HEADER = re.compile(rb"[\r\n][ \t]*end_header[ \t]*(\r?\n|\r|\Z)", re.I)
 
 
@@ -45,15 +46,16 @@ class PlyFile:
     """A PLY file whose header has been read and checked against its data. Names are in lower case."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = data if data[:3].lower() == b"ply" else as_utf8(data)
+        # Only the header of a binary file is text, so a file that starts in ASCII is left as it is.
+        self.data, self.restore = (data, bytes) if _START.match(data) else editable(data)
         end = _END_HEADER.search(self.data)
-        if self.data[:1024].lstrip()[:3].lower() != b"ply":
+        if not _START.match(self.data):
             raise InertiaError("this is not a PLY file: it does not start with 'ply'; check what it holds")
         if not end:
             raise InertiaError("the file is truncated before its 'end_header'; export or download it again")
         self.header_bytes = end.end()
         is_text, self.elements = _parse_header(self.data[: end.start()])
-        self.words = read_words(without_end_mark(self.data), end.end()) if is_text else None
+        self.words = read_words(self.data, end.end()) if is_text else None
         if self.words is None:
             self._locate_bytes()
         else:
@@ -95,12 +97,10 @@ class PlyFile:
                     item.places, places = places + 1, places + 1 + item.sizes
             # Some programs follow a face's corners with a colour that they do not declare.
             wrong |= places > ends if element.name == "face" else places != ends
-            if wrong.any():
-                raise words.error(
-                    line + wrong.argmax(),
-                    f"this is not one {quoted(element.name)} as the header describes it; "
-                    "the file is truncated or damaged",
-                )
+            words.refuse(
+                line + np.flatnonzero(wrong),
+                f"this is not one {quoted(element.name)} as the header describes it; the file is truncated or damaged",
+            )
             line += element.count
         # After the faces, only what could be one more shows that their count is wrong.
         corners = words.values[words.firsts[line:]]

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
-from inertia.formats.decoding import editable, encoding_of
-from inertia.formats.meshes.editing import numeric_rows, with_numbers
+from inertia.formats.decoding import encoding_of
+from inertia.formats.meshes.editing import mapped_rows, with_numbers
 from inertia.formats.meshes.ply.layout import Element, PlyFile
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
@@ -36,14 +36,8 @@ _MEANINGS = {
 }
 
 
-def _open(job: Job) -> tuple[PlyFile, Any]:
-    data = job.source.read_bytes()
-    text, restore = (data, bytes) if data[:3].lower() == b"ply" else editable(data)
-    return PlyFile(text), restore
-
-
 def move_ply(job: Job, vertices: NDArray[Any]) -> bytes:
-    ply, restore = _open(job)
+    source = ply = PlyFile(job.source.read_bytes())
     positions = job.move.points(vertices)
     if not _holds(ply.elements["vertex"], positions):
         ply = _with_double_positions(ply)
@@ -61,8 +55,8 @@ def move_ply(job: Job, vertices: NDArray[Any]) -> bytes:
     else:
         changes = [(_places(vertex, _AXES), _typed(positions, vertex, _AXES))]
         for element, names in _directions(job, ply):
-            places = numeric_rows(ply.words, _places(element, names))
-            changes.append((places, _typed(job.move.directions(ply.words.values[places]), element, names)))
+            places, vectors = mapped_rows(ply.words, _places(element, names), job.move.directions)
+            changes.append((places, _typed(vectors, element, names)))
         data = with_numbers(ply.words, changes)
     header = data[: ply.header_bytes]
     encoding = encoding_of(header)
@@ -70,7 +64,7 @@ def move_ply(job: Job, vertices: NDArray[Any]) -> bytes:
     def carry_texture(line: re.Match[bytes]) -> bytes:
         return line[1] + job.carry(line[2].decode(encoding, "surrogateescape")).encode(encoding, "surrogateescape")
 
-    return restore(PLY_TEXTURE.sub(carry_texture, header) + data[ply.header_bytes :])
+    return source.restore(PLY_TEXTURE.sub(carry_texture, header) + data[ply.header_bytes :])
 
 
 def _directions(job: Job, ply: PlyFile) -> Iterator[tuple[Element, list[str]]]:
@@ -132,7 +126,7 @@ def _store(data: bytearray, element: Element, names: list[str], values: NDArray[
 
 
 def survey_ply(job: Job, model: Model) -> None:
-    ply = _open(job)[0]
+    ply = PlyFile(job.source.read_bytes())
     scalars = {name: item for name, item in ply.elements["vertex"].properties.items() if item.size_dtype is None}
     used = {*_AXES, *(("mass", "masses", "m") if model.masses is not None else ())}
     for names in (["red", "green", "blue", "alpha"], ["diffuse_red", "diffuse_green", "diffuse_blue", "diffuse_alpha"]):

@@ -1,5 +1,6 @@
 """One model part of a 3MF, parsed as a stream: as a tree it would take about a kilobyte for each triangle."""
 
+import re
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +13,6 @@ from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.units import METRES_PER_UNIT, unit_size
 from inertia.formats.meshes.scene_graph import MAX_PLACINGS, affine
-from inertia.formats.meshes.threemf.rows import RUN, add_triangles, add_vertices
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import not_xml
 
@@ -26,7 +26,13 @@ UNSUPPORTED = {
     **dict.fromkeys(("mirroring", "mirrormesh"), "mirrored meshes"),
     "securecontent": "encrypted parts",
 }
-UNDERSTOOD = {"core", "production", "material", "trianglesets"}
+KNOWN_NAMESPACES = {"core", "production", "material", "trianglesets"}
+
+# Long runs of plainly written rows are read in bulk, since a call from the XML parser for each is slow.
+_VERTEX_TAG = rb'<vertex x="%s" y="%s" z="%s" ?/>' % ((rb"[-+.0-9eE]++",) * 3)
+_TRIANGLE_TAG = rb'<triangle v1="%s" v2="%s" v3="%s" ?/>' % ((rb"[0-9]{1,9}+",) * 3)
+# Group 1 or 2 is the run's first element.
+RUN = re.compile(b"|".join(rb"(%s)(?:[ \t\r\n]*+%s){32,}+" % (tag, tag) for tag in (_VERTEX_TAG, _TRIANGLE_TAG)))
 
 
 class Placing(NamedTuple):
@@ -97,8 +103,8 @@ class ModelPart:
             self._parse(block[at:first])
             tag, at = self._parse_element(block[first:rest]), rest
             rows = block[rest : run.end()]
-            if (tag == self._vertex and add_vertices(rows, self._object.coordinates)) or (
-                tag == self._triangle and add_triangles(rows, self._object.corners)
+            if (tag == self._vertex and _add_vertices(rows, self._object.coordinates)) or (
+                tag == self._triangle and _add_triangles(rows, self._object.corners)
             ):
                 self._lines_skipped += rows.count(b"\n")
                 at = run.end()
@@ -132,7 +138,7 @@ class ModelPart:
             words = set(namespace.split("/"))
             for word in sorted(words & UNSUPPORTED.keys()):
                 raise unsupported(UNSUPPORTED[word])
-            if not words & UNDERSTOOD:
+            if not words & KNOWN_NAMESPACES:
                 raise InertiaError(f"the 3MF extension {namespace[:100]!r} is not supported; export a plain mesh")
         unit = attributes.get("unit", "millimeter")
         self.metres_per_unit = unit_size(unit, METRES_PER_UNIT) or 0.0
@@ -202,3 +208,25 @@ def identifier(text: str) -> str:
 
 def _refuse_doctype(*_: object) -> None:
     raise InertiaError("3MF allows no DOCTYPE or XML entities; export the file again")
+
+
+def _add_vertices(run: bytes, coordinates: "array[float]") -> bool:
+    """Whether they were all numbers. If not, nothing was added."""
+    try:
+        values = np.array(run.split(b'"')[1::2], float)
+    except ValueError:
+        return False
+    coordinates.frombytes(values.tobytes())
+    return True
+
+
+def _add_triangles(run: bytes, corners: "array[int]") -> bool:
+    text = np.frombuffer(run, np.uint8)
+    opens, closes = np.flatnonzero(text == ord('"')).reshape(-1, 2).T
+    digits = closes - opens - 1
+    values = np.zeros(len(digits), np.intc)
+    for place in range(digits.max(), 0, -1):
+        values *= 10
+        values += (text[closes - place] - ord("0")) * (place <= digits)
+    corners.frombytes(values.tobytes())
+    return True

@@ -25,7 +25,8 @@ from inertia.formats.moving.model import (
     length_name,
 )
 from inertia.formats.moving.text import rows_text, spliced
-from inertia.geometry.topology import without_collapsed
+from inertia.geometry.integrals import vector_areas
+from inertia.geometry.topology import is_closed, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
 
 UNIT_NAMES = {"um": "micron", "mm": "millimeter", "cm": "centimeter", "in": "inch", "ft": "foot", "m": "meter"}
@@ -141,8 +142,6 @@ def _mesh(vertices: Floats, faces: Ints) -> Triangles:
 
 
 def _is_solid(mesh: Triangles) -> bool:
-    vertices, faces = mesh.vertices, mesh.faces.astype(np.int64)
-    starts, ends = faces.ravel(), np.roll(faces, 1, axis=1).ravel()
-    edges_cancel = np.array_equal(np.sort(starts * len(vertices) + ends), np.sort(ends * len(vertices) + starts))
-    first, second, third = (vertices - vertices[0])[faces.T]
-    return edges_cancel and bool((first * np.cross(second, third)).sum() > 0)
+    vertices, faces = mesh
+    cones = np.vecdot(vertices[faces[:, 0]] - vertices[0], vector_areas(vertices, faces))
+    return bool(cones.sum() > 0) and is_closed(vertices, faces)

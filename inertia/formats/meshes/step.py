@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,11 +14,13 @@ import numpy as np
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, require_extra
 from inertia.formats.decoding import as_utf8
-from inertia.formats.meshes.gltf.container import unpack_gltf
-from inertia.formats.meshes.gltf.data import GltfData
+from inertia.formats.meshes.gltf.data import GltfData, unpack_gltf
 from inertia.formats.meshes.gltf.read import TRIANGLES, GltfScene
-from inertia.formats.meshes.scene_graph import scene_surface
-from inertia.formats.meshes.step.text import StepText
+from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, measure, scene_surface
+from inertia.formats.moving.job import Job
+from inertia.formats.moving.model import EXACT_SURFACES, FACE_COLOURS, Model
+from inertia.formats.source import quoted
+from inertia.geometry.integrals import extent_of, integrate
 from inertia.geometry.scene import Instance
 from inertia.geometry.surface import Surface
 
@@ -38,6 +41,18 @@ pathlib.Path(output).write_bytes(cascadio.load(
     tol_relative=True, merge_primitives=merge == "True",
 ))
 """
+
+PREFIXES = {
+    b"$": 1.0,
+    b".KILO.": 1e3,
+    b".DECI.": 0.1,
+    b".CENTI.": 0.01,
+    b".MILLI.": 1e-3,
+    b".MICRO.": 1e-6,
+    b".NANO.": 1e-9,
+}
+_STRING_OR_COMMENT = re.compile(rb"'[^']*'|/\*.*?(?:\*/|\Z)", re.S)
+_REFERENCE = re.compile(rb"#0*(\d+)")
 
 
 def read_step(path: Path) -> Surface:
@@ -117,13 +132,70 @@ def _own_names(part: Instance) -> tuple[str, ...]:
 
 
 def _measures(surface: Surface) -> Floats:
-    """The area, the volume and the principal moments, by tetrahedra: enough to see how fast they change."""
-    low, high = surface.vertices.min(axis=0).astype(float), surface.vertices.max(axis=0)
-    a, b, c = (surface.vertices - (low + high) / 2)[surface.faces.T]
-    normals = np.cross(b - a, c - a)
-    volumes = np.einsum("ij,ij->i", a, normals) / 6
-    second = sum((volumes * corner.T) @ corner for corner in (a, b, c, a + b + c)) / 20
-    moments = np.linalg.eigvalsh(np.trace(second) * np.eye(3) - second)
-    area = np.linalg.norm(normals, axis=1).sum() / 2
-    floor = 1e-6 * area * (high - low).max() ** np.array([0, 1, 3, 3, 3])  # a flat sheet has no volume to settle
-    return np.abs([area, volumes.sum(), *moments]) + floor + 1e-300
+    """The area, the volume and the principal moments about the middle: enough to see how fast they change."""
+    vertices, faces = surface.vertices.astype(float), surface.faces.astype(np.int32)
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    extent = replace(extent_of(vertices, faces), center=(low + high) / 2)
+    solid = integrate(vertices, faces, extent, solid=True)[0]
+    moments = np.linalg.eigvalsh(np.trace(solid.second) * np.eye(3) - solid.second)
+    floor = 1e-6 * extent.area * (high - low).max() ** np.array([0, 1, 3, 3, 3])  # a flat sheet has no volume to settle
+    return np.abs([extent.area, solid.weight, *moments]) + floor
+
+
+class StepText:
+    """What the text says that the tessellator does not: the unit, and what would be lost without a word.
+
+    `records` holds them by number, without their strings, comments and spaces.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        text = _STRING_OR_COMMENT.sub(b"", data).translate(None, b" \t\r\n").upper()
+        if b"ISO-10303-21;" not in text[:100]:
+            raise InertiaError("this is not a STEP file, which starts with ISO-10303-21; export it again")
+        if b"END-ISO-10303-21" not in text:
+            raise InertiaError("the file is truncated: it has no END-ISO-10303-21; export or download it again")
+        self.records: dict[bytes, bytes] = dict(re.findall(rb";#0*(\d+)=([^;]*)", text))
+        for number in _REFERENCE.finditer(text, max(text.find(b"DATA;"), 0)):
+            if number[1] not in self.records and number[1] != b"0":
+                raise InertiaError(f"the record {quoted(b'#' + number[1])} is used but is not there; export it again")
+        self._refuse_bad_assemblies()
+
+    def starting(self, *kinds: bytes) -> list[bytes]:
+        openings = tuple(kind + b"(" for kind in kinds)
+        return [record for record in self.records.values() if record.startswith(openings)]
+
+    def metres_per_unit(self) -> float | None:
+        """The length unit of most of its shapes. The tessellator converts the others."""
+        contexts = [record for record in self.records.values() if b"GLOBAL_UNIT_ASSIGNED_CONTEXT(" in record]
+        units = [number for record in contexts for number in _REFERENCE.findall(record)]
+        lengths = [self._metres(unit) for unit in units if b"LENGTH_UNIT(" in self.records.get(unit, b"")]
+        return Counter(lengths).most_common(1)[0][0] if lengths else None
+
+    def _metres(self, unit: bytes) -> float:
+        factor = 1.0
+        for _ in range(8):  # a foot may be given in inches, and those in millimetres
+            record = self.records.get(unit, b"")
+            if (si := re.search(rb"SI_UNIT\(([^,]*),\.METRE\.", record)) and si[1] in PREFIXES and 0 < factor < 1e30:
+                return factor * PREFIXES[si[1]]
+            link = re.search(rb"CONVERSION_BASED_UNIT\(,#0*(\d+)", record)
+            size = link and re.search(rb"\((\d+\.?\d*(?:E[-+]?\d+)?)\)?,#0*(\d+)", self.records.get(link[1], b""))
+            if not size:
+                break
+            factor, unit = factor * float(size[1]), size[2]
+        raise InertiaError("its length unit is damaged or unknown; export it again in millimetres")
+
+    def _refuse_bad_assemblies(self) -> None:
+        children = defaultdict(list)
+        for record in self.starting(b"NEXT_ASSEMBLY_USAGE_OCCURRENCE"):
+            if len(links := _REFERENCE.findall(record)) > 1:
+                children[links[0]].append(links[1])
+        if children and self.starting(b"DOCUMENT_FILE") and self.starting(b"APPLIED_DOCUMENT_REFERENCE"):
+            raise InertiaError("assemblies that refer to other files are not supported; export it as one STEP file")
+        part = LazyTriangles(1, NotImplemented)  # only counted, never built
+        measure(children, lambda key: SceneNode(children=children.get(key, ())))  # a cycle may have no top
+        tops = children.keys() - {child for group in children.values() for child in group}
+        measure(tops, lambda key: SceneNode(children=children[key]) if key in children else SceneNode(shapes=[part]))
+
+
+def survey_step(job: Job, model: Model) -> None:
+    model.has({EXACT_SURFACES: True, FACE_COLOURS: b"STYLED_ITEM" in job.source.read_bytes()})

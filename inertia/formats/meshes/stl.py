@@ -1,17 +1,24 @@
-"""STL, binary and text."""
+"""Reading and writing STL, binary and text."""
 
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
-from inertia.formats.decoding import as_utf8
-from inertia.formats.meshes.words import Words, error_at, line_at, map_words, packed
+from inertia.formats.decoding import as_utf8, editable
+from inertia.formats.meshes.editing import mapped_rows, with_numbers
+from inertia.formats.meshes.words import Words, are_among, error_at, line_at, map_words, packed, read_words
+from inertia.formats.moving.job import Job
+from inertia.formats.moving.model import FACE_COLOURS, Model
+from inertia.formats.moving.move import narrowed
 from inertia.geometry.surface import Surface
+from inertia.geometry.triangles import weld
 from inertia.kernels.words import REAL, WORD
 
 HEADER_BYTES = 84
@@ -62,7 +69,7 @@ def _own_corners(count: int) -> Ints:
 
 def _read_text(text: bytes) -> Surface:
     vertices, keywords, offsets = map(np.concatenate, zip(*map_words(text, _read_block), strict=True))
-    bounds = (keywords == _SOLID) | (keywords == _END_SOLID)
+    bounds = are_among(keywords, "solid", "endsolid")
     if not len(keywords):
         raise InertiaError("this is not an STL file: it is text with no 'solid' or 'facet'; check what it holds")
     found = keywords[~bounds]
@@ -86,18 +93,53 @@ def _read_text(text: bytes) -> Surface:
 
 def _read_block(words: Words) -> tuple[Floats, Floats, Ints]:
     """The vertices, and the keywords that give the file its structure with the offsets of their lines."""
-    starts = words.keywords()
-    bounds = (starts == _SOLID) | (starts == _END_SOLID)
-    wanted = np.isin(words.values, [packed(word) for word in set(_FACET)]) & (words.kinds == WORD)
+    bounds = are_among(words.keywords, "solid", "endsolid")
+    wanted = are_among(words.values, *set(_FACET)) & (words.kinds == WORD)
     wanted &= ~np.repeat(bounds, words.sizes)  # a solid's name may be any word
     wanted[words.firsts[bounds]] = True
     places = np.flatnonzero(wanted)
-    keywords, lines = words.values[places], np.repeat(np.arange(len(starts)), words.sizes)[places]
+    keywords, lines = words.values[places], np.repeat(np.arange(len(bounds)), words.sizes)[places]
     corners, corner_lines = places[keywords == _VERTEX], lines[keywords == _VERTEX]
     left = (words.firsts + words.sizes)[corner_lines] - corners - 1
     wrong = (left < 3) | ((left > 3) & (words.kinds.take(corners + 4, mode="clip") <= REAL))
-    if wrong.any():
-        raise words.error(
-            corner_lines[wrong.argmax()], "a vertex needs three numbers; the file is truncated or damaged"
-        )
+    words.refuse(corner_lines[wrong], "a vertex needs three numbers; the file is truncated or damaged")
     return words.numbers(corners[:, None] + (1, 2, 3)), keywords, words.offsets[lines]
+
+
+def move_stl(job: Job, vertices: NDArray[Any]) -> bytes:
+    data = job.source.read_bytes()
+    if vertices.dtype != np.float32:  # only text is read in double precision
+        return _move_text(job, data)
+    moved = bytearray(data)
+    records = np.frombuffer(moved, RECORD, len(vertices) // 3, HEADER_BYTES)
+    records["corners"] = narrowed(job.move.points(records["corners"]), np.float32, job.notes)
+    with np.errstate(all="ignore"):
+        records["normal"] = job.move.directions(records["normal"])
+    return bytes(moved)
+
+
+def _move_text(job: Job, data: bytes) -> bytes:
+    text, restore = editable(data)
+    words = read_words(text)
+    names = np.repeat(are_among(words.keywords, "solid", "endsolid"), words.sizes)
+    keywords = np.where((words.kinds == WORD) & ~names, words.values, 0)[:-3]
+    changes = [
+        mapped_rows(words, np.flatnonzero(keywords == packed(word))[:, None] + (1, 2, 3), function)
+        for word, function in (("vertex", job.move.points), ("normal", job.move.directions))
+    ]
+    return restore(with_numbers(words, changes))
+
+
+def survey_stl(job: Job, model: Model) -> None:
+    if job.source.stat().st_size == HEADER_BYTES + len(model.faces) * RECORD.itemsize:
+        attributes = np.fromfile(job.source, RECORD, offset=HEADER_BYTES)["attribute"]
+        model.has({FACE_COLOURS: attributes.any()})
+    # STL repeats each vertex for every triangle; in a format with indices, that would read as loose triangles.
+    model.vertices, model.faces = weld(model.vertices, model.faces)
+
+
+def encode_stl(job: Job, model: Model) -> bytes:
+    import trimesh
+
+    narrowed(model.vertices[model.faces], np.float32, job.notes)
+    return trimesh.exchange.stl.export_stl(trimesh.Trimesh(model.vertices, model.faces, process=False))

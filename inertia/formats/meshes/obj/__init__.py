@@ -1,1 +1,0 @@
-"""OBJ files: `read` gives their triangles, and `write` moves or makes one."""

@@ -1,1 +1,0 @@
-"""STEP files: `read` tessellates one, and `write` says what its mesh leaves behind."""

@@ -1,1 +1,0 @@
-"""STL files: `read` gives their triangles, and `write` moves or makes one."""
