@@ -1,11 +1,14 @@
 """The notebooks run on a plain install, and are committed fit to be read."""
 
+import inspect
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+
+from tests.manual import draw_few_frames
 
 NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -34,7 +37,10 @@ def run(path, folder):
     """Run every cell without the extras, and then the optional cells again with them."""
     cells = code_cells(nbformat.read(path, as_version=4))
     optional = [cell for cell in cells if "optional" in cell.metadata.get("tags", [])]
-    sources = [HIDE_EXTRAS, *(cell.source for cell in cells), RESTORE_EXTRAS, *(cell.source for cell in optional)]
+    first = HIDE_EXTRAS
+    if any("animate_" in cell.source for cell in cells):
+        first += inspect.getsource(draw_few_frames) + "draw_few_frames()"
+    sources = [first, *(cell.source for cell in cells), RESTORE_EXTRAS, *(cell.source for cell in optional)]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
     client = NotebookClient(notebook, kernel_name="python3", timeout=120)
     # Answering a widget uses the socket on which nbclient awaits the cell, and it may then sleep until the timeout.

@@ -12,8 +12,8 @@ import trimesh
 
 import inertia
 from inertia import t_handle
+from tests.manual import ROOT, draw_few_frames
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "docs/command-line.md", *sorted(ROOT.glob("docs/guides/*.md")), *ROOT.glob("notebooks/6_*.ipynb")]
 
 
@@ -39,7 +39,8 @@ def readers_files(tmp_path):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_succeed_and_write_their_files(page, cli, readers_files):
+def test_commands_succeed_and_write_their_files(page, cli, readers_files, monkeypatch):
+    draw_few_frames(monkeypatch.setattr)
     lines = "".join(blocks(page, "sh")).splitlines()
     assert lines
     for line in lines:
