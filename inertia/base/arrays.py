@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
 EPSILON = float(np.finfo(float).eps)
+# Floats lose an integer's last digits past 2⁵³. A column that gets there from under this spreads too widely to mind.
+LARGE_INTEGER = 2.0**52
 TINY = float(np.finfo(float).tiny)  # added to a divisor that may be 0, it changes no other
 SINGLE_ROUNDING = 3e-7  # of a length: how far single precision, which most mesh files have, may move a vertex
 

@@ -68,13 +68,15 @@ def orient(
     from inertia.workflows.companions import companion_targets
     from inertia.workflows.posing import orient_file
 
-    pose = {"axes": axes, "up": up, "rest": rest, "box": box, "also_units": also_units}
-    settings = vars(options) | pose | {"overwrite": force}
+    pose: dict[str, Any] = {"axes": axes, "up": up, "rest": rest, "box": box, "also_units": also_units}
+    settings = vars(options) | pose
     if is_batch(files, rows, scheduler):
         from inertia.workflows.batch.orient import layout_of, orient_files
 
         refuse_for_many(plot=plot)
-        results = orient_files(files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also or (), **settings)
+        results = orient_files(
+            files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also or (), overwrite=force, **settings
+        )
         finish(results, layout_of(rest, box, bool(also)), rows, json)
     (file,) = files
     target = InFolder(output / file.name) if output is not None and output.is_dir() else output
@@ -82,7 +84,7 @@ def orient(
     others = companion_targets(file, target, also or ())
     inputs = [file, *others]
     check_outputs(target, *others.values(), (plot, FIGURE), inputs=inputs, overwrite=force)
-    moved = orient_file(file, target, also=others, **settings)
+    moved = orient_file(file, target, also=others, overwrite=force, **settings)
     if plot is not None:
         from inertia.plot.poses import box_figure, orientation_figure, resting_figure
         from inertia.plot.style import save_figure

@@ -1,19 +1,13 @@
 """`inertia pca`."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from inertia.base.errors import InertiaError, naming
-from inertia.base.results import Result, Table
 from inertia.cli.options import Force, Json, Plot, show
 from inertia.formats.files import FIGURE, check_figure_name, check_outputs
-
-if TYPE_CHECKING:
-    from inertia.analysis.pca.decompose import PCA
-    from inertia.workflows.dataset import Dataset
 
 TableFile = Annotated[Path, typer.Argument(help="A row for each sample: text, .xlsx or .npy.", show_default=False)]
 Components = Annotated[
@@ -42,44 +36,6 @@ Transpose = Annotated[
     bool, typer.Option("--transpose", help="The samples are the columns, and the variables the rows.")
 ]
 
-# A column is a whole component with this share of its axis, and owes that to its scale with this many times the
-# others' mean variance.
-_WHOLE_AXIS, _LARGER_VARIANCE = 0.9, 9
-_SPECTRUM_CELLS = 2_000_000  # up to this size, a figure also finds the components beyond the cutoff
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class PCAReport(Result):
-    result: "PCA"
-    dataset: "Dataset"
-
-    @property
-    def notes(self) -> list[str]:
-        return [*self.dataset.notes, *_scale_notes(self.result)]
-
-    def tables(self) -> list[Table]:
-        return [*self.result.tables(), Table("Notes", rows=[(note,) for note in self.notes])]
-
-    def as_dict(self) -> dict[str, Any]:
-        return self.result.as_dict() | {
-            "labels": list(self.dataset.label_names),
-            "roles": [{"column": column, "role": role} for column, role in self.dataset.roles],
-            "incomplete_rows": self.dataset.incomplete_rows,
-            "notes": self.notes,
-        }
-
-
-def _scale_notes(result: "PCA") -> list[str]:
-    shares, first = result.axes[0] ** 2, result.variances[0]
-    others = (result.total_variance - first) / max(len(shares) - 1, 1)
-    if result.scale is not None or len(shares) < 2 or shares.max() < _WHOLE_AXIS or first <= _LARGER_VARIANCE * others:
-        return []
-    name = result.column_labels[shares.argmax()]
-    return [
-        f"PC1 is little else than {name!r}, whose numbers spread far more than the others; "
-        "if the columns have different units, give --standardize"
-    ]
-
 
 def pca(
     table: TableFile,
@@ -99,8 +55,8 @@ def pca(
     force: Force = False,
 ) -> None:
     """Find the principal components of a table of any width."""
-    import inertia
-    from inertia.workflows.dataset import SCORES, read_dataset, write_scores
+    from inertia.formats.tables.dataset import read_dataset
+    from inertia.workflows.table_pca import SCORES, PCAReport, write_scores
 
     cutoff = None if components is None else _count_or_share(components)
     if (solid or biplot) and plot is None:
@@ -112,28 +68,20 @@ def pca(
     dataset = read_dataset(
         table, labels=label or (), columns=columns or (), weights=weights, missing=missing, transpose=transpose
     )
-
-    def fit(n_components: float | None) -> "PCA":
-        options: dict[str, Any] = {"weights": dataset.weights, "ddof": ddof, "standardize": standardize}
-        with naming(table):
-            return replace(inertia.pca(dataset.values, n_components=n_components, **options), columns=dataset.names)
-
-    result = fit(cutoff)
+    with naming(table):
+        report = PCAReport.of(dataset, n_components=cutoff, ddof=ddof, standardize=standardize)
     if plot is not None:
         from inertia.plot.pca import pca_figure
         from inertia.plot.style import save_figure
 
-        whole = fit(None) if cutoff is not None and dataset.values.size <= _SPECTRUM_CELLS else result
-        kept = None if cutoff is None else result.n_components
-        starts = zip(dataset.names, dataset.origin, strict=True)
-        whole = replace(whole, columns=tuple(f"{name} − {start:.0f}" if start else name for name, start in starts))
+        whole, kept = report.for_figure(), None if cutoff is None else report.result.n_components
         figure = pca_figure(
             whole, dataset.values, labels=dataset.classes, cutoff=kept, dimensions=3 if solid else 2, biplot=biplot
         )
         save_figure(figure, plot, inputs=[table], overwrite=force)
     if scores is not None:
-        write_scores(result, dataset, scores, inputs=[table], overwrite=force)
-    show(PCAReport(replace(result, mean=result.mean + dataset.origin), dataset), json)
+        write_scores(report.result, dataset, scores, inputs=[table], overwrite=force)
+    show(report, json)
 
 
 def _count_or_share(text: str) -> float:

@@ -34,6 +34,8 @@ def read_content(path: Path, columns: Columns, units: str | None) -> Content:
     kind, suffix = format_in(path, columns), path.suffix.lower()
     if kind.read_table:
         return kind.read_table(path, columns, units)
+    if kind.holds == "robot":
+        raise InertiaError("this is a robot, and only a mesh or points will do here; give one of its meshes")
     if suffix == ".zip":
         raise InertiaError("this is an archive; unpack it or, if it is a phone's gyroscope log, use `inertia fit`")
     if not kind.read:

@@ -19,7 +19,7 @@ from inertia.formats.read import as_surface, read_content
 from inertia.mass.rigid import rigid_matrix
 
 _ONE_FORMAT = ({".glb", ".gltf"}, {".las", ".laz"}, {".xyz", ".extxyz"})
-_MESH = Kind("a mesh", lambda path: _kind(path) is _MESH)
+_MESH: Kind = Kind("a mesh", lambda path: _kind(path) is _MESH)
 
 
 def check_writable(source: StrPath, target: StrPath, *, units: str | None = None, overwrite: bool = False) -> None:

@@ -1,7 +1,7 @@
 """The job of `inertia fit`: measure a body from its logs, and set a model of it beside the result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from inertia.bodies.composite import MassProperties
 from inertia.gyroscope.fit import fit_spin
 from inertia.gyroscope.model import ModelComparison
 from inertia.gyroscope.result import SpinFit
+from inertia.workflows.load import read_body
 from inertia.workflows.options import LoadOptions
 from inertia.workflows.recordings import load_recording
 
@@ -63,7 +64,7 @@ def fit_logs(
     weighed, mass = options.mass is not None, 1 if options.mass is None else options.mass
     model: MassProperties | None = None
     if mesh is not None:
-        model = inertia.load(mesh, **vars(options) | {"units": length})
+        model = read_body(mesh, replace(options, units=length))[0]
     elif box is not None:
         metres = finite_array(box, "--box") * (unit_size(length or "m", METRES_PER_UNIT) or 1)
         uniform = MassProperties.from_tensor(inertia.shapes.box(metres, mass=mass).tensor, mass)

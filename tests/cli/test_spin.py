@@ -6,6 +6,7 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
+from scipy.spatial.transform import Rotation
 
 BOOK = ("--moments", 1, 2, 2.5)
 
@@ -44,6 +45,13 @@ def test_animations(cli, options):
 def test_dissipation_runs_until_the_tumble(cli):
     result = json.loads(cli("spin", "--moments", 1, 4, 4, "--axis", "smallest", "--dissipation", 0.1, "--json")[1])
     assert result["energy"][-1] == pytest.approx(1 / 8, rel=1e-3)
+
+
+def test_the_attitude_turns_about_z_then_the_new_x_then_the_new_z(cli):
+    result = json.loads(cli("spin", *BOOK, "--omega", 0, 0, 2, "--attitude", 30, 40, 100, "--json")[1])
+    phi, theta = np.radians([30, 40])
+    figure_axis = [np.sin(theta) * np.sin(phi), -np.sin(theta) * np.cos(phi), np.cos(theta)]  # ψ does not move it
+    assert_allclose(Rotation.from_quat(result["attitude"][0]).apply([0, 0, 1]), figure_axis)
 
 
 def test_a_body_at_rest(cli):

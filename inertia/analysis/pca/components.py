@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.analysis.pca.columns import row_blocks
-from inertia.analysis.pca.integers import LARGE, measured_from
+from inertia.analysis.pca.integers import measured_from
 from inertia.analysis.pca.samples import in_fitted_order, numbers_of
-from inertia.base.arrays import Floats, require_finite
+from inertia.base.arrays import LARGE_INTEGER, Floats, require_finite
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, counted, number, percent, plain
 from inertia.mass.principal import eigenpairs
@@ -101,7 +101,7 @@ class PCA(Result):
         directions = (self.axes if self.scale is None else self.axes / self.scale).T
         scores = np.empty((len(rows), self.n_components))
         mean: Floats | float = self.mean
-        if np.abs(mean).max() >= LARGE:
+        if np.abs(mean).max() >= LARGE_INTEGER:
             rows, mean = measured_from(self.mean, data, rows), self._mean_rest
         for part in row_blocks(rows):
             require_finite(rows[part], "the table", part.start)

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.base.arrays import Floats, is_dask_array
+from inertia.base.arrays import LARGE_INTEGER, Floats, is_dask_array
 from inertia.bodies.point_rows import map_row_chunks
 
-LARGE = 2.0**52  # a column that reaches past 2⁵³ from under this spreads too widely for its last digits to matter
 _LOW_BITS = 2**11 - 1  # without these, a 64-bit integer fits a float's 53
 
 
@@ -17,7 +16,7 @@ def near_origin(data: Any, rows: Any, weights: Any) -> tuple[Any, Floats]:
     origin = np.zeros(rows.shape[1])
     if _is_long(rows) or (rows.dtype == float and _may_hide_integers(data)):
         row = np.asarray(rows[0] if weights is None else _heaviest_row(rows, weights), float)
-        large = np.flatnonzero(np.abs(row) >= LARGE).tolist()
+        large = np.flatnonzero(np.abs(row) >= LARGE_INTEGER).tolist()
         whole = large if _is_long(rows) else [index for index in large if _is_long(_column(data, index))]
         origin[whole] = row[whole]
     return (measured_from(origin, data, rows) if origin.any() else rows), origin
@@ -28,7 +27,7 @@ def measured_from(origin: Floats, data: Any, rows: Any) -> Any:
     if _is_long(rows):
         return _minus(rows, origin) if is_dask_array(rows) else _Offsets(rows, origin)
     offsets = rows - origin
-    for index in np.flatnonzero(np.abs(origin) >= LARGE).tolist() if _may_hide_integers(data) else ():
+    for index in np.flatnonzero(np.abs(origin) >= LARGE_INTEGER).tolist() if _may_hide_integers(data) else ():
         if _is_long(column := _column(data, index)):
             offsets[:, index] = _minus(column, origin[index])
     return offsets

@@ -1,6 +1,5 @@
-"""A table for PCA: which columns are variables, which are labels, and writing the scores."""
+"""A table for PCA: which columns are variables and which are labels."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.analysis.pca.columns import row_blocks
-from inertia.analysis.pca.decompose import PCA
-from inertia.analysis.pca.integers import LARGE
-from inertia.base.arrays import Floats
+from inertia.base.arrays import LARGE_INTEGER, Floats
 from inertia.base.errors import InertiaError, naming
-from inertia.formats.files import Kind, StrPath, spreadsheet_text, writing
+from inertia.formats.files import StrPath
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Exact, MissingValueError, NotANumberError, is_missing, is_number, role_of
 from inertia.formats.tables.gaps import ADVICE, REMEDIES, describe_gaps, fill_with_means
@@ -26,9 +22,6 @@ from inertia.formats.tables.table import CellTable, Chunk, DataTable
 from inertia.formats.tables.transposed import TransposedTable
 
 _MOST_VARIABLES = 40  # that the notes list
-# Any labels, then the components. The line ends in CR LF on every system.
-SCORES = Kind.headed("a table of scores that inertia wrote", r'(?:(?:[^",\r\n]+|(?:"[^"]*")+),)*PC1(?:,PC\d+)*\r\n')
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 _AMOUNT = re.compile(r"-?[0-9][0-9.,]* ?[%$€£]|-?[$€£] ?-?[0-9][0-9.,]*")
 _CLOSE = 1e-4  # numbers that differ by more than this share keep 12 digits of their differences as floats
 _SHEET_CLOSE = 1e-12  # a spreadsheet keeps 15 digits, so under this share at most 3 of their differences
@@ -185,7 +178,7 @@ def _keep_digits(table: DataTable, variables: list[Column], values: NDArray[Any]
     """Where floats lost digits, as of times in nanoseconds, measure the values from an origin, and return it."""
     origin = np.zeros(len(variables))
     middle = 0 if shares is None else shares.argmax()
-    large = np.flatnonzero(np.abs(values[middle]) >= LARGE) if values.dtype == float else ()
+    large = np.flatnonzero(np.abs(values[middle]) >= LARGE_INTEGER) if values.dtype == float else ()
     counted = slice(None) if shares is None else shares > 0
     close = [i for i in large if np.allclose(values[counted, i], values[middle, i], _CLOSE, 0)]
     if close:
@@ -271,26 +264,3 @@ def _starts_with_a_scale(values: NDArray[Any]) -> bool:
 
 def _groups_rows(texts: NDArray[Any]) -> bool:
     return 1 < len(set(texts.tolist())) < len(texts)
-
-
-def write_scores(
-    result: PCA, dataset: Dataset, path: StrPath, *, inputs: Iterable[StrPath] = (), overwrite: bool = False
-) -> None:
-    """Write a CSV row for each of the table's: its labels, then its scores at full precision."""
-    taken = set(result.component_labels)
-    header = [_cell(f"{name} (label)" if name in taken else name) for name in dataset.label_names]
-    with (
-        writing(path, SCORES, inputs=inputs, overwrite=overwrite) as scratch,
-        scratch.open("w", encoding="utf-8", newline="") as file,
-    ):
-        writer = csv.writer(file)
-        writer.writerow(header + result.component_labels)
-        for part in row_blocks(dataset.values):
-            scores = (result.transform(dataset.values[part]) + 0.0).tolist()
-            texts = dataset.labels[part].tolist()
-            writer.writerows([*map(_cell, labels), *row] for labels, row in zip(texts, scores, strict=True))
-
-
-def _cell(text: str) -> str:
-    # A class such as -1 is no formula, and must read back as it was.
-    return text if _PLAIN_NUMBER.fullmatch(text) else spreadsheet_text(text)
