@@ -154,7 +154,7 @@ def _held_geometry(
     """Each shape, whether it is seen and whether it collides, for formats that hold their own triangles."""
     shown = [(surface, True, not collision) for surface in solid_surfaces(body)]
     touched = [(shape, False, True) for shape in colliders(body, collision)]
-    return [*(shown or [(equivalent_block(loadable), True, False)]), *touched]
+    return [*shown, *touched] if shown else [(equivalent_block(loadable), True, False), *touched]
 
 
 def to_mjcf(body: Body, *, whole: bool = False, name: str = "body", collision: Collision | None = None) -> str:

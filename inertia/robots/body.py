@@ -18,6 +18,7 @@ from inertia.bodies.parts import Part
 from inertia.bodies.stand_ins import box_cells
 from inertia.formats.files import StrPath
 from inertia.geometry.triangles import Triangles, join
+from inertia.mass.moments import Moments
 from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import impossibility, second_moment_of
 from inertia.robots.formats.read import Arguments, Packages, read_model
@@ -79,11 +80,9 @@ def load_robot(path: StrPath, joints: Mapping[str, float], packages: Packages, a
 
 
 def _total(parts: list[Part]) -> RawProperties:
-    """Summed as written. `Moments` would clip what an impossible tensor makes negative."""
-    masses, centers = np.array([part.mass for part in parts]), np.array([part.center_of_mass for part in parts])
-    center = masses @ centers / masses.sum()
-    spread = sum(part.body.second_moment for part in parts) + (centers - center).T * masses @ (centers - center)
-    return RawProperties(float(masses.sum()), center, (spread + spread.T) / 2, SI)
+    """Summed as written. `Moments.scatter` would clip what an impossible tensor makes negative."""
+    sums = Moments.merge([part.moments() for part in parts])
+    return RawProperties(sums.weight, sums.mean, (sums.second + sums.second.T) / 2, SI)
 
 
 def _refuse_faults(model: RobotModel) -> None:

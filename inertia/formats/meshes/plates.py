@@ -153,7 +153,7 @@ def _places(text: bytes) -> tuple[Words, Ints, Ints]:
 def read_plates(path: Path) -> Surface:
     words, vertex_places, face_places = _places(as_utf8(path.read_bytes()))
     vertices, faces = words.numbers(vertex_places), words.integers(face_places)
-    first = min(faces.min(), 1)
+    first = min(int(faces.min()), 1)
     words.require_vertices(face_places, faces - first, len(vertices), first)
     if first and faces.max() < len(vertices):
         raise InertiaError(f"its faces do not show whether they count the vertices from 0 or from 1; {_REMEDY}")

@@ -19,7 +19,7 @@ def describe_gaps(gaps: NDArray[np.bool_], columns: Sequence[Column], remedy: st
     touched, counts = int(gaps.any(axis=1).sum()), gaps.sum(axis=0)
     if not touched:
         return f"no value is missing, so --missing touched 0 {noun}s"
-    worst = columns[counts.argmax()]
+    worst = columns[int(counts.argmax())]
     if counts.max() == len(gaps):
         raise InertiaError(f"{worst} has no values at all; set it aside with `label=`")
     if remedy == "drop" and len(gaps) - touched < 2:
