@@ -60,8 +60,8 @@ MIRROR_DIRECTIONS = 4  # a chance match of five orders along this many is not to
 
 SEARCH_GRID = spread_directions(1500)  # 5° apart, and the narrowest peak is about 30° wide
 CLIMB_FROM = 0.7  # of the highest: climbing starts above this, which leaves out a cube's corners at 2/3
-SAME_HEIGHT = 0.93  # of the highest peak: symmetry may make these equal, but for noise
-NEAR_HEIGHT = 0.77  # the same where moments only nearly tie, as a stretch up to LOOSE moves them further apart
+SAME_PEAK_HEIGHT = 0.93  # of the highest peak: symmetry may make these equal, but for noise
+NEAR_PEAK_HEIGHT = 0.77  # the same where moments only nearly tie, as a stretch up to LOOSE moves them further apart
 SAME_PEAK = 0.999  # a cosine: climbs that end within 2.6° found one peak
 UPHILL_STEPS, NEWTON_STEPS = 25, 15  # to get near a peak, and then onto it within rounding
 NEARLY_LEVEL = 0.02  # a slope, as a share of the height: once all are under it, every climb is near its peak
@@ -136,7 +136,7 @@ def _by_moments(shape: UnitShape, axes: Floats, gaps: Floats) -> Candidates:
         )
     if all(_is_round(shape, frame_about(axis)) for axis in np.eye(3)[:2]):
         return Candidates(np.eye(3)[None], endless=(0, 1, 2))
-    poles, row, height = _poles(shape, ORDERS, STRONG_ENOUGH, SAME_HEIGHT)
+    poles, row, height = _poles(shape, ORDERS, STRONG_ENOUGH, SAME_PEAK_HEIGHT)
     found = _about(shape, poles, row)
     return found if height > CLEAR_RIPPLE else replace(found, weak=(0, 1, 2))
 
@@ -147,7 +147,7 @@ def _by_corners(shape: UnitShape, axes: Floats, gaps: Floats) -> Iterator[Floats
     Noise parts the tied moments of a cube, and its principal axes then point anywhere. Its faces stay where they were.
     """
     if len(gaps) == 2 and TIED < gaps.sum() < LOOSE:
-        poles, _, height = _poles(shape, ORDERS[1:], STANDS_OUT, NEAR_HEIGHT)
+        poles, _, height = _poles(shape, ORDERS[1:], STANDS_OUT, NEAR_PEAK_HEIGHT)
         # Put the height on the scale of a ripple about an axis.
         height *= _height_per_moment(shape.dimension, CUBE_ORDER) / _height_per_moment(3, CUBE_ORDER)
         frames = _regular_frames(shape, poles, height) if height > max(gaps.sum(), CLEAR_RIPPLE) else None
