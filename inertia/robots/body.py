@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -40,6 +39,8 @@ class Robot(Shape):
     array([0. , 0. , 1.5])
     """
 
+    json_attributes = (*Shape.json_attributes, "description", "notes", "joints")
+
     _joints: Mapping[str, float]
 
     @property
@@ -50,8 +51,6 @@ class Robot(Shape):
     def description(self) -> str:
         return f"a robot of {counted(len(self.parts), 'part')}"
 
-    def as_dict(self) -> dict[str, Any]:
-        return {**super().as_dict(), "joints": self.joints}
 
 
 def load_robot(path: StrPath, joints: Mapping[str, float], packages: Packages, arguments: Arguments) -> Robot:

@@ -1,5 +1,6 @@
 """Every command that takes a body reads the same files, with the same options."""
 
+import csv
 import json
 from pathlib import Path
 from xml.etree import ElementTree
@@ -95,6 +96,14 @@ def test_a_folder_gives_its_robots_but_runs_no_macros(arm):
     Path("macros.xacro").write_text(arm.read_text())
     assert find_bodies(".", LoadOptions()) == [Path("part.stl"), Path("robot.urdf")]
     assert find_bodies(".", LoadOptions(units="mm")) == [Path("part.stl")]
+
+
+@pytest.mark.parametrize("command", ["analyze", "orient"])
+def test_a_robot_gets_a_row_with_its_notes(cli, arm, command):
+    status, out, _ = cli(command, arm, *TURNED, "--jobs", 1, "--rows", "rows.csv")
+    (row,) = csv.DictReader(Path("rows.csv").read_text().splitlines())
+    assert (status, out, row["status"]) == (0, "", "ok")
+    assert "to_a = 1.5708" in row["notes"]
 
 
 def test_a_resumed_batch_reads_a_robot_again():
