@@ -14,9 +14,10 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Table, counted
 from inertia.base.units import Units
 from inertia.bodies.about import About, working, working_as_dicts
-from inertia.bodies.cutting import operations as cuts
+from inertia.bodies.cutting.overlay import overlay, settled_total, total_of
 from inertia.bodies.cutting.pieces import can_be_cut
-from inertia.bodies.cutting.regions import mismatch
+from inertia.bodies.cutting.regions import SETTLED, mismatch
+from inertia.bodies.cutting.subtraction import subtract
 from inertia.bodies.filling import fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.parts import Part
@@ -176,7 +177,7 @@ class MassProperties(RawProperties):
         # trimesh's own + loops over its right side if it can, and otherwise drops it in silence.
         raise NoSequenceError(
             f"a {type(self).__name__} is one body, not a sequence; to add it to a trimesh object, put it on the left "
-            "of the +, or use Mesh.from_trimesh"
+            "of the +, or use Mesh.from_trimesh; to keep it in a DataFrame, put it in a list"
         )
 
 
@@ -256,17 +257,16 @@ class Shape(MassProperties):
         return super()._denser(factor, units)._with_each(lambda part: part.denser(factor, units))
 
     def _cut(self, tool: "Shape") -> "Shape":
-        cut = cuts.subtract(self.pieces, tool.pieces, apart=self._apart)
-        left, taken = cut.left, cut.common
+        left, taken = subtract(self.pieces, tool.pieces, apart=self._apart)
         cutter = tool.units.per_unit_density and all(piece.sign > 0 or piece in self.pieces for piece in left)
         units = self.units.combined(_weighed_as(tool.units, self.units) if cutter else tool.units)
         if not left or sum(piece.mass for piece in left) <= ROUNDING * sum(piece.body.mass for piece in left):
             raise InertiaError(f"the {tool.parts[0].name} takes all of the mass, {self.mass:g}; nothing would be left")
-        rest, rows = cuts.settled_total(left), _rows(taken, -1, units)
+        rest, rows = settled_total(left), _rows(taken, -1, units)
         if factor := tool._times_taken(taken):  # the textbook's working, and its exact result
             rows = [replace(part.scaled(factor), sign=-part.sign) for part in tool.parts]
             exact = Moments.merge([self.moments, tool.moments.scaled(weight=-factor)])
-            if exact.weight > self.mass / 2 or mismatch(rest, exact) < cuts.SETTLED:
+            if exact.weight > self.mass / 2 or mismatch(rest, exact) < SETTLED:
                 rest = exact
         if np.linalg.eigvalsh(rest.second)[0] < -1e-12 * np.trace(self._second_moment):
             raise InertiaError(
@@ -282,29 +282,27 @@ class Shape(MassProperties):
             factor = taken[0].density
         if set(taken) == set(self.pieces):
             return 1.0
-        doubt = min(4 * max(piece.geometry.error for piece in taken), cuts.SETTLED) + 1e-12
-        return factor if mismatch(self.moments.scaled(weight=factor), cuts.total_of(taken)) <= doubt else None
+        doubt = min(4 * max(piece.geometry.error for piece in taken), SETTLED) + 1e-12
+        return factor if mismatch(self.moments.scaled(weight=factor), total_of(taken)) <= doubt else None
 
     def _union(self, added: "Shape") -> "Shape":
         units = _units_of(self, added)
-        overlay = cuts.overlay(self.pieces, added.pieces, "|", apart=self._apart)
-        twice = _rows([replace(piece, name="overlap") for piece in overlay.common], -1, units)
-        pieces = [*overlay.left, *added.pieces]
-        total = RawProperties.from_moments(cuts.settled_total(pieces), units)
-        return Shape(
-            total, (*self.parts, *added.parts, *twice), pieces, self._apart and added._apart and not overlay.thinned
-        )
+        joined = overlay(self.pieces, added.pieces, "|", apart=self._apart)
+        twice = _rows([replace(piece, name="overlap") for piece in joined.common], -1, units)
+        pieces, apart = [*joined.left, *added.pieces], self._apart and added._apart and not joined.thinned
+        total = RawProperties.from_moments(settled_total(pieces), units)
+        return Shape(total, (*self.parts, *added.parts, *twice), pieces, apart)
 
     def _intersection(self, tool: "Shape") -> "Shape":
         if self.units.per_unit_density and not tool.units.per_unit_density:
             return tool._intersection(self)
         trims = tool.units.per_unit_density and not self.units.per_unit_density
         units = self.units.combined(_weighed_as(tool.units, self.units) if trims else tool.units)
-        overlay = cuts.overlay(self.pieces, tool.pieces, "&", apart=self._apart, everything=trims)
-        pieces = [replace(piece, name="intersection") for piece in overlay.common]
+        common = overlay(self.pieces, tool.pieces, "&", apart=self._apart, everything=trims).common
+        pieces = [replace(piece, name="intersection") for piece in common]
         if not pieces:
             raise InertiaError("the two bodies share nothing, so `&` leaves nothing; check their places and sizes")
-        total = RawProperties.from_moments(cuts.settled_total(pieces), units)
+        total = RawProperties.from_moments(settled_total(pieces), units)
         return Shape(total, _rows(pieces, 1, units), pieces, self._apart and tool._apart)
 
     def drawing(self) -> list[tuple[Floats, Ints, int]]:
@@ -347,7 +345,7 @@ def _rows(pieces: Sequence[Part], sign: int, units: Units) -> list[Part]:
     rows = []
     for name in dict.fromkeys(piece.name for piece in pieces):
         group = [piece for piece in pieces if piece.name == name]
-        if len(group) > 1 and (total := cuts.total_of(group)).weight > 0:
+        if len(group) > 1 and (total := total_of(group)).weight > 0:
             group = [Part(name, RawProperties.from_moments(total, units))]
         rows += [replace(each, sign=sign * each.sign) for each in group]
     return rows
