@@ -8,11 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from inertia.base.arrays import EPSILON, Floats
+from inertia.base.arrays import EPSILON, TINY, Floats
 from inertia.base.errors import InertiaError, naming, require_extra
 from inertia.bodies.body import Body
 from inertia.export.loadable import Loadable, numbers
 from inertia.formats.files import UNMARKED, StrPath, writing
+from inertia.geometry.integrals import vector_areas
 from inertia.geometry.topology import without_collapsed
 from inertia.geometry.triangles import Triangles, weld
 from inertia.shapes.shape import part
@@ -127,9 +128,8 @@ def _convex_parts(surface: Triangles) -> list[Floats]:
 
 def saved_mesh(surface: Triangles, folder: StrPath, name: str, role: str) -> str:
     """Write an OBJ of one object, and give its path from `folder`. Its content names it, so it replaces nothing."""
-    corners = surface.corners
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), np.finfo(float).tiny)
+    normals = vector_areas(*surface)
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), TINY)
     lines = [f"v {numbers(vertex)}" for vertex in surface.vertices]
     lines += [f"vn {numbers(normal)}" for normal in normals.round(6)]
     lines += [f"f {a}//{n} {b}//{n} {c}//{n}" for n, (a, b, c) in enumerate((surface.faces + 1).tolist(), 1)]

@@ -32,6 +32,10 @@ class Node:
     text: str = ""
     closing: int = 0  # where its end tag starts
 
+    def get(self, attribute: str) -> str:
+        """Its text, which is empty if there is no such attribute."""
+        return self.attributes.get(attribute, "")
+
     def all(self, tag: str) -> list["Node"]:
         return [child for child in self.children if child.tag == tag]
 

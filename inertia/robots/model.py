@@ -210,4 +210,4 @@ class RobotModel(ABC):
 
 
 def path_at(node: Node, attribute: str | None) -> str:
-    return (node.attributes.get(attribute, "") if attribute else node.text).strip()
+    return (node.get(attribute) if attribute else node.text).strip()

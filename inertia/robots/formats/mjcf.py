@@ -63,7 +63,7 @@ class Mjcf(RobotModel):
             links[body.id] = link = _link(compiled, state, body, inertial, not self.refusal)
             link.parent = links.get(int(compiled.body_parentid[body.id]))
             # Bodies with no name may share a line. One from another file, or a copy, has no element here.
-            same = [node for node in nodes if (node.attributes.get("name", ""), node.line) == places[index]]
+            same = [node for node in nodes if (node.get("name"), node.line) == places[index]]
             if len(same) == places.count(places[index]):
                 _place(link, same[places[:index].count(places[index])])
             link.is_stated = self._states_mass(link, body)
@@ -74,7 +74,7 @@ class Mjcf(RobotModel):
 
     def _include(self, document: Document) -> None:
         for node in document.root.walk():
-            name = node.attributes.get("file", "") if node.tag == "include" else ""
+            name = node.get("file") if node.tag == "include" else ""
             paths = (folder / name for folder in (self.meshes.folder, document.path.parent))
             if (path := next(filter(Path.is_file, paths), None)) and path.resolve() not in self.included:
                 self.included.append(path.resolve())

@@ -67,7 +67,7 @@ class _Scope:
             return np.eye(4)
         if node not in self.poses:
             self.poses[node] = None
-            default = _text(node, "child") if node.tag == "joint" else node.attributes.get("attached_to", "")
+            default = _text(node, "child") if node.tag == "joint" else node.get("attached_to")
             if default == "world":  # which old files may give as a joint's child
                 default = ""
             self.poses[node] = self.frame(_relative_to(node) or default, node) @ _pose(node)
@@ -79,7 +79,7 @@ class _Scope:
         """This model's frame in the outer one's."""
         assert self.outer is not None
         site = self.site if self.site.first("pose") else self.node
-        held = _text(self.site, "placement_frame") or self.node.attributes.get("placement_frame", "")
+        held = _text(self.site, "placement_frame") or self.node.get("placement_frame")
         return self.outer.frame(_relative_to(site), site) @ _pose(site) @ np.linalg.inv(self.frame(held, site))
 
     def to_root(self) -> Floats:
@@ -122,12 +122,12 @@ class Sdf(RobotModel):
             raise InertiaError(f"it nests over {MOST_MODELS:,} models; give one robot's file")
         # In old files a joint may share a link's name, which then means the link.
         for node in (node for tag in ("frame", "joint", "link") for node in scope.node.all(tag)):
-            scope.frames[node.attributes.get("name", "")] = scope, node
+            scope.frames[node.get("name")] = scope, node
         for site in scope.node.all("model") + scope.node.all("include"):
             document = self._include(scope, site) if site.tag == "include" else scope.document
             node = site if site.tag == "model" else _only_model(document.root)
-            name = _text(site, "name") or node.attributes.get("name", "")
-            within = "" if _is_true(site.attributes.get("merge", "")) else f"{name}::"
+            name = _text(site, "name") or node.get("name")
+            within = "" if _is_true(site.get("merge")) else f"{name}::"
             self._declare(inner := _Scope(node, site, document, scope, scope.prefix + within))
             scope.frames |= {within + key: value for key, value in inner.frames.items()}
             if within:
@@ -152,7 +152,7 @@ class Sdf(RobotModel):
         return document
 
     def _link(self, scope: _Scope, node: Node) -> Link:
-        name, inertial = node.attributes.get("name", ""), node.child("inertial")
+        name, inertial = node.get("name"), node.child("inertial")
         link = Link(name and scope.prefix + name, node.line, node if scope.document is self.document else None)
         link.pose, link.inertial_line = scope.to_root() @ scope.pose(node), inertial.line
         link.geoms = [_geom(scope, node, each) for role in ("collision", "visual") for each in node.all(role)]
@@ -160,7 +160,7 @@ class Sdf(RobotModel):
             return link
         link.source = "file" if node.first("inertial") else "default"
         try:
-            if _is_true(inertial.attributes.get("auto", "")):
+            if _is_true(inertial.get("auto")):
                 link.source, link.inertial = "geometry", self._automatic(link, node)
                 return link
             link.legible = Inertial(_number(inertial, "mass", "1"), scope.within(node, inertial), np.eye(3))
@@ -213,8 +213,8 @@ class Sdf(RobotModel):
             return self._links[scope, node]
         if node.tag == "model":
             first = next((name for name, (_, each) in scope.frames.items() if each.tag == "link"), "?")
-            return self._carrier(scope, node.attributes.get("canonical_link") or first, node)
-        return self._carrier(scope, _text(node, "child") or node.attributes.get("attached_to", ""), node)
+            return self._carrier(scope, node.get("canonical_link") or first, node)
+        return self._carrier(scope, _text(node, "child") or node.get("attached_to"), node)
 
     def write(self, link: Link, inertial: Inertial) -> None:
         assert link.node is not None
@@ -227,7 +227,7 @@ class Sdf(RobotModel):
             if _relative_to(node):
                 raise InertiaError("its inertial's <pose> is relative to another frame; give it in the link's")
             turn = node.child("pose").text.split()[3:] if link.source == "file" else []
-            is_quaternion = node.child("pose").attributes.get("rotation_format") == "quat_xyzw"
+            is_quaternion = node.child("pose").get("rotation_format") == "quat_xyzw"
             values["pose"] = f"{center} {' '.join(turn) or '0 0 0' + ' 1' * is_quaternion}"
         if mass := entries.pop("mass", None):
             values["mass"] = mass
@@ -282,11 +282,11 @@ def _geom(scope: _Scope, link: Node, node: Node) -> Geom:
 
 
 def _joint(scope: _Scope, node: Node) -> Joint:
-    kind, axis, pose = node.attributes.get("type", ""), node.child("axis"), scope.pose(node)
+    kind, axis, pose = node.get("type"), node.child("axis"), scope.pose(node)
     frame, mimic = pose, axis.child("mimic")
     if _version(scope.document.root) < (1, 5) or _is_true(_text(axis, "use_parent_model_frame")):
         frame = np.eye(4)
-    elif name := axis.child("xyz").attributes.get("expressed_in"):
+    elif name := axis.child("xyz").get("expressed_in"):
         frame = scope.frame(name, axis)
     root, leader = scope.to_root(), mimic.attributes.get("joint")
     multiplier = _number(mimic, "multiplier", "1")
@@ -295,7 +295,7 @@ def _joint(scope: _Scope, node: Node) -> Joint:
     except InertiaError:  # they may be infinite
         limits = -np.inf, np.inf
     return Joint(
-        scope.prefix + node.attributes.get("name", ""),
+        scope.prefix + node.get("name"),
         JOINT_KINDS.get(kind, kind),
         (root @ pose)[:3, 3],
         (root @ frame)[:3, :3] @ axis.child("xyz").numbers(None, 3, "0 0 1"),
@@ -307,16 +307,16 @@ def _joint(scope: _Scope, node: Node) -> Joint:
 
 def _pose(node: Node) -> Floats:
     pose = node.child("pose")
-    if pose.attributes.get("rotation_format") == "quat_xyzw":
+    if pose.get("rotation_format") == "quat_xyzw":
         values = pose.numbers(None, 7, "0 0 0 0 0 0 1")
         return pose_matrix(values[:3], quaternion(pose, values[3:]))
-    values, degrees = pose.numbers(None, 6, "0 0 0 0 0 0"), _is_true(pose.attributes.get("degrees", ""))
+    values, degrees = pose.numbers(None, 6, "0 0 0 0 0 0"), _is_true(pose.get("degrees"))
     return pose_matrix(values[:3], Rotation.from_euler("xyz", values[3:], degrees=degrees))
 
 
 def _relative_to(node: Node) -> str:
-    attributes = node.child("pose").attributes
-    return attributes.get("relative_to") or attributes.get("frame", "")  # the name before version 1.7
+    pose = node.child("pose")
+    return pose.get("relative_to") or pose.get("frame")  # the name before version 1.7
 
 
 def _version(node: Node) -> tuple[int, ...]:

@@ -36,7 +36,7 @@ class Urdf(RobotModel):
         super().__init__(document, meshes)
         robot = document.root
         self._compiler = (robot.first("mujoco") or robot).child("compiler")
-        meshes.meshdir = self._compiler.attributes.get("meshdir", "")
+        meshes.meshdir = self._compiler.get("meshdir")
         self.links = [_link(node) for node in robot.all("link")]
         self._require_names()
         self.is_fixed = any(link.name == "world" for link in self.links)
@@ -46,7 +46,7 @@ class Urdf(RobotModel):
         named = {link.name: link for link in self.links}
         above: dict[Link, Node] = {}
         for joint in joints:
-            ends = [joint.child(end).attributes.get("link", "") for end in ("parent", "child")]
+            ends = [joint.child(end).get("link") for end in ("parent", "child")]
             parent, child = map(named.get, ends)
             if parent is None or child is None:
                 problem = f"names the link {quoted(ends[parent is not None])}, which does not exist"
@@ -55,7 +55,7 @@ class Urdf(RobotModel):
             else:
                 child.parent, above[child] = parent, joint
                 continue
-            self.broken_joints.append((ends[1], joint.line, f"the joint {quoted(_name(joint))} {problem}"))
+            self.broken_joints.append((ends[1], joint.line, f"the joint {quoted(joint.get('name'))} {problem}"))
         roots = [link for link in self.links if not link.parent]
         for link in [] if self.broken_joints else roots[1:]:
             self.broken_joints.append((link.name, link.line, f"no joint joins {link.name} to {roots[0].name}"))
@@ -87,12 +87,8 @@ class Urdf(RobotModel):
         return [*((node, "filename") for node in beside), (self._compiler, "meshdir")]
 
 
-def _name(node: Node) -> str:
-    return node.attributes.get("name", "")
-
-
 def _link(node: Node) -> Link:
-    link = Link(_name(node), node.line, node, inertial_line=node.child("inertial").line)
+    link = Link(node.get("name"), node.line, node, inertial_line=node.child("inertial").line)
     link.geoms = [_geom(each) for role in ("collision", "visual") for each in node.all(role)]
     if inertial := node.first("inertial"):
         link.source = "file"
@@ -124,7 +120,7 @@ def _geom(node: Node) -> Geom:
 
 
 def _joints(node: Node, frame: Floats) -> list[Joint]:
-    kind = node.attributes.get("type", "")
+    kind = node.get("type")
     if kind not in (*JOINT_KINDS, *OTHER_KINDS):
         raise InertiaError(f"line {node.line}: URDF has no joint of the type {quoted(kind)}")
     if kind == "fixed":
@@ -135,7 +131,7 @@ def _joints(node: Node, frame: Floats) -> list[Joint]:
             limits = node.child("limit").number("lower"), node.child("limit").number("upper")
     axis = frame[:3, :3] @ node.child("axis").numbers("xyz", 3, "1 0 0")
     following = mimic.attributes.get("joint"), (mimic.number("offset", "0"), mimic.number("multiplier", "1"))
-    return [Joint(_name(node), JOINT_KINDS.get(kind, kind), frame[:3, 3], axis, 0.0, limits, *following)]
+    return [Joint(node.get("name"), JOINT_KINDS.get(kind, kind), frame[:3, 3], axis, 0.0, limits, *following)]
 
 
 def _pose(node: Node) -> Floats:
