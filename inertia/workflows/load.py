@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from inertia.base.errors import InertiaError, naming
 from inertia.base.units import parse_units
@@ -17,10 +17,14 @@ from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
 if TYPE_CHECKING:
     from inertia.bodies.mesh import Mesh
+    from inertia.bodies.molecule import Molecule
     from inertia.bodies.points import PointMasses
     from inertia.robots.body import Robot
 
     Loaded = PointMasses | Mesh | Robot
+
+    class AnyLoaded(Mesh, Molecule, Robot):
+        """For type checkers, which cannot tell the kind of body from a path: it has the attributes of every kind."""
 
 
 def load(
@@ -35,7 +39,7 @@ def load(
     joints: Mapping[str, float] | None = None,
     packages: Mapping[str, StrPath] | None = None,
     arguments: Mapping[str, object] | None = None,
-) -> "Loaded":
+) -> "AnyLoaded":
     """The body in a mesh file, a table of point masses or a robot's file. The file's suffix gives its format.
 
     `units` is the length unit, such as "mm", or "cm,g" for a table's masses too; it wins over the file's own.
@@ -53,7 +57,7 @@ def load(
     """
     with naming(path):
         options = LoadOptions(units, density, mass, model, columns, drop_strays, joints, packages, arguments)
-    return read_body(path, options)[0]
+    return cast("AnyLoaded", read_body(path, options)[0])
 
 
 def read_body(path: StrPath, options: LoadOptions, *, keep: bool = False) -> tuple["Loaded", Content | None]:
