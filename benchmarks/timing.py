@@ -10,7 +10,7 @@ import numpy as np
 
 import inertia
 from inertia.base.threads import map_blocks
-from inertia.kernels.points import LARGE
+from inertia.mass.moments import LARGE
 
 
 @dataclass(frozen=True)

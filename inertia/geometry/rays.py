@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
-from inertia.base.threads import BLOCK, map_blocks
-from inertia.geometry.integrals import Extent, checked_indices, vector_areas
+from inertia.base.threads import map_blocks
+from inertia.geometry.crossings import cast, hit_order, survey_terms, tally
+from inertia.geometry.integrals import TRIANGLE_BLOCK, Extent, block_sums, vector_areas
 from inertia.geometry.topology import Mask, grouped
-from inertia.kernels import tiles
-from inertia.kernels.hits import hit_order, hit_order_compiled, tally, tally_compiled
-from inertia.kernels.rays import LARGE, ROW, Crossings, cast, cast_compiled, survey, survey_compiled
+from inertia.kernels.rays import LARGE, ROW, Crossings, cast_compiled, hit_order_compiled, tally_compiled
 from inertia.kernels.switch import choose
-from inertia.kernels.triangles import normal_of
+from inertia.kernels.tiles import dot, normal_of
 
 # The grid is spaced to give this many hits, so a sparse scene gets its rays where its parts are.
 # Each ray hits a convex body twice.
@@ -136,7 +135,7 @@ class Cast:
         _, depth, _, step = self.crossings
         across, up, away, _ = self.view.tolist()
         along = normal_of((0, 0, 0), across, up)
-        cell = 1 / tiles.dot(along, away)
+        cell = 1 / dot(along, away)
         stride = cell * math.hypot(*along)  # the length of a depth of 1
         loop = choose(tally, tally_compiled, len(depth), LARGE)
         inside, excess, sheets = loop(self.order, depth, step, touching / stride)
@@ -152,9 +151,8 @@ def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) 
     """The body is stretched to equal spreads first, which changes no winding number."""
     spreads = np.maximum(extent.spreads, extent.spreads[0] / MAX_STRETCH)
     view = np.vstack([TILT @ (extent.axes / spreads[:, None]), extent.center])
-    surveyor, far = choose(survey, survey_compiled, len(faces), tiles.LARGE), FAR * extent.size
-    surveys = map_blocks(lambda rows: surveyor(vertices, checked_indices(vertices, faces[rows]), view, far), len(faces))
-    areas, heights, reaches, strays = zip(*surveys, strict=True)
+    surveys = block_sums(survey_terms, vertices, faces, extent.center, np.append(view[:2], FAR * extent.size))
+    areas, heights, reaches, strays = surveys.T[:4].tolist()
     spacing = max(
         math.sqrt(sum(areas) / hit_count),
         sum(heights) / (VISITS_PER_HIT * hit_count + VISITS_PER_FACE * len(faces)),
@@ -165,12 +163,12 @@ def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) 
     caster = choose(cast, cast_compiled, hit_count + 2 * (sum(heights) / spacing + len(faces)), LARGE)
 
     def cast_block(rows: slice) -> Crossings:
-        room = int(SPARE_ROOM * areas[rows.start // BLOCK] / spacing**2) + 1024
+        room = int(SPARE_ROOM * areas[rows.start // TRIANGLE_BLOCK] / spacing**2) + 1024
         ray, depth, face, step = caster(vertices, faces[rows].view(np.uint32), view, room)
         face += rows.start
         return ray, depth, face, step
 
-    blocks = map_blocks(cast_block, len(faces))
+    blocks = map_blocks(cast_block, len(faces), TRIANGLE_BLOCK)
     ray, depth, face, step = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
     order = choose(hit_order, hit_order_compiled, len(ray), LARGE)(ray, depth)
     return Cast(view, (ray, depth, face, step), order, any(strays))

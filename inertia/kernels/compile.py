@@ -1,12 +1,13 @@
 """Decorators that compile a loop with numba on its first call, so that importing it costs nothing.
 
 A kernel takes C-contiguous arrays, ints and floats, and runs without the GIL. One that returns arrays only reads its
-arguments; one that returns nothing or an int may fill them. Whatever it calls or reads lives in this folder or in the
-file of its formula, as the cache is keyed on their source.
+arguments; one that returns nothing or an int may fill them. Whatever it calls or reads lives in this folder, in the
+file of its formula, or is a function that this file imports, as the cache is keyed on their source.
 """
 
 import functools
 import hashlib
+import inspect
 import logging
 import os
 import shutil
@@ -22,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Signature = tuple[tuple[Any, int, bool], ...]  # each argument's dtype, its dimensions, and whether it can be written to
 
 _unregistered_helpers: list[tuple[Callable[..., Any], Callable[..., Any]]] = []  # what is called, and what runs
+_helpers: set[int] = set()
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit numba halfway through compiling
     os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
@@ -37,6 +39,7 @@ def compiled_as(body: Callable[..., Any]) -> Callable[[Function], Function]:
 
     def register(plain: Function) -> Function:
         _unregistered_helpers.append((plain, body))
+        _helpers.add(id(plain))
         return plain
 
     return register
@@ -119,7 +122,7 @@ def _cache_folder(formula: Callable[..., Any], variant: str) -> Path | None:
     import platformdirs
 
     root = os.environ.get("INERTIA_CACHE_DIR") or platformdirs.user_cache_dir("inertia")
-    digest = hashlib.sha256(_source(formula.__code__.co_filename) + variant.encode()).hexdigest()
+    digest = hashlib.sha256(_source(formula) + variant.encode()).hexdigest()
     folder = Path(root, f"{formula.__name__}-{digest[:16]}").absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -130,8 +133,10 @@ def _cache_folder(formula: Callable[..., Any], variant: str) -> Path | None:
 
 
 @functools.cache
-def _source(file: str) -> bytes:
-    return b"".join(path.read_bytes() for path in [Path(file), *sorted(Path(__file__).parent.rglob("*.py"))])
+def _source(formula: Callable[..., Any]) -> bytes:
+    helpers = [each for each in formula.__globals__.values() if id(each) in _helpers]
+    files = {Path(inspect.getfile(each)) for each in [formula, *helpers]}
+    return b"".join(path.read_bytes() for path in sorted(files.union(Path(__file__).parent.glob("*.py"))))
 
 
 @functools.cache

@@ -7,8 +7,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
-from inertia.kernels.tiles import Point, dot
-from inertia.kernels.triangles import normal_of
+from inertia.kernels.tiles import Point, dot, normal_of
 
 _AT_ONCE = 1 << 12  # pairs of a point and a node
 

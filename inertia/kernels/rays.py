@@ -1,4 +1,4 @@
-"""Parallel rays through triangles. A view's rows are three axes, the last along the rays, and their origin."""
+"""The twins of `geometry.crossings`."""
 
 import math
 from typing import Any
@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
-from inertia.kernels.compile import helper, kernel, summing_kernel
-from inertia.kernels.ranges import portions, ranges
-from inertia.kernels.tiles import SPARE, TILE, Point, all_corners, corners, dot, fill_tile, new_tile
+from inertia.kernels.compile import helper, kernel
+from inertia.kernels.tiles import SPARE, TILE, Point, corners, dot, fill_tile, new_tile
 
 Crossings = tuple[Ints, Floats, Ints, Ints]  # each hit's ray, depth, face and step
 
@@ -24,65 +23,10 @@ def _row(view: Floats, row: int) -> Point:
 
 
 @helper
-def _survey_terms(a: Point, b: Point, c: Point, across: Point, up: Point, far: float) -> tuple[Any, Any, Any, Any]:
-    ax, bx, cx, ay, by, cy = dot(a, across), dot(b, across), dot(c, across), dot(a, up), dot(b, up), dot(c, up)
-    area = abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) / 2
-    height = (abs(ay - by) + abs(by - cy) + abs(cy - ay)) / 2
-    return area, height, ax * ax + ay * ay + bx * bx + by * by + cx * cx + cy * cy, 1.0 * (dot(a, a) > far * far)
-
-
-def survey(vertices: Floats, faces: Ints, view: Floats, far: float) -> tuple[float, ...]:
-    """The triangles' projected area, summed heights, bound on squared reach, and number beyond `far`."""
-    return tuple(map(np.sum, _survey_terms(*all_corners(vertices, faces, view[3]), view[0], view[1], far)))
-
-
-@summing_kernel
-def survey_compiled(vertices: Floats, faces: Ints, view: Floats, far: float) -> tuple[float, ...]:
-    across, up, origin, tile = _row(view, 0), _row(view, 1), _row(view, 3), new_tile()
-    area = height = reach = strays = 0.0
-    for start in range(0, len(faces), TILE):
-        for face in range(fill_tile(tile, vertices, faces, start)):
-            a, b, c = corners(tile, face, origin)
-            terms = _survey_terms(a, b, c, across, up, far)
-            area, height, reach, strays = area + terms[0], height + terms[1], reach + terms[2], strays + terms[3]
-    return area, height, reach, strays
-
-
-@helper
-def _crossing(low: Point, high: Point, y: Any) -> tuple[Any, Any]:
+def crossing(low: Point, high: Point, y: Any) -> tuple[Any, Any]:
     """Where an edge meets a row. It starts at its lower end, so its two faces agree to the bit and no ray leaks."""
     share = (y - low[1]) / (high[1] - low[1])
     return low[0] + share * (high[0] - low[0]), low[2] + share * (high[2] - low[2])
-
-
-def _ceiling(values: Floats) -> Ints:
-    return np.ceil(values).astype(np.int64)
-
-
-def cast(vertices: Floats, faces: Ints, view: Floats, expected: int) -> Crossings:
-    """Where the rays, one at each whole-numbered point of the view, cross the triangles, face by face.
-
-    A step is the change in winding number. The twin makes room for the `expected` number of hits.
-    """
-    seen = np.array([[dot(corner, axis) for axis in view[:3]] for corner in all_corners(vertices, faces, view[3])])
-    upward = np.argsort(seen[:, 1], axis=0, kind="stable")
-    turns = np.where((upward[1] - upward[0]) % 3 == 1, 1, -1).astype(np.int8)
-    seen = np.take_along_axis(seen, upward[:, None], axis=0)
-    bottom, top = _ceiling(seen[::2, 1])
-    found = []
-    for some in portions(top - bottom):
-        face, row = ranges(bottom[some], top[some])
-        face = some[face]
-        a, b, c = seen.take(face, axis=2)
-        low, high = np.where(row < b[1], [a, b], [b, c])
-        (start, near), (end, far) = _crossing(low, high, row), _crossing(a, c, row)
-        span, column = ranges(_ceiling(np.minimum(start, end)), _ceiling(np.maximum(start, end)))
-        slope = np.divide(far - near, end - start, out=np.zeros(len(row)), where=end != start)
-        depth = near[span] + slope[span] * (column - start[span])
-        step = np.where(start > end, -turns[face], turns[face])
-        found.append(((row * ROW)[span] + column, depth, face.astype(np.int32)[span], step[span]))
-    rays, depths, hit_faces, steps = map(np.concatenate, zip(*found, strict=True))
-    return rays, depths, hit_faces, steps
 
 
 @helper
@@ -122,7 +66,7 @@ def cast_compiled(vertices: Floats, faces: Ints, view: Floats, expected: int) ->
                 for row in range(math.ceil(a[1]), math.ceil(c[1])):
                     y = float(row)
                     low, high = (a, b) if y < b[1] else (b, c)
-                    (start, near), (end, far) = _crossing(low, high, y), _crossing(a, c, y)
+                    (start, near), (end, far) = crossing(low, high, y), crossing(a, c, y)
                     slope, step = (far - near) / (end - start), -turn if start > end else turn
                     left = math.ceil(min(start, end))
                     length = math.ceil(max(start, end)) - left
@@ -139,3 +83,65 @@ def cast_compiled(vertices: Floats, faces: Ints, view: Floats, expected: int) ->
         if count <= room:
             return rays[:count], depths[:count], hit_faces[:count], steps[:count]
         room = count
+
+
+@kernel
+def hit_order_compiled(rays: Ints, depths: Floats) -> Ints:
+    """A counting sort into cells of the grid, each of one ray unless the scene is sparse, then Shell's sort in each."""
+    bottom = left = ROW
+    top = right = -ROW
+    for hit in range(len(rays)):
+        row, column = (rays[hit] + ROW // 2) >> 32, (rays[hit] + ROW // 2) & (ROW - 1)
+        bottom, top, left, right = min(bottom, row), max(top, row), min(left, column), max(right, column)
+    width, shift = right - left + 1, 0
+    last = (top - bottom + 1) * width if len(rays) else 0
+    while last >> shift > 4 * len(rays):
+        shift += 1
+    cells: Any = np.empty(len(rays), np.uint32)
+    order: Any = np.empty(len(rays), np.uint32)
+    ends: Any = np.empty((last >> shift) + 1, np.uint32)
+    ends[:] = 0
+    for hit in range(len(rays)):
+        row, column = (rays[hit] + ROW // 2) >> 32, (rays[hit] + ROW // 2) & (ROW - 1)
+        cells[hit] = ((row - bottom) * width + column - left) >> shift
+    for cell in cells:
+        ends[cell] += 1
+    start = 0
+    for cell in range(len(ends)):
+        ends[cell], start = start, start + ends[cell]
+    for hit in range(len(rays)):
+        order[ends[cells[hit]]] = hit
+        ends[cells[hit]] += 1
+    start = 0
+    for end in ends:
+        gap = end - start
+        if gap == 2 and not shift:  # most rays go in and come out
+            near, far, gap = end - np.uint32(2), end - np.uint32(1), 1
+            if depths[order[near]] > depths[order[far]]:
+                order[near], order[far] = order[far], order[near]
+        while gap > 1:
+            gap = gap // 3 + 1 if gap > 8 else 1
+            for index in range(start + gap, end):
+                moved, place = order[np.uint64(index)], index
+                while place - gap >= start:
+                    other = order[np.uint64(place - gap)]
+                    if rays[other] < rays[moved] or (rays[other] == rays[moved] and depths[other] <= depths[moved]):
+                        break
+                    order[np.uint64(place)] = other
+                    place -= gap
+                order[np.uint64(place)] = moved
+        start = end
+    return order
+
+
+@kernel
+def tally_compiled(order: Ints, depths: Floats, steps: Ints, touching: float) -> tuple[float, float, int]:
+    inside = excess = 0.0
+    before = winding = sheets = 0
+    for index in range(len(order) - 1):
+        hit, following = order[index], order[index + 1]
+        before, winding, gap = winding, winding + steps[hit], depths[following] - depths[hit]
+        inside += winding * gap
+        excess += abs(winding - (winding != 0)) * gap
+        sheets += (gap <= touching) & (before == 0) & (winding + steps[following] == 0)
+    return inside, excess, sheets

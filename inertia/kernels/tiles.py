@@ -1,4 +1,4 @@
-"""Faces' corners side by side, so that the arithmetic on them vectorises: all at once, or a tile at a time."""
+"""Faces' corners side by side, so that the arithmetic on them vectorises; and that arithmetic on triples."""
 
 from typing import Any
 
@@ -12,11 +12,6 @@ Point = tuple[Any, Any, Any]  # three numbers in a twin, and three arrays in a d
 LARGE = 2_000_000  # faces, in one of the four or five passes that a mesh takes
 TILE = 128  # faces
 SPARE = 9 * TILE  # where one more number for each face may go
-
-
-def all_corners(vertices: Floats, faces: Ints, origin: Floats) -> tuple[Point, Point, Point]:
-    a, b, c = np.subtract(vertices.take(faces.T, axis=0).transpose(0, 2, 1), origin[:, None], order="C")
-    return a, b, c
 
 
 @helper
@@ -48,3 +43,14 @@ def corners(tile: Floats, face: int, origin: Point) -> tuple[Point, Point, Point
 @helper
 def dot(a: Point, b: Point) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@helper
+def cross(a: Point, b: Point) -> Point:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@helper
+def normal_of(a: Point, b: Point, c: Point) -> Point:
+    """Twice the triangle's vector area."""
+    return cross((b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2]))

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.threads import map_blocks
-from inertia.kernels.points import LARGE, sum_point_inertia, sum_point_inertia_compiled
-from inertia.kernels.switch import choose
-from inertia.kernels.terms import UNFOLDED, Terms
-from inertia.mass.moments import point_block
+from inertia.kernels.compile import helper
+from inertia.kernels.sums import Terms
+from inertia.mass.moments import UNFOLDED, point_block
 from inertia.mass.tensors import tensor_of
+
+_BLOCK = 1 << 14  # points, whose terms then stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class DirectSums:
     cancellation: float = 1.0  # how many times larger the terms were than their sum
 
     @classmethod
-    def from_rows(cls, origin: Floats, rows: Sequence[Terms]) -> "DirectSums":
+    def from_rows(cls, origin: Floats, rows: Sequence[Terms] | Floats) -> "DirectSums":
         """Add up rows of the mass, the first moment and the tensor's upper triangle."""
         total = np.sum(rows, axis=0)[UNFOLDED]
         return cls(origin, float(total[0]), total[1:4], total[4:].reshape(3, 3))
@@ -54,7 +55,18 @@ class DirectSums:
         return DirectSums(origin, self.mass, turn @ self.first, tensor, self.cancellation)
 
 
+@helper
+def inertia_terms(m: Any, x: Any, y: Any, z: Any) -> Terms:
+    """m, m·r and m (r·r 1 − r rᵀ)."""
+    xx, yy, zz = m * (y * y + z * z), m * (x * x + z * z), m * (x * x + y * y)
+    return m, m * x, m * y, m * z, xx, -m * x * y, -m * x * z, yy, -m * y * z, zz
+
+
 def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: Floats) -> DirectSums:
-    loop = choose(sum_point_inertia, sum_point_inertia_compiled, len(positions), LARGE)
-    sums = map_blocks(lambda rows: loop(*point_block(positions, masses, rows), origin), len(positions))
-    return DirectSums.from_rows(origin, sums)
+    @np.errstate(all="ignore")
+    def sum_block(rows: slice) -> Terms:
+        coordinates, weights = point_block(positions, masses, rows)
+        offsets = np.subtract(coordinates.reshape(-1, 3).T, origin[:, None], order="C")
+        return tuple(term.sum() for term in inertia_terms(weights, *offsets))
+
+    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions), _BLOCK))

@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 from inertia.base.arrays import EPSILON, Floats, require_finite
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
-from inertia.kernels.points import LARGE, RUN, sum_points, sum_points_compiled
+from inertia.kernels.compile import helper
+from inertia.kernels.sums import RUN, Terms, point_loop
 from inertia.kernels.switch import choose
-from inertia.kernels.terms import UNFOLDED
 
+LARGE = 8_000_000  # points
+# A body comes down to ten sums: a measure, a first moment x, y, z, and xx, xy, xz, yy, yz, zz.
+UNFOLDED = np.array([0, 1, 2, 3, 4, 5, 6, 5, 7, 8, 6, 8, 9])  # the measure, the first moment and the whole matrix
 POINT_BLOCK = 128 * RUN
 
 
@@ -76,6 +79,22 @@ def _merge(weights: Floats, anchors: Floats, firsts: Floats, seconds: Floats) ->
         return Moments(weight, anchor, shifted.sum(axis=0), second)
 
 
+@helper
+def moment_terms(w: Any, x: Any, y: Any, z: Any) -> Terms:
+    """w, w·r and w·r rᵀ."""
+    wx, wy, wz = w * x, w * y, w * z
+    return w, wx, wy, wz, wx * x, wx * y, wx * z, wy * y, wy * z, wz * z
+
+
+@np.errstate(all="ignore")
+def sum_points(coordinates: Floats, weights: Floats) -> tuple[Floats, Floats, int]:
+    """Anchors at the mean of runs of points, each run's moments about its anchor, and how many weights are negative."""
+    positions = coordinates.reshape(-1, 3).T.copy()
+    anchor = (positions * weights).sum(axis=1) / (weights.sum() or 1.0)
+    sums = [term.sum() for term in moment_terms(weights, *(positions - anchor[:, None]))]
+    return anchor[None], np.array([sums]), int((weights < 0).sum())
+
+
 def point_block(positions: NDArray[Any], weights: NDArray[Any] | None, rows: slice) -> tuple[Floats, Floats]:
     """Some rows as the kernels take them: flat x, y, z and weights, in float64. Missing coordinates are 0."""
     block = positions[rows]
@@ -94,7 +113,7 @@ def point_moments(
     first_row: int = 0,
 ) -> Moments:
     """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused by `names`."""
-    loop = choose(sum_points, sum_points_compiled, len(positions), LARGE)
+    loop = choose(sum_points, point_loop(moment_terms), len(positions), LARGE)
 
     def sum_block(rows: slice) -> tuple[Floats, Floats]:
         coordinates, block_weights = point_block(positions, weights, rows)

@@ -16,8 +16,8 @@ from PIL import Image
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.triangles import join, owners
-from inertia.kernels.raster import nearest_faces
 from inertia.plot.pieces import Piece, directions
+from inertia.plot.raster import nearest_faces
 
 _FINE = 2  # samples along a pixel's side, which smooth the edges
 _MOST_LAYERS = 64

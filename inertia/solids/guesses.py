@@ -1,18 +1,22 @@
 """Measuring how much of a mended solid is a guess, and refusing where that is too much."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
+from inertia.base.ranges import portions, ranges
 from inertia.base.results import percent
 from inertia.base.threads import map_blocks
 from inertia.geometry.integrals import SEAM, Extent, vector_areas
 from inertia.geometry.rays import Hits
 from inertia.geometry.topology import Mask, starting_at
-from inertia.kernels.enclosure import LARGE, cap_winding, cap_winding_compiled
+from inertia.kernels.compile import helper
+from inertia.kernels.enclosure import FAR, LARGE, cap_loop
 from inertia.kernels.switch import choose
+from inertia.kernels.tiles import Point, cross, dot
 from inertia.solids.domes import dome_stake
 from inertia.solids.holes import Capped
 from inertia.solids.nesting import Shells
@@ -107,7 +111,7 @@ def _disagreement(vertices: Floats, cap_faces: Ints, hits: Hits) -> float:
 
     cost = len(starts) / 4 + np.diff(offsets).max()
     points, volumes, winding = _samples(hits, int(np.clip(SOLID_ANGLES / cost, *WINDING_SAMPLES)))
-    loop = choose(cap_winding, cap_winding_compiled, len(points) * cost, LARGE)
+    loop = choose(cap_winding, cap_loop(solid_angle), len(points) * cost, LARGE)
     from_caps = np.concatenate(map_blocks(lambda rows: loop(points[rows], rims, offsets, caps), len(points), 1024))
     return float(abs(volumes[np.abs(winding - from_caps) > 0.5].sum() / volumes[winding != 0].sum() - 1))
 
@@ -129,3 +133,32 @@ def _samples(hits: Hits, count: int) -> tuple[Floats, Floats, Ints]:
     chosen = np.concatenate(stretch)
     points = hits.points(hit[chosen], starts[chosen] + np.tile(golden, 2) * lengths[chosen])
     return points, np.concatenate(volumes), winding[chosen]
+
+
+@helper
+def solid_angle(a: Point, b: Point, c: Point) -> Any:
+    """Of a triangle, from the origin (Van Oosterom and Strackee, IEEE Trans. Biomed. Eng. 30 (1983) 125–126)."""
+    la, lb, lc = np.sqrt(dot(a, a)), np.sqrt(dot(b, b)), np.sqrt(dot(c, c))
+    return 2 * np.arctan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb)
+
+
+@np.errstate(all="ignore")
+def cap_winding(points: Floats, rims: Floats, offsets: Ints, caps: Floats) -> Floats:
+    """The caps' solid angle at each point, over 4π.
+
+    A row of `caps` is an apex (3), a vector area (3) and a radius. Cap h joins its apex to the edges in
+    rims[offsets[h] : offsets[h + 1]], each a row of two positions.
+    """
+    angles = np.empty(len(points))
+    for some in portions(np.full(len(points), len(rims))):
+        apexes: Any = caps.T[:3, None] - points[some].T[..., None]
+        distances = np.sqrt(dot(apexes, apexes))
+        far = distances > FAR * caps[:, 6]
+        angles[some] = np.where(far, dot(apexes, tuple(caps.T[3:6])) / distances**3, 0).sum(axis=1)
+        near, cap = np.nonzero(~far)
+        pair, edge = ranges(offsets[cap], offsets[cap + 1])
+        point = points[some].T.take(near[pair], axis=1)
+        apex: Any = apexes[:, near, cap].take(pair, axis=1)
+        ends: Any = rims.take(edge, axis=0).T
+        angles[some] += np.bincount(near[pair], solid_angle(apex, ends[:3] - point, ends[3:] - point), len(some))
+    return angles / (4 * np.pi)

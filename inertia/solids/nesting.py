@@ -10,11 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
+from inertia.base.ranges import ranges
 from inertia.geometry.integrals import Extent, surface_moments, vector_areas
 from inertia.geometry.rays import COARSE, Hits, cast_rays
 from inertia.geometry.topology import Mask, grouped
 from inertia.geometry.winding import shells_of
-from inertia.kernels.ranges import ranges
 from inertia.solids.holes import Capped
 from inertia.solids.repair import MAX_AT_STAKE, refuse
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
+from inertia.base.ranges import ranges
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.rays import TILT
 from inertia.geometry.topology import Edges, Mask, components, flipped, label_rows
-from inertia.kernels.ranges import ranges
 
 WARPED_QUAD = 0.7  # the cosine of 45°: a warped quad bends less along its diagonal, and a solid's own edge bends more
 

@@ -7,16 +7,13 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
-from inertia.base.threads import map_blocks
-from inertia.geometry.integrals import Extent, extent_of
+from inertia.geometry.integrals import Extent, block_sums, extent_of
 from inertia.geometry.rays import COARSE, FINE, Hits, cast_rays, cast_through
 from inertia.geometry.topology import is_closed
 from inertia.geometry.triangles import join, owners
-from inertia.kernels.stars import sightings, sightings_compiled
-from inertia.kernels.switch import choose
-from inertia.kernels.tiles import LARGE
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP, Layer, Matter, solid_matter
 from inertia.solids.repair import Repair, summed
+from inertia.solids.stars import sighting_terms
 
 RAY_AGREEMENT = 0.02  # the rays must find the exact signed volume this nearly, or they have missed something
 
@@ -88,9 +85,7 @@ def _is_star_shaped(layer: Layer, touching: float) -> bool:
     """Whether the centre sees the whole surface once, as in any convex body. That is exact, and needs no rays."""
     if layer.unsigned > layer.moments.weight * (1 + NEGLIGIBLE_OVERLAP):  # some faces look toward the centre
         return False
-    vertices, faces, center = layer.vertices, layer.faces.view(np.uint32), layer.extent.center
-    loop = choose(sightings, sightings_compiled, len(faces), LARGE)
-    return sum(map_blocks(lambda rows: loop(vertices, faces[rows], center, touching), len(faces))) == 1
+    return bool(block_sums(sighting_terms, layer.vertices, layer.faces, layer.extent.center, touching).sum() == 1)
 
 
 def _has_sheets(vertices: Floats, faces: Ints, hits: Hits, touching: float) -> bool:

@@ -13,7 +13,9 @@ import trimesh
 
 from inertia import InertiaError, Mesh, PointMasses
 from inertia.base.threads import map_blocks
+from inertia.geometry import integrals
 from inertia.kernels import compile, switch, tiles
+from inertia.mass import direct
 from inertia.workflows.batch.local import backend_for
 from inertia.workflows.batch.task import Task
 
@@ -52,10 +54,11 @@ def test_nowhere_to_write(tmp_path):
 
 def test_a_change_to_any_kernel_file_or_to_the_formula_leaves_the_old_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("INERTIA_CACHE_DIR", str(tmp_path))
-    before, source = compile._cache_folder(finish, "variant"), compile._source(__file__)
-    assert Path(tiles.__file__).read_bytes() in source and Path(__file__).read_bytes() in source
-    monkeypatch.setattr(compile, "_source", lambda file: source + b"#")
-    assert compile._cache_folder(finish, "variant") != before
+    formula = integrals.triangle_inertia_terms
+    before, source = compile._cache_folder(formula, "variant"), compile._source(formula)
+    assert all(Path(module.__file__).read_bytes() in source for module in (tiles, integrals, direct))
+    monkeypatch.setattr(compile, "_source", lambda formula: source + b"#")
+    assert compile._cache_folder(formula, "variant") != before
 
 
 def test_small_jobs_need_no_compiler(tmp_path):

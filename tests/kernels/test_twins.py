@@ -7,8 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inertia import Mesh, compare
-from inertia.kernels import enclosure, hashing, hits, points, rays, stars, triangles
-from inertia.mass.moments import Moments
+from inertia.geometry import crossings
+from inertia.geometry.integrals import simplex_terms, sum_faces, triangle_inertia_terms
+from inertia.kernels import enclosure, hashing, rays
+from inertia.kernels.sums import face_loop, point_loop
+from inertia.mass.moments import Moments, moment_terms, sum_points
+from inertia.solids.guesses import cap_winding, solid_angle
+from inertia.solids.stars import sighting_terms
 
 randoms = st.integers(0, 2**32).map(np.random.default_rng)
 counts = st.sampled_from([1, 2, 5, 127, 128, 129, 700, 2500])  # around the ends of tiles and runs
@@ -25,24 +30,27 @@ def assert_close(found, expected, scale=0.0):
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-11 * max(np.abs(expected).max(), scale))
 
 
+def assert_sums_agree(formula, *arguments):
+    expected = sum_faces(formula, *arguments)
+    assert_close(face_loop(formula)(*arguments), np.pad(expected, (0, 11 - len(expected))), 1)
+
+
 @given(randoms, counts, st.sampled_from([0, 1e6]))
 def test_sums_of_points(rng, count, offset):
     arguments = (rng.normal(size=3 * count) + offset, rng.random(count) - 0.05)
     results = []
-    for loop in (points.sum_points, points.sum_points_compiled):
+    for loop in (sum_points, point_loop(moment_terms)):
         anchors, rows, negative = loop(*arguments)
         moments = Moments.from_rows(anchors, rows)
         results.append((moments.weight, moments.mean / (1 + offset), moments.scatter.ravel(), negative))
     assert_close(*results)
-    origin = rng.normal(size=3) + offset
-    assert_close(points.sum_point_inertia_compiled(*arguments, origin), points.sum_point_inertia(*arguments, origin))
 
 
 @given(randoms, counts, st.integers(0, 1))
 def test_sums_of_triangles(rng, count, solid):
     arguments = (*soup(rng, count), rng.normal(size=3), solid)
-    assert_close(triangles.sum_simplices_compiled(*arguments), triangles.sum_simplices(*arguments), 1)
-    assert_close(triangles.sum_triangle_inertia_compiled(*arguments), triangles.sum_triangle_inertia(*arguments), 1)
+    assert_sums_agree(simplex_terms, *arguments)
+    assert_sums_agree(triangle_inertia_terms, *arguments)
 
 
 @given(randoms, counts)
@@ -65,9 +73,9 @@ def test_labels(rng, count, columns):
 def test_rays_agree_to_the_bit(rng, count, square, room):
     vertices, faces = soup(rng, count)
     view = np.eye(4, 3) if square else rng.normal(size=(4, 3))
-    assert_close(rays.survey_compiled(vertices, faces, view, 5.0), rays.survey(vertices, faces, view, 5.0))
+    assert_sums_agree(crossings.survey_terms, vertices, faces, view[3], np.append(view[:2], 5.0))
     for found, expected in zip(
-        rays.cast_compiled(vertices, faces, view, room), rays.cast(vertices, faces, view, room), strict=True
+        rays.cast_compiled(vertices, faces, view, room), crossings.cast(vertices, faces, view, room), strict=True
     ):
         np.testing.assert_array_equal(found, expected, strict=True)
 
@@ -76,9 +84,9 @@ def test_rays_agree_to_the_bit(rng, count, square, room):
 def test_hits_in_order(rng, count, reach):
     rows, columns = rng.integers(-reach, reach, (2, 30))[:, rng.integers(0, 30, count)]
     ray, depth, step = rows * rays.ROW + columns, rng.normal(size=count), rng.choice(np.int8([-1, 1]), count)
-    order = hits.hit_order_compiled(ray, depth)
-    assert order.tolist() == hits.hit_order(ray, depth).tolist() == np.lexsort((depth, ray)).tolist()
-    assert_close(hits.tally_compiled(order, depth, step, 0.3), hits.tally(order, depth, step, 0.3), 1)
+    order = rays.hit_order_compiled(ray, depth)
+    assert order.tolist() == crossings.hit_order(ray, depth).tolist() == np.lexsort((depth, ray)).tolist()
+    assert_close(rays.tally_compiled(order, depth, step, 0.3), crossings.tally(order, depth, step, 0.3), 1)
 
 
 @given(randoms, st.integers(1, 6))
@@ -86,14 +94,13 @@ def test_solid_angles(rng, count):
     offsets = np.cumsum([0, *rng.integers(3, 300, count)])
     caps = np.column_stack([rng.normal(size=(count, 6)), rng.random(count)])
     arguments = (2 * rng.normal(size=(60, 3)), rng.normal(size=(offsets[-1], 6)), offsets, caps)
-    assert_close(enclosure.cap_winding_compiled(*arguments), enclosure.cap_winding(*arguments))
+    assert_close(enclosure.cap_loop(solid_angle)(*arguments), cap_winding(*arguments))
 
 
 @given(randoms, counts)
 def test_sightings(rng, count):
     arguments = (4 * rng.normal(size=(3 * count, 3)), np.arange(3 * count, dtype=np.uint32).reshape(-1, 3))
-    point = rng.normal(size=3)
-    assert stars.sightings_compiled(*arguments, point, 0.1) == stars.sightings(*arguments, point, 0.1)
+    assert_sums_agree(sighting_terms, *arguments, rng.normal(size=3), 0.1)
 
 
 def joined(*meshes):

@@ -7,9 +7,9 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from inertia.analysis.pca.products import each_product
 from inertia.base.arrays import EPSILON, Floats, require_finite
 from inertia.base.errors import InertiaError
-from inertia.kernels.products import each_product
 from inertia.mass.moments import Moments, point_moments
 
 BLOCK_CELLS = 1 << 20

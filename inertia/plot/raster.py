@@ -1,17 +1,13 @@
 """A depth buffer. Matplotlib has none: it sorts whole triangles, which goes wrong where they are long or cross."""
 
-import math
-
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
-from inertia.kernels.compile import kernel
-from inertia.kernels.switch import choose
+from inertia.base.ranges import portions, ranges
 
 _SEAM = 1e-9  # faces overlap by this share, so that no pixel falls between two
 _EDGE_ON = 1e-12  # twice the area, in pixels
 _AT_ONCE = 1 << 20  # pixels in the boxes around the faces
-_LARGE = 25_000_000  # pixels, which is dozens of pictures; a face costs about as much as 12
 
 
 def nearest_faces(points: Floats, faces: Ints, beyond: Floats, depths: Floats, nearest: Ints) -> None:
@@ -19,14 +15,9 @@ def nearest_faces(points: Floats, faces: Ints, beyond: Floats, depths: Floats, n
 
     `points` are rows of column, row and depth, with pixels centred on whole numbers.
     """
-    choose(paint, paint_compiled, depths.size + 12 * len(faces), _LARGE)(points, faces, beyond, depths, nearest)
-
-
-def paint(points: Floats, faces: Ints, beyond: Floats, depths: Floats, nearest: Ints) -> None:
     corners = points[faces.T]
     boxes = np.minimum(np.ptp(corners[..., :2], axis=0) + 1, depths.shape[::-1]).prod(axis=1)
-    cuts = np.flatnonzero(np.diff(np.nancumsum(boxes) // _AT_ONCE))
-    for batch in np.split(np.arange(len(faces)), cuts + 1):
+    for batch in portions(np.nan_to_num(boxes), _AT_ONCE):
         face, pixel, depth = _fragments(corners[:, batch], *depths.shape)
         seen = (depth < depths.take(pixel)) & (depth > (beyond.take(pixel) if beyond.size else -np.inf))
         face, pixel, depth = face[seen], pixel[seen], depth[seen]
@@ -60,41 +51,5 @@ def _fragments(corners: Floats, height: int, width: int) -> tuple[Ints, Ints, Fl
 
 def _whole_numbers(low: Floats, high: Floats) -> tuple[Ints, Ints]:
     """Each whole number in each range, after the index of its range."""
-    counts = np.where(low <= high, np.floor(high) - np.ceil(low) + 1, 0).astype(int)
-    ranges = np.repeat(np.arange(len(low)), counts)
-    return ranges, np.arange(len(ranges)) + (np.ceil(low).astype(int) + counts - counts.cumsum())[ranges]
-
-
-@kernel
-def paint_compiled(points: Floats, faces: Ints, beyond: Floats, depths: Floats, nearest: Ints) -> None:
-    height, width = depths.shape
-    peeling = beyond.size > 0
-    for face in range(len(faces)):
-        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-        x, y, z = points[a, 0], points[a, 1], points[a, 2]
-        bx, by, bz = points[b, 0] - x, points[b, 1] - y, points[b, 2] - z
-        cx, cy, cz = points[c, 0] - x, points[c, 1] - y, points[c, 2] - z
-        area = bx * cy - by * cx
-        if not abs(area) > _EDGE_ON:
-            continue
-        left, right = max(x + min(0.0, bx, cx), 0.0), min(x + max(0.0, bx, cx), width - 1.0)
-        low, high = max(y + min(0.0, by, cy), 0.0), min(y + max(0.0, by, cy), height - 1.0)
-        if not (left <= right and low <= high):
-            continue
-        du, dv = cy / area, -by / area
-        for row in range(math.ceil(low), math.floor(high) + 1):
-            u, v = (y - row) * cx / area, (row - y) * bx / area  # at column x
-            start, stop = left, right
-            for value, slope in ((u, du), (v, dv), (1 - u - v, -du - dv)):
-                if slope > 0:
-                    start = max(start, x - (value + _SEAM) / slope)
-                elif slope < 0:
-                    stop = min(stop, x - (value + _SEAM) / slope)
-                elif value < -_SEAM:
-                    stop = -1.0
-            if start <= stop:
-                for column in range(math.ceil(start), math.floor(stop) + 1):
-                    depth = z + u * bz + v * cz + (column - x) * (du * bz + dv * cz)
-                    if depth < depths[row, column] and not (peeling and depth <= beyond[row, column]):
-                        depths[row, column] = depth
-                        nearest[row, column] = face
+    some = low <= high
+    return ranges(np.where(some, np.ceil(low), 0).astype(int), np.where(some, np.floor(high) + 1, 0).astype(int))
