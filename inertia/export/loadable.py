@@ -11,9 +11,9 @@ from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
 from inertia.mass.tensors import impossibility
 
-DIGITS = 12  # of a number that is edited into a file: short enough to read
+EDITED_DIGITS = 12  # of a number that is edited into a file: short enough to read
 ENTRIES = {f"i{'xyz'[i]}{'xyz'[j]}": (i, j) for i in range(3) for j in range(i, 3)}
-MARGIN = 1e-12  # of the largest moment: by this much the two smaller ones must exceed it
+TRIANGLE_MARGIN = 1e-12  # of the largest moment: by this much the two smaller ones must exceed it
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Loadable:
     padding: float  # added to each moment
 
     @classmethod
-    def of(cls, body: Body, purpose: str, *, least: float = 0.0, margin: float = MARGIN) -> "Loadable":
+    def of(cls, body: Body, purpose: str, *, least: float = 0.0, margin: float = TRIANGLE_MARGIN) -> "Loadable":
         """`least` is the smallest mass or moment that the format's readers accept."""
         properties = mass_properties(body)
         properties.units.require_si(purpose)
@@ -66,13 +66,13 @@ def numbers(values: ArrayLike, separator: str = " ") -> str:
     return separator.join(repr(value + 0).removesuffix(".0") for value in np.ravel(values).tolist())
 
 
-def rounded(values: Floats, noise: float, old: Floats | None = None, digits: int = DIGITS) -> Floats:
+def rounded(values: Floats, noise: float, old: Floats | None = None, digits: int = EDITED_DIGITS) -> Floats:
     """Those that are the `old` ones, but for their sign, keep every digit."""
     short = [float(f"{value:.{digits}g}") if abs(value) > noise else 0.0 for value in values.flat]
     return np.where(old is not None and np.abs(values) == np.abs(old), values, np.reshape(short, values.shape))
 
 
-def rounded_tensor(tensor: Floats, old: Floats | None = None, digits: int = DIGITS) -> Floats:
+def rounded_tensor(tensor: Floats, old: Floats | None = None, digits: int = EDITED_DIGITS) -> Floats:
     """Never over the triangle inequality."""
     short = rounded(tensor, 10.0**-digits * np.abs(tensor).max(), old, digits)
     return short + rounded_over(short) * np.eye(3)
@@ -82,6 +82,6 @@ def rounded_over(tensor: Floats) -> float:
     """What to add to each moment of a flat body that only rounding has put where MuJoCo may refuse it, or else 0."""
     a, b, c = np.linalg.eigvalsh(tensor)
     is_diagonal = np.array_equal(tensor, np.diag(np.diag(tensor)))
-    if a + b >= c * (1 if is_diagonal else 1 + MARGIN / 2) or impossibility(tensor):
+    if a + b >= c * (1 if is_diagonal else 1 + TRIANGLE_MARGIN / 2) or impossibility(tensor):
         return 0.0
-    return float(MARGIN * c - (a + b - c))
+    return float(TRIANGLE_MARGIN * c - (a + b - c))

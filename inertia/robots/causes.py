@@ -5,7 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from inertia.mass.tensors import impossibility, nearest_possible, tensor_of, with_products_negated
-from inertia.robots.fit import SAME_SIZE, distance_outside, excess, mismatch, size_ratio, turned_to_fit, uniform_tensor
+from inertia.robots.fit import (
+    REAL_LINK_FACTOR,
+    distance_outside,
+    excess,
+    size_ratio,
+    tensor_mismatch,
+    turned_to_fit,
+    uniform_tensor,
+)
 from inertia.robots.geometry import Geometry
 from inertia.robots.model import Inertial
 
@@ -114,10 +122,10 @@ def of_place(inertial: Inertial, geometry: Geometry, *, exactly: bool = False) -
     """
     if not inertial.written.any() or (uniform := uniform_tensor(inertial, geometry)) is None:
         return None
-    if (as_written := mismatch(inertial, uniform)) < MATCHES and exactly:
+    if (as_written := tensor_mismatch(inertial, uniform)) < MATCHES and exactly:
         return None
     found = filter(None, (_about_origin(inertial, geometry), of_frame(inertial, geometry)))
-    ranked = [(mismatch(cause.mended, uniform), cause) for cause in found if cause.mended]
+    ranked = [(tensor_mismatch(cause.mended, uniform), cause) for cause in found if cause.mended]
     (best, cause), *rivals = sorted([*ranked, (as_written, None)], key=lambda pair: pair[0])
     fits = best < MATCHES and MATCHES + 4 * best < as_written if exactly else best < FITS
     return cause if fits and all(2 * best < rival for rival, _ in rivals) else None
@@ -154,7 +162,7 @@ def of_size(inertial: Inertial, geometry: Geometry) -> Cause:
     times = f" (it is {ratio:.3g} times a uniform solid's)"
     factor = min(FACTORS, key=lambda each: abs(np.log(ratio / each)))
     # A link's mass is sometimes far more compact than a solid's, and no guess is a million times too large.
-    if (1 / 10 if factor >= 1e6 else 1 / SAME_SIZE) < ratio / factor < SAME_SIZE:
+    if (1 / 10 if factor >= 1e6 else 1 / REAL_LINK_FACTOR) < ratio / factor < REAL_LINK_FACTOR:
         if factor == 1e-3 and inertial.mass > DENSEST * geometry.best.rough.mass:
             return Cause("a mass in grams taken for kilograms", evidence=times, is_mass_in_grams=True)
         mended = None if factor == PER_UNIT_DENSITY else inertial.with_written(written / factor)

@@ -10,8 +10,8 @@ from inertia.base.results import number, vector
 from inertia.mass.tensors import impossibility, with_products_negated
 from inertia.robots import causes
 from inertia.robots.causes import Cause
-from inertia.robots.fit import FAR_BETTER, distance_outside, excess, misfit, mismatch, uniform_tensor
-from inertia.robots.geometry import LEEWAY, Geometry
+from inertia.robots.fit import FAR_BETTER, distance_outside, excess, misfit, tensor_mismatch, uniform_tensor
+from inertia.robots.geometry import LEEWAY_BY_ROLE, Geometry
 from inertia.robots.model import Inertial
 
 LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size
@@ -46,7 +46,7 @@ def check_inertial(inertial: Inertial, geometry: Geometry | None, group: Geometr
         negated = inertial.with_written(with_products_negated(inertial.written))
         misplaced = [] if impossibility(inertial.written) else list(_misplaced(inertial, geometry))
         if signs and misplaced and (uniform := uniform_tensor(inertial, geometry)) is not None:
-            signs = signs if mismatch(negated, uniform) < 2 * causes.MATCHES else []
+            signs = signs if tensor_mismatch(negated, uniform) < 2 * causes.MATCHES else []
         if signs and not excess(negated, geometry):
             excesses = []
         faults += [*excesses, *_least(inertial, geometry), *signs] or misplaced
@@ -124,7 +124,7 @@ def _greatest(inertial: Inertial, geometry: Geometry, group: Geometry | None) ->
     if worst and (group is None or excess(inertial, group)):
         cause: Cause | None = causes.of_size(inertial, geometry)
     else:  # geometry may be a loose stand-in, but not by chance one that has the tensor's shape on other axes
-        worst = excess(inertial, geometry, min(LEEWAY.values()))
+        worst = excess(inertial, geometry, min(LEEWAY_BY_ROLE.values()))
         lead = causes.of_frame(inertial, geometry) if worst else None
         cause = lead and (causes.of_place(inertial, geometry) or Cause(lead.words))
     if worst and cause:

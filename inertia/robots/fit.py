@@ -11,10 +11,10 @@ from inertia.mass.tensors import impossibility, rounding_of, second_moment_of, t
 from inertia.robots.geometry import Geometry
 from inertia.robots.model import Inertial
 
-SAME_SIZE = 3.5  # real links are within about this factor of a uniform solid
+REAL_LINK_FACTOR = 3.5  # real links are within about this factor of a uniform solid
 SAME_SHAPE = 0.2  # as a `misfit` of second moments
 FAR_BETTER = 3
-_QUARTER_TURNS = [
+_CUBE_ROTATIONS = [
     turn
     for order, signs in product(permutations(range(3)), product((1, -1), repeat=3))
     if np.linalg.det(turn := np.eye(3)[list(order)] * signs) > 0
@@ -88,7 +88,7 @@ def misfit(tensor: Floats, reference: Floats) -> float:
     return float(np.linalg.norm(tensor / np.linalg.norm(tensor) - reference / np.linalg.norm(reference)))
 
 
-def mismatch(inertial: Inertial, uniform: Floats) -> float:
+def tensor_mismatch(inertial: Inertial, uniform: Floats) -> float:
     """In shape and in size together. A hollow link, at twice the solid's moments, has 0.35."""
     shape = misfit(second_moment_of(inertial.tensor), second_moment_of(uniform))
     return shape + abs(float(np.log(size_ratio(inertial, uniform)))) / 2
@@ -97,13 +97,13 @@ def mismatch(inertial: Inertial, uniform: Floats) -> float:
 def turned_to_fit(inertial: Inertial, geometry: Geometry) -> Inertial | None:
     """The same moments on other axes, if that gives them the geometry's shape and they were far from it."""
     uniform = uniform_tensor(inertial, geometry)
-    if uniform is None or not 1 / SAME_SIZE < size_ratio(inertial, uniform) < SAME_SIZE:
+    if uniform is None or not 1 / REAL_LINK_FACTOR < size_ratio(inertial, uniform) < REAL_LINK_FACTOR:
         return None
     spread, wanted = second_moment_of(inertial.written), second_moment_of(uniform)
     # The usual slips lose or add a frame's turn, or swap axes. The geometry's own axes are the last resort.
     frames = [inertial.turn, np.eye(3), inertial.turn.T, *geometry.best.turns]
     aligned = np.linalg.eigh(wanted)[1] @ np.linalg.eigh(spread)[1].T
-    for turns in (frames, [frame @ turn for frame in frames for turn in _QUARTER_TURNS], [aligned]):
+    for turns in (frames, [frame @ turn for frame in frames for turn in _CUBE_ROTATIONS], [aligned]):
         best = min((turn @ spread @ turn.T for turn in turns), key=lambda each: round(misfit(each, wanted), 6))
         left = misfit(best, wanted)
         is_best = left < misfit(aligned @ spread @ aligned.T, wanted) + SAME_SHAPE / 2

@@ -21,14 +21,14 @@ from inertia.robots.saving import change, check_output, save
 
 Names = str | Iterable[str] | None
 
-EXCESS, CENTER = BOUNDS
+EXCESS, CENTER_OUTSIDE = BOUNDS
 DENSE = 5000  # kg/m³; few whole links have more, with their gaps and light alloys
 # In the order in which they are mended, as one fault can hide or feign the next.
 FIXABLE = (
-    CENTER, "invalid-inertial", "zero-tensor", "impossible-tensor", EXCESS, "too-small-for-geometry",
+    CENTER_OUTSIDE, "invalid-inertial", "zero-tensor", "impossible-tensor", EXCESS, "too-small-for-geometry",
     "products-sign", "misplaced-tensor", "placeholder-tensor",
 )  # fmt: skip
-MOST_STEPS = 3  # a longer chain of guesses at the cause is no better than a uniform solid
+MOST_REMEDIES = 3  # a longer chain of guesses at the cause is no better than a uniform solid
 
 
 def fix(
@@ -105,8 +105,8 @@ def _doubtful(auditor: Auditor, link: Link) -> set[str]:
     volume = geometry.best.rough.mass if geometry.best.rough else np.inf
     leeway, doubtful = (9 if inertial.mass > DENSE * volume else 1), set()
     is_near = distance_outside(geometry.points, inertial.center) < leeway * geometry.size / 2
-    if CENTER in mended and not mended[CENTER] and is_near and inertial.center.any():
-        doubtful.add(CENTER)
+    if CENTER_OUTSIDE in mended and not mended[CENTER_OUTSIDE] and is_near and inertial.center.any():
+        doubtful.add(CENTER_OUTSIDE)
     possible = None if placeholder(inertial) else mended.get("impossible-tensor", inertial)
     is_unexplained = EXCESS in mended and (doubtful or not mended[EXCESS])
     if is_unexplained and possible and (not excess(possible, geometry, leeway) or turned_to_fit(possible, geometry)):
@@ -129,14 +129,14 @@ def _mended(auditor: Auditor, link: Link, wanted: set[str]) -> tuple[Inertial, l
         return next((fault for code in FIXABLE for fault in faults if fault.code == code in codes), None), geometry
 
     steps = []
-    fault, geometry = first_fault(inertial, wanted & {CENTER})
+    fault, geometry = first_fault(inertial, wanted & {CENTER_OUTSIDE})
     if fault and fault.cause and fault.cause.mended:
         inertial, steps = fault.cause.mended, [fault.cause.remedy]
     elif fault and geometry:
         inertial, steps = inertial.with_center(geometry.solid().solid.center_of_mass), [f"centre {_source(geometry)}"]
     tried, remedies = inertial, list[str]()
-    while link.inertial and len(remedies) <= MOST_STEPS:
-        if (fault := first_fault(tried, wanted - {CENTER})[0]) is None:
+    while link.inertial and len(remedies) <= MOST_REMEDIES:
+        if (fault := first_fault(tried, wanted - {CENTER_OUTSIDE})[0]) is None:
             return tried, steps + remedies
         if fault.cause and fault.cause.is_mass_in_grams:
             raise InertiaError("its mass seems to be in grams, and a fix changes no mass")

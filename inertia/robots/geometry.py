@@ -22,12 +22,12 @@ from inertia.mass.tensors import tensor_of
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import Geom, Link, RobotModel
 
-ROLES = ("collision", "visual")
+GEOMETRY_ROLES = ("collision", "visual")
 # By role, and by whether there is a mesh or only primitives.
-LEEWAY = {("visual", True): 0.025, ("collision", True): 0.1, ("visual", False): 0.25, ("collision", False): 0.5}
+LEEWAY_BY_ROLE = {("visual", True): 0.025, ("collision", True): 0.1, ("visual", False): 0.25, ("collision", False): 0.5}
 STAND_IN_SIZE = 0.7  # collision geometry that is smaller than this share of the visual leaves much of the link out
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
-NEARLY_CLOSED = 0.1  # the net area of its holes times its size, as a share of its volume
+MOST_OPENING = 0.1  # the net area of its holes times its size, as a share of its volume
 SHEET = "a thin sheet"
 
 
@@ -89,7 +89,7 @@ class LinkOutline:
         with suppress(InertiaError):
             sums = integrate(vertices, faces, extent_of(vertices, faces), solid=True)[0]
             opening = np.linalg.norm(vector_areas(vertices, faces).sum(axis=0))
-            if (opening + 1e-9 * self.size**2) * self.size < NEARLY_CLOSED * abs(sums.weight):
+            if (opening + 1e-9 * self.size**2) * self.size < MOST_OPENING * abs(sums.weight):
                 sums = sums.scaled(weight=np.sign(sums.weight))
                 if np.linalg.eigvalsh(sums.scatter)[0] > 0:
                     return MassProperties(RawProperties.from_moments(sums, Units()))
@@ -130,7 +130,7 @@ class Geometry:
     @property
     def leeway(self) -> float:
         """By what share the link may be larger than its geometry, which depends on how true that is likely to be."""
-        return min(LEEWAY[outline.role, outline.has_mesh] for outline in self.outlines)
+        return min(LEEWAY_BY_ROLE[outline.role, outline.has_mesh] for outline in self.outlines)
 
     @property
     def best(self) -> LinkOutline:
@@ -194,7 +194,7 @@ class Geometries:
 
     def _geometry(self, geoms: list[tuple[Geom, Floats | None]], turned: bool) -> Geometry | None:
         outlines, lost_mesh = [], False
-        for role in ROLES:
+        for role in GEOMETRY_ROLES:
             read = [(self._shape(geom, turned), pose) for geom, pose in geoms if geom.role == role]
             pieces = [it if pose is None else it.moved(pose) for it, pose in read if isinstance(it, LinkShape)]
             if len(pieces) == len(read) > 0 and (outline := LinkOutline(role, pieces)).size > 0:

@@ -12,7 +12,7 @@ from inertia.robots.fit import misfit, uniform_tensor
 from inertia.robots.geometry import Geometry
 from inertia.robots.model import Inertial
 
-ALIKE = 0.05  # in mass, and in the shapes of their tensors and geometry
+TWIN_TOLERANCE = 0.05  # in mass, and in the shapes of their tensors and geometry
 _MIRRORS = [np.outer(signs, signs) for signs in (np.ones(3), *(1 - 2 * np.eye(3)))]  # what each does to a tensor
 
 
@@ -27,16 +27,16 @@ class WrongSigns(NamedTuple):
 def signs_by_twin(inertial: Inertial, geometry: Geometry, twin: WrongSigns) -> list[Fault] | None:
     """The link's fault, if any, given that it mirrors the mended twin. None if the two are no twins."""
     written, other = inertial.written, twin.inertial
-    if abs(inertial.mass / other.mass - 1) > ALIKE or not written.any():
+    if abs(inertial.mass / other.mass - 1) > TWIN_TOLERANCE or not written.any():
         return None
-    if misfit(np.abs(written), np.abs(other.written)) > ALIKE:
+    if misfit(np.abs(written), np.abs(other.written)) > TWIN_TOLERANCE:
         return None
     own, theirs = uniform_tensor(inertial, geometry), uniform_tensor(other, twin.geometry)
     if own is None or theirs is None:
         return None
     own, theirs = inertial.turn.T @ own @ inertial.turn, other.turn.T @ theirs @ other.turn
     mirror = min(_MIRRORS, key=lambda each: misfit(own, each * theirs))
-    if misfit(own, mirror * theirs) > ALIKE:
+    if misfit(own, mirror * theirs) > TWIN_TOLERANCE:
         return None
     right = np.copysign(written, mirror * with_products_negated(other.written)) + 0.0
     if misfit(right, written) < 1e-3:

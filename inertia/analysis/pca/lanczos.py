@@ -12,7 +12,9 @@ import numpy as np
 from inertia.base.arrays import EPSILON, Floats
 from inertia.base.errors import InertiaError
 
-CONVERGED = 1e-11  # each residual, as a share of its eigenvalue; the eigenvalue's own error is about its square
+RESIDUAL_TOLERANCE = (
+    1e-11  # each residual, as a share of its eigenvalue; the eigenvalue's own error is about its square
+)
 _MOST_PRODUCTS = 2000
 
 
@@ -21,7 +23,7 @@ class TooSlow(Exception):
 
 
 def leading_eigenpairs(
-    times: Callable[[Floats], Floats], count: int, excluded: Floats, worth: float, tolerance: float = CONVERGED
+    times: Callable[[Floats], Floats], count: int, excluded: Floats, worth: float, tolerance: float = RESIDUAL_TOLERANCE
 ) -> tuple[Floats, Floats]:
     """Block Lanczos with restarts, on the space at right angles to the orthonormal rows of `excluded`.
 

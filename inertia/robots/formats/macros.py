@@ -12,7 +12,7 @@ from inertia.formats.source import refuse_impostors
 from inertia.robots.meshes import Meshes
 
 
-def expand(path: Path, meshes: Meshes, arguments: Mapping[str, object]) -> tuple[bytes, list[Path]]:
+def expand_macros(path: Path, meshes: Meshes, arguments: Mapping[str, object]) -> tuple[bytes, list[Path]]:
     """The XML that the file stands for, and the files that it includes."""
     require_extra("xacro", "xacro", "reading xacro")
     import xacro

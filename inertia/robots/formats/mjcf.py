@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming, require_extra
-from inertia.export.loadable import DIGITS, ENTRIES, numbers, rounded_tensor
+from inertia.export.loadable import EDITED_DIGITS, ENTRIES, numbers, rounded_tensor
 from inertia.formats.files import path_from
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node
@@ -117,7 +117,7 @@ class Mjcf(RobotModel):
                 values |= dict.fromkeys((*TURNS, "diaginertia"))
                 tensor = inertial.written
                 if not np.array_equal(inertial.turn, np.eye(3)):
-                    tensor = rounded_tensor((inertial.tensor + inertial.tensor.T) / 2, digits=DIGITS - 2)
+                    tensor = rounded_tensor((inertial.tensor + inertial.tensor.T) / 2, digits=EDITED_DIGITS - 2)
                 values["fullinertia"] = numbers([tensor[ENTRIES[name]] for name in FULL])
         self.document.add(link.node, self.document.set_child(link.node, "inertial", values))
 

@@ -8,7 +8,7 @@ from inertia.base.errors import InertiaError, naming
 from inertia.formats.files import StrPath
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
-from inertia.robots.formats.macros import expand
+from inertia.robots.formats.macros import expand_macros
 from inertia.robots.formats.mjcf import Mjcf
 from inertia.robots.formats.sdf import Sdf
 from inertia.robots.formats.urdf import Urdf
@@ -18,7 +18,7 @@ from inertia.robots.model import RobotModel
 Packages = Mapping[str, StrPath] | None
 Arguments = Mapping[str, object] | None
 
-FORMATS: dict[str, type[Urdf | Sdf | Mjcf]] = {"robot": Urdf, "sdf": Sdf, "mujoco": Mjcf}
+MODEL_BY_TAG: dict[str, type[Urdf | Sdf | Mjcf]] = {"robot": Urdf, "sdf": Sdf, "mujoco": Mjcf}
 
 
 def read_model(path: StrPath, packages: Packages = None, arguments: Arguments = None) -> RobotModel:
@@ -26,12 +26,12 @@ def read_model(path: StrPath, packages: Packages = None, arguments: Arguments = 
     path = Path(path)
     meshes = Meshes(path, packages or {})
     with naming(path):
-        expanded, included = expand(path, meshes, arguments or {}) if is_xacro(path) else (None, [])
+        expanded, included = expand_macros(path, meshes, arguments or {}) if is_xacro(path) else (None, [])
         document = Document(path, expanded)
         tag = document.root.tag
         if tag == "mujocoinclude":
             raise InertiaError("this is only a part of an MJCF; give the model that includes it")
-        if tag not in FORMATS:
+        if tag not in MODEL_BY_TAG:
             raise InertiaError(f"this XML starts with {quoted(tag)}, and a robot with <robot>, <sdf> or <mujoco>")
         if expanded and tag == "mujoco":
             raise InertiaError("xacro that gives MJCF is not supported; expand it with `xacro`, and give the result")
@@ -40,7 +40,7 @@ def read_model(path: StrPath, packages: Packages = None, arguments: Arguments = 
                 f"line {macro.line}: this is a xacro file; expand it first, or end its name in .xacro, "
                 "which lets its code run"
             )
-        model = FORMATS[tag](document, meshes)
+        model = MODEL_BY_TAG[tag](document, meshes)
     model.included += included
     return model
 

@@ -27,7 +27,7 @@ from inertia.robots.model import (
 )
 
 _ROUND = {"radius": "0.5", "length": "1"}
-SIZES = {
+SIZE_DEFAULTS = {
     "box": {"size": "1 1 1"}, "sphere": {"radius": "1"}, "cylinder": {"radius": "1", "length": "1"},
     "capsule": _ROUND, "cone": _ROUND, "ellipsoid": {"radii": "1 1 1"},
 }  # fmt: skip
@@ -273,9 +273,11 @@ def _geom(scope: _Scope, link: Node, node: Node) -> Geom:
         if shape.tag == "mesh":
             scale, folder = shape.child("scale").numbers(None, 3, "1 1 1"), Path(scope.document.path).parent.resolve()
             return Geom(node.tag, shape.line, "mesh", scale, pose, _text(shape, "uri"), folder)
-        if shape.tag not in SIZES:
+        if shape.tag not in SIZE_DEFAULTS:
             return Geom(node.tag, shape.line)
-        given = (shape.child(tag).numbers(None, len(usual.split()), usual) for tag, usual in SIZES[shape.tag].items())
+        given = (
+            shape.child(tag).numbers(None, len(usual.split()), usual) for tag, usual in SIZE_DEFAULTS[shape.tag].items()
+        )
         return Geom(node.tag, shape.line, shape.tag, np.concatenate(list(given)), pose)
     except InertiaError as error:
         return Geom(node.tag, shape.line, fault=str(error))

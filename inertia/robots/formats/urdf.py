@@ -25,7 +25,12 @@ from inertia.robots.model import (
 )
 
 OTHER_KINDS = ("fixed", "floating", "planar", "spherical", "ball")  # the last two are simulators' own
-SIZES = {"box": ["size"], "sphere": ["radius"], "cylinder": ["radius", "length"], "capsule": ["radius", "length"]}
+SIZE_ATTRIBUTES = {
+    "box": ["size"],
+    "sphere": ["radius"],
+    "cylinder": ["radius", "length"],
+    "capsule": ["radius", "length"],
+}
 
 
 class Urdf(RobotModel):
@@ -111,9 +116,9 @@ def _geom(node: Node) -> Geom:
         if shape.tag == "mesh":
             scale = shape.numbers("scale", 3, "1 1 1")
             return Geom(node.tag, shape.line, "mesh", scale, _pose(node), path_at(shape, "filename"))
-        if shape.tag not in SIZES:
+        if shape.tag not in SIZE_ATTRIBUTES:
             return Geom(node.tag, shape.line)
-        sizes = np.concatenate([shape.numbers(name, 3 if name == "size" else 1) for name in SIZES[shape.tag]])
+        sizes = np.concatenate([shape.numbers(name, 3 if name == "size" else 1) for name in SIZE_ATTRIBUTES[shape.tag]])
         return Geom(node.tag, shape.line, shape.tag, sizes, _pose(node))
     except InertiaError as error:
         return Geom(node.tag, shape.line, fault=str(error))
