@@ -23,7 +23,7 @@ def demo(
     from inertia import compare, spin, stability
     from inertia.bodies.samples import t_handle
     from inertia.motion.start import default_times, nudged_omega
-    from inertia.plot.overview import overview_figure
+    from inertia.plot.body import overview_figure
     from inertia.plot.style import save_figure
 
     body = t_handle(tilted=True)

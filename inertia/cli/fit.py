@@ -76,9 +76,10 @@ def fit(
     check_figure_name(plot)
     page = None
     if report is not None:
-        from inertia.plot.fit_report import FIT_REPORT, check_fit_report, write_fit_report
+        from inertia.plot.fit import FIT_REPORT, write_fit_report
+        from inertia.plot.page import check_page_name
 
-        check_fit_report(report)
+        check_page_name(report)
         page = (report, FIT_REPORT)
     check_outputs((plot, FIGURE), page, output, inputs=inputs, overwrite=force)
 

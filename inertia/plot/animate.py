@@ -1,7 +1,7 @@
 """The real body in motion, with L and ω."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -145,7 +145,7 @@ class _Panel:
         self, solid: SolidArtist, trail: Curve, trail_until: Callable[[int], Floats], chart: Axes | None, shown: Track
     ) -> None:
         self.solid, self.trail, self.trail_until, self.track = solid, trail, trail_until, shown
-        self.ax: Axes3D = solid.axes
+        self.ax = cast(Axes3D, solid.axes)
         self.model = solid.pieces
         self.labels = [
             self.ax.text(0, 0, 0, name, color=color, size=17, weight="bold", va="center", zorder=6)

@@ -1,5 +1,6 @@
 """A body in three dimensions, with its axes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,11 @@ from inertia.analysis.compare import Comparison, compare
 from inertia.base.arrays import Floats
 from inertia.bodies.body import Body, as_body
 from inertia.mass.properties import axis_labels
+from inertia.motion.motion import Motion
+from inertia.motion.stability import Stability
 from inertia.plot.artists import Curve, SolidArtist, face_axes
 from inertia.plot.geometry import body_pieces
+from inertia.plot.motion import plot_omega
 from inertia.plot.pieces import vertices_of
 from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
 from inertia.plot.ticks import label_axes
@@ -99,4 +103,19 @@ def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> 
 def comparison_figure(comparison: Comparison) -> Figure:
     figure = new_figure(*_SIZE)
     plot_comparison(comparison, figure.add_subplot(projection="3d"))
+    return figure
+
+
+def overview_figure(comparison: Comparison, verdicts: Stability, motions: Sequence[Motion]) -> Figure:
+    """The body with both sets of axes, beside ω(t) for a nudged spin about each principal axis."""
+    figure = new_figure(12, 5.8)
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(1, 1.1)).flat
+    plot_comparison(comparison, left.add_subplot(projection="3d"))
+    panels = right.subplots(3, sharex=True, sharey=True)
+    for ax, verdict, label, motion in zip(panels, verdicts, verdicts.labels, motions, strict=True):
+        plot_omega(motion, ax, legend=False)
+        outcome = "stable" if verdict.stable else "unstable"
+        ax.set(ylabel="", title=f"Spin about the axis of {label} moment: {outcome}")
+        ax.label_outer()
+    right.supylabel("ω along each principal axis [rad/s]", fontsize="medium")
     return figure

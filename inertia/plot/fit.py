@@ -1,4 +1,7 @@
-"""Figures of a measured spin."""
+"""Figures of a measured spin, and its report as one HTML file."""
+
+from collections.abc import Iterable
+from string import Template
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,11 +9,14 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from inertia.base.errors import InertiaError
+from inertia.base.results import Table, as_html
+from inertia.formats.files import StrPath, writing
 from inertia.gyroscope.flight import Flight, listed_times
 from inertia.gyroscope.model import with_error
 from inertia.gyroscope.recording import Recording
 from inertia.gyroscope.result import SpinFit
 from inertia.motion.motion import Motion
+from inertia.plot.page import check_page_name, figure_html, page_file, page_kind
 from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import MOMENTUM_COLOR, axes_or_new, legend_beside, new_figure
 
@@ -18,6 +24,9 @@ MOST_FLIGHTS = 8  # in one figure
 # The sensor's axes are not the principal ones, so they have other colours.
 _SENSOR_COLORS = ("#CC3377", "#B8860B", "#3344AA")
 _WIDTH, _FLIGHT_HEIGHT, _LOG_HEIGHT = 12, 5.2, 2.0
+MOST_FLIGHTS_ON_A_PAGE = 30
+_PAGE = page_file("fit_report.html")
+FIT_REPORT = page_kind("a report that inertia fit wrote", _PAGE)
 
 
 def plot_recording(recording: Recording, ax: Axes | None = None, *, fit: SpinFit | None = None) -> list[Line2D]:
@@ -117,3 +126,30 @@ def _draw_flight(flight: Flight, panel: Figure | SubFigure) -> None:
     sphere = panel.add_subplot(grid[:, 1], projection="3d")
     plot_polhodes(Motion(flight.motion.mass_properties, times, omega, flight.motion.quaternions), sphere)
     sphere.set_title("The measured direction of L, in the body", fontsize="medium")
+
+
+def write_fit_report(
+    fit: SpinFit,
+    path: StrPath,
+    *,
+    tables: Iterable[Table] | None = None,
+    inputs: Iterable[StrPath] = (),
+    overwrite: bool = False,
+) -> None:
+    """Write the fit's tables, or these, and a figure for each recording and flight. The page works offline.
+
+    >>> from inertia import fit_spin, simulated_toss
+    >>> write_fit_report(fit_spin(simulated_toss()), "toss.html")  # doctest: +SKIP
+    """
+    check_page_name(path)
+    parts = [as_html(fit.tables() if tables is None else tables, "h2")]
+    recording = None
+    for number, flight in enumerate(fit.flights[:MOST_FLIGHTS_ON_A_PAGE], 1):
+        if flight.recording is not recording:
+            recording, figure = flight.recording, new_figure(12, 2.5)
+            plot_recording(recording, figure.subplots(), fit=fit)
+            parts.append(figure_html(figure, "The recording, with its flights shaded"))
+        parts.append(figure_html(flight_figure(flight), f"Flight {number} of {len(fit.flights)}"))
+    page = Template(_PAGE).substitute(style=page_file("page.css"), parts="\n".join(parts))
+    with writing(path, FIT_REPORT, inputs=inputs, overwrite=overwrite) as scratch:
+        scratch.write_text(page, encoding="utf-8")

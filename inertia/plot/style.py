@@ -24,9 +24,9 @@ class Sheet(Figure):
         return as_png(self)
 
 
-def new_figure(*size: float) -> Figure:
-    """Of this width and height in inches, and laid out so that no labels overlap."""
-    return Sheet(size, layout="constrained")
+def new_figure(width: float, height: float) -> Figure:
+    """Of this size in inches, and laid out so that no labels overlap."""
+    return Sheet((width, height), layout="constrained")
 
 
 def as_png(figure: Figure, dpi: float | None = None) -> bytes:

@@ -69,7 +69,7 @@ def top_figure(body: Body, motion: Motion) -> Figure:
     4
     """
     figure = new_figure(12, 5.8)
-    left, right = figure.subfigures(1, 2, width_ratios=(1, 1.25))
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(1, 1.25)).flat
     plot_top(body, motion, left.add_subplot(projection="3d"))
     tilt, omega, errors = right.subplots(3, sharex=True)
     plot_tilt(motion, tilt)

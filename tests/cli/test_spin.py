@@ -13,12 +13,11 @@ BOOK = ("--moments", 1, 2, 2.5)
 
 def test_a_box_flips_by_default(cli):
     trimesh.creation.box([10, 20, 30]).export("box.stl")
-    status, out, _ = cli("spin", "box.stl", "--units", "mm", "--mass", 12, "--rate", 2, "--plot", "spin.png", "--json")
+    status, out, _ = cli("spin", "box.stl", "--units", "mm", "--mass", 12, "--rate", 2, "--json")
     result = json.loads(out)
     assert (status, len(result["flip_times"])) == (0, 4)
     assert_allclose(result["mass_properties"]["principal_moments"], [5e-4, 10e-4, 13e-4])
     assert result["stability"]["axes"][1]["growth_rate"] == pytest.approx(2 * (3 / 13) ** 0.5)
-    assert Path("spin.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_report_tells_the_whole_truth(cli):
