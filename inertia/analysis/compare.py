@@ -8,7 +8,7 @@ import numpy as np
 
 from inertia.analysis.measures import Measures, measures_of
 from inertia.analysis.pca.decompose import PCA, pca
-from inertia.analysis.second_route import SecondRoute, second_route
+from inertia.analysis.second_route import second_route
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, direction, matrix, number, percent
@@ -122,9 +122,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     else:
         moments = body.position_moments() if isinstance(body, Mesh | PointMasses) else _position_moments(body)
         found = PCA.from_covariance(moments.mean, moments.scatter / moments.weight)
-    sums, error, unchecked = (
-        SecondRoute(body.direct_sums()) if isinstance(body, Mesh | PointMasses) else second_route(body)
-    )
+    sums, error, unchecked = second_route(body)
     properties = MassProperties.from_sums(sums, body.units)
 
     expected = properties.mass * tensor_of(found.covariance)

@@ -51,11 +51,8 @@ def measures_of(body: Mesh | PointMasses | Shape, axes: Floats) -> Measures:
         return Measures(extents=_extents([ends for chunk in chunks for ends in chunk]))
     if not isinstance(body, Shape) or any(piece.bare for piece in body.pieces):
         return Measures()
-    directions = np.vstack([axes, -axes])
-    extents = (
-        np.max([piece.reach(directions) for piece in body.pieces if piece.sign > 0], axis=0).reshape(2, 3).sum(axis=0)
-    )
-    return Measures(body.volume, extents=extents)
+    ends = [sign * piece.reach(sign * axes) for piece in body.pieces if piece.sign > 0 for sign in (1, -1)]
+    return Measures(body.volume, extents=np.ptp(ends, axis=0))
 
 
 def _ends_of_mesh(mesh: Triangles, axes: Floats) -> list[Floats]:

@@ -74,13 +74,16 @@ class Geometry:
         return [gauss(degree // 2 + 2)] * self.dimension
 
     def weighted_points(self, degree: int) -> tuple[Floats, Floats]:
-        """Points and their shares of the interior, exact for any polynomial up to this degree.
+        """Points and their shares of the mass, exact for any polynomial up to this degree.
 
-        They owe nothing to the closed forms, so `compare` can check those against them.
+        They owe nothing to the closed forms, so `compare` can check those against them. A `sampled` geometry,
+        or a curved one that was cut, gives those of its facets.
         """
         (boxes, place, _), rules = self.interior(), self.rules(degree)
         *position, jacobian = place(*np.ix_(np.unique(boxes.cube), *(nodes for nodes, _ in rules)))
-        weights = reduce(np.multiply.outer, (shares for _, shares in rules), np.ones(1)) * jacobian
+        weights = (
+            reduce(np.multiply.outer, (shares for _, shares in rules), np.ravel(self.facet_densities())) * jacobian
+        )
         *position, weights = map(np.ravel, np.broadcast_arrays(*position, weights))
         return np.column_stack(position), weights / weights.sum()
 
@@ -100,7 +103,7 @@ class Geometry:
     @cached_property
     def box(self) -> Floats:
         """Its lowest and highest coordinates."""
-        vertices = self.facets().vertices
+        vertices = self.facets().compact().vertices
         return np.array([vertices.min(axis=0), vertices.max(axis=0)])
 
 
@@ -162,7 +165,7 @@ class MeshSolid(Geometry):
         self.matter, self.dimension, self.sampled = matter, 3 if matter.solid else 2, bool(len(matter.points))
 
     def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:
-        return join(self.matter.layers).compact()
+        return join(self.matter.layers)
 
     def facet_densities(self) -> Any:
         return np.array([layer.density for layer in self.matter.layers])[owners(self.matter.layers)]

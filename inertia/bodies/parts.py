@@ -71,15 +71,14 @@ class Part:
         """Its geometry in place. A part that has none gives its centre."""
         if self.bare:
             return Triangles(self.center_of_mass[None], np.zeros((1, 1), int))
-        vertices, faces = self.geometry.facets().placed(self.pose)
-        return Triangles(vertices, faces.copy())
+        return self.geometry.facets().compact().placed(self.pose)
 
     def reach(self, directions: Floats) -> Floats:
         """The greatest height along each direction, in place."""
         return self.geometry.reach(directions @ self.pose[:3, :3]) + directions @ self.pose[:3, 3]
 
     def moments(self) -> Moments:
-        return Moments(self.mass, self.center_of_mass, np.zeros(3), self.sign * self.body.second_moment)
+        return self.body.moments.scaled(weight=self.sign)
 
     def scaled(self, factor: float) -> "Part":
         """With its mass times this factor."""

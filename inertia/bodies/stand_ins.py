@@ -5,6 +5,7 @@ import numpy as np
 from inertia.base.arrays import Floats
 from inertia.geometry.frames import frame_about
 from inertia.geometry.triangles import Triangles
+from inertia.mass.properties import Equivalent
 
 MOST_POINTS = 2000
 POINT_RADIUS, WIRE_RADIUS = 0.025, 0.008  # of the body's size
@@ -18,6 +19,17 @@ def box_cells(size: Floats) -> Triangles:
     """A box about the origin, wound outward."""
     square = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
     return Triangles(np.array([(x, y, z) for z in (-1, 1) for x, y in square]) * size / 2, _BAR.copy())
+
+
+def box_stand_in(box: Equivalent, thinnest: float = 0.0) -> Triangles:
+    """An equivalent box in its place, made thick enough to be seen. One with no size is a point."""
+    sides = np.maximum(box.size, max(0.01 * box.size[0], thinnest))
+    corners, faces = box_cells(sides)
+    return (
+        Triangles(corners @ box.axes + box.center, faces)
+        if sides.any()
+        else Triangles(box.center[None], np.zeros((1, 1), int))
+    )
 
 
 def as_triangles(cells: Triangles, size: float) -> Triangles:

@@ -9,6 +9,7 @@ import numpy as np
 from inertia.base.arrays import positive_number
 from inertia.base.errors import InertiaError, naming
 from inertia.base.units import KILOGRAMS_PER_UNIT, parse_density, unit_size
+from inertia.bodies.filling import check_weighing
 from inertia.formats.files import StrPath, check_outputs
 from inertia.formats.source import quoted
 from inertia.formats.tables.opening import open_table
@@ -49,8 +50,7 @@ def fill(
     ...     fill(path, path.with_name("filled.urdf"), density=800).mass
     100.0
     """
-    if mass is not None and density is not None:
-        raise InertiaError("give `mass=` or `density=`, not both: each follows from the other")
+    check_weighing(mass, density)
     if mass is None and density is None and masses is None:
         raise InertiaError("give the robot's `mass=`, its `density=`, or a table of each link's as `masses=`")
     check_output(path, output)

@@ -25,16 +25,7 @@ def polygon(points: ArrayLike, *, mass: float | None = None, density: Density = 
     >>> polygon([[0, 0], [3, 0], [0, 3]], mass=4).center_of_mass
     array([1., 1., 0.])
     """
-    face, area = _face(points)
-    return uniform(
-        "polygon",
-        Prism(face),
-        measure=area.weight,
-        variances=area.scatter / area.weight,
-        center=area.mean,
-        mass=mass,
-        density=density,
-    )
+    return _prism("polygon", points, 0.0, mass, density)
 
 
 def extrusion(points: ArrayLike, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
@@ -43,12 +34,15 @@ def extrusion(points: ArrayLike, height: float, *, mass: float | None = None, de
     >>> extrusion([[0, 0], [3, 0], [0, 3]], height=4, density=1).mass
     18.0
     """
-    (face, area), height = _face(points), positive_number(height, "height")
-    up = np.array([0, 0, height])
+    return _prism("extrusion", points, positive_number(height, "height"), mass, density)
+
+
+def _prism(name: str, points: ArrayLike, height: float, mass: float | None, density: Density) -> Shape:
+    (face, area), up = _face(points), np.array([0, 0, height])
     return uniform(
-        "extrusion",
+        name,
         Prism(face, height),
-        measure=area.weight * height,
+        measure=area.weight * (height or 1),
         variances=area.scatter / area.weight + np.diag(up**2 / 12),
         center=area.mean + up / 2,
         mass=mass,

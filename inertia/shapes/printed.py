@@ -42,7 +42,7 @@ def printed(
     meshed = not all(each.geometry.closed_form for each in solid.pieces)
     length_known = solid.units.length == "m" or (solid.units.length == "given" and not meshed)
     filament = own_density if density is None else parse_density(density, length_known=length_known)
-    whole = Moments(solid.mass, solid.center_of_mass, np.zeros(3), solid.second_moment).scaled(weight=1 / own_density)
+    whole = solid.moments.scaled(weight=1 / own_density)
     width = float(np.linalg.norm(solid.equivalent_box.size))
     if wall > width:
         raise InertiaError(
@@ -88,7 +88,4 @@ def _core(solid: Shape, whole: Moments, wall: float) -> Moments | None:
         boundary = _boundary(solid)
         return sampled_core(boundary.vertices, boundary.faces, whole, wall)
     inside = first.geometry.sides - 2 * wall
-    if inside.min() <= 0:
-        return None
-    core = box(inside).transformed(first.pose)
-    return Moments(core.mass, core.center_of_mass, np.zeros(3), core.second_moment)
+    return box(inside).transformed(first.pose).moments if inside.min() > 0 else None

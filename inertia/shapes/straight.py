@@ -24,11 +24,7 @@ class Box(Geometry):
 
     def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:
         solid = box_cells(self.sides)
-        return (
-            solid
-            if self.dimension == 3
-            else Triangles(solid.vertices + 0.0, np.array(_CELLS[self.dimension])).compact()
-        )
+        return solid if self.dimension == 3 else Triangles(solid.vertices + 0.0, np.array(_CELLS[self.dimension]))
 
     def interior(self) -> Interior:
         def place(_: Ints, *coordinates: Floats) -> tuple[Floats, ...]:
@@ -41,7 +37,7 @@ class Box(Geometry):
 class Prism(Geometry):
     """A polygon in z = 0 or, with a `height`, the solid that stands on it. Its corners run anticlockwise."""
 
-    def __init__(self, face: Triangles, height: float = 0.0) -> None:
+    def __init__(self, face: Triangles, height: float) -> None:
         self.face, self.height, self.dimension, self.flat = face, height, 3 if height else 2, not height
 
     def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:

@@ -131,15 +131,11 @@ def _within(piece: Part, other: Part) -> Region | None:
     return replace(region, within=(*region.within, seen)) if boxes_meet(piece.geometry.box, box_of(seen)) else None
 
 
-def _alike(piece: Part, other: Part) -> bool:
-    return piece.dimension == other.dimension
-
-
 def shared(piece: Part, other: Part, enough: float = 0.0) -> Part | None:
     """What of the piece lies within the other, if anything does. An error of `enough` in its measure will do."""
     if (region := _within(piece, other)) is None:
         return None
-    scale = min(each.measure for each in (piece, other) if _alike(piece, each))
+    scale = min(each.measure for each in (piece, other) if each.dimension == piece.dimension)
     found = regions.measured(region, piece.pose, scale=scale, enough=enough)
     return found and trimmed(piece, region, *found)
 
@@ -158,7 +154,7 @@ def remainder(piece: Part, other: Part, common: Part, enough: float = 0.0) -> Pa
         ):
             return trimmed(piece, region, rest, error)
     # Where the other leaves only a thin wall around this piece, even a slight overhang counts.
-    wall = abs(other.measure - taken.weight) if _alike(piece, other) else 0.0
+    wall = abs(other.measure - taken.weight) if other.dimension == piece.dimension else 0.0
     scale = min(wall, whole.weight) if wall > THINNEST_WALL * whole.weight else whole.weight
     found = regions.measured(region, piece.pose, scale=scale, enough=enough * scale / whole.weight)
     return found and trimmed(piece, region, *found)

@@ -37,7 +37,7 @@ class Outline:
             pieces = [piece for piece in body.pieces if piece.sign > 0]
             if bare := [piece.name for piece in pieces if piece.bare]:
                 raise InertiaError(f"{purpose} needs every part's outside, and {bare[0]!r} is a bare tensor")
-            points = np.concatenate([piece.cells().compact().vertices for piece in pieces])
+            points = np.concatenate([piece.cells().vertices for piece in pieces])
             rounds = [each for p in pieces if cut_rounds or p.geometry.whole for each in p.geometry.rounds(p.pose)]
         return cls(points, tuple(rounds), 16 * EPSILON * float(np.abs(points).max()))
 

@@ -21,6 +21,7 @@ from inertia.poses.search.unit_shape import (
     Simplices,
     UnitShape,
     as_triples,
+    heavy_cells,
     measures,
 )
 from inertia.shapes.solids import sphere
@@ -139,8 +140,6 @@ def _with_geometry(part: Part) -> Part:
 
 def _placed(part: Part) -> tuple[Triangles, Floats]:
     """The part's cells as triangles, inside out if it was taken away, and the relative density of each."""
-    vertices, cells = part.geometry.facets()
-    faces = as_triples(cells)[:, :: part.sign]
-    densities = np.broadcast_to(part.geometry.facet_densities(), len(faces))
-    vertices, faces = Triangles(vertices, faces[densities > 0]).compact().placed(part.pose)
-    return Triangles(vertices, np.ascontiguousarray(faces, np.int32)), densities[densities > 0]
+    cells, densities = heavy_cells(part.geometry)
+    vertices, faces = cells.compact().placed(part.pose)
+    return Triangles(vertices, as_triples(faces[:, :: part.sign])), densities

@@ -11,12 +11,13 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import SINGLE_ROUNDING, Floats, Ints
 from inertia.base.threads import map_blocks
+from inertia.bodies.geometries import Geometry, MeshSolid, Points
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import vector_areas
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.topology import used_vertices
-from inertia.geometry.triangles import Triangles, join, owners, sample_cells
+from inertia.geometry.triangles import Triangles, sample_cells
 from inertia.kernels.powers import LARGE, sum_powers, sum_powers_compiled
 from inertia.kernels.switch import choose
 from inertia.solids.matter import Matter
@@ -101,15 +102,15 @@ def as_triples(cells: Ints) -> Ints:
     return np.ascontiguousarray(cells[:, columns].reshape(-1, 3), np.int32)
 
 
-def matter_cells(matter: Matter) -> tuple[Triangles, Floats]:
-    """A mesh's triangles, and the density of each."""
-    return join(matter.layers), np.array([layer.density for layer in matter.layers])[owners(matter.layers)]
-
-
-def point_cells(positions: Floats, masses: Floats) -> tuple[Triangles, Floats]:
-    """The points that have mass, as triangles, and their masses."""
-    heavy = np.flatnonzero(masses > 0)
-    return Triangles(positions[heavy], as_triples(np.arange(len(heavy))[:, None])), masses[heavy]
+def heavy_cells(geometry: Geometry) -> tuple[Triangles, Floats]:
+    """The facets that have mass, as triangles, and the relative density of each."""
+    vertices, cells = geometry.facets()
+    faces = as_triples(cells)
+    densities = np.broadcast_to(geometry.facet_densities(), len(faces))
+    if densities.all():
+        return Triangles(vertices, faces), densities
+    vertices, faces = Triangles(vertices, faces[densities > 0]).compact()
+    return Triangles(vertices, as_triples(faces)), densities[densities > 0]
 
 
 def measures(cells: Triangles, dimension: int, areas: Floats | None = None) -> Floats:
@@ -175,13 +176,11 @@ class UnitShape:
 
     def __init__(self, body: Mesh | PointMasses) -> None:
         if isinstance(body, Mesh):
-            cells, densities = matter_cells(body.matter)
-            self.dimension = 3 if body.matter.solid else 2
+            geometry: Geometry = MeshSolid(body.matter)
             moments = Matter(body.matter.layers, body.matter.solid).moments()
         else:
-            assert isinstance(body, PointMasses)
-            cells, densities = point_cells(body.positions, body.masses)
-            self.dimension, moments = 0, body.moments
+            geometry, moments = Points(body), body.moments
+        (cells, densities), self.dimension = heavy_cells(geometry), geometry.dimension
         self._scale(cells, moments.mean, moments.scatter / moments.weight)
         self._densities = densities / densities.max()
 
