@@ -21,8 +21,7 @@ from inertia.bodies.cutting.subtraction import subtract
 from inertia.bodies.filling import fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.parts import Part
-from inertia.bodies.stand_ins import as_triangles, box_cells
-from inertia.geometry.triangles import Triangles
+from inertia.bodies.stand_ins import as_triangles, box_stand_in
 from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments
 from inertia.mass.principal import ROUNDING
@@ -310,7 +309,7 @@ class Shape(MassProperties):
 
         Points and wires get a small stand-in, and a part with no geometry is shown as its equivalent box.
         """
-        cells = [_box_cells(part.body) if part.bare else part.cells() for part in self.pieces]
+        cells = [box_stand_in(part.body.equivalent_box) if part.bare else part.cells() for part in self.pieces]
         size = float(np.linalg.norm(np.ptp(np.concatenate([vertices for vertices, _ in cells]), axis=0))) or 1.0
         shown = [as_triangles(each, size) for each in cells]
         return [(each.vertices, each.faces, part.sign) for each, part in zip(shown, self.pieces, strict=True)]
@@ -349,11 +348,3 @@ def _rows(pieces: Sequence[Part], sign: int, units: Units) -> list[Part]:
             group = [Part(name, RawProperties.from_moments(total, units))]
         rows += [replace(each, sign=sign * each.sign) for each in group]
     return rows
-
-
-def _box_cells(body: RawProperties) -> Triangles:
-    box = body.equivalent_box
-    if not box.size.any():
-        return Triangles(box.center[None], np.zeros((1, 1), int))
-    corners, faces = box_cells(np.maximum(box.size, 0.01 * box.size[0]))
-    return Triangles(corners @ box.axes + box.center, faces)

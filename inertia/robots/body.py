@@ -14,7 +14,7 @@ from inertia.base.units import Units
 from inertia.bodies.composite import Shape
 from inertia.bodies.geometries import Polytope
 from inertia.bodies.parts import Part
-from inertia.bodies.stand_ins import box_cells
+from inertia.bodies.stand_ins import box_stand_in
 from inertia.formats.files import StrPath
 from inertia.geometry.triangles import Triangles, join
 from inertia.mass.moments import Moments
@@ -50,7 +50,6 @@ class Robot(Shape):
     @property
     def description(self) -> str:
         return f"a robot of {counted(len(self.parts), 'part')}"
-
 
 
 def load_robot(path: StrPath, joints: Mapping[str, float], packages: Packages, arguments: Arguments) -> Robot:
@@ -177,6 +176,4 @@ def _cells(geometries: Geometries, members: Mapping[Link, Floats], inertial: Ine
     if drawn:
         return join(drawn)
     body = RawProperties(inertial.mass, inertial.center, second_moment_of(inertial.tensor), SI, inertial.tensor)
-    box = body.equivalent_box
-    corners, faces = box_cells(np.maximum(box.size, max(0.01 * box.size[0], 1e-4)))
-    return Triangles(corners @ box.axes + box.center, faces)
+    return box_stand_in(body.equivalent_box, thinnest=1e-4)
