@@ -132,7 +132,7 @@ def _settled(bottoms: Floats, rolls: Mask, saddles: _Saddles, smooth: Outline | 
 def _spills(saddles: _Saddles, is_false: Mask, heights: Floats) -> tuple[Mask, list[tuple[int, Ints]]]:
     """Which basins hold, and those that each of the others empties into, from the highest down."""
     holds, spills = np.ones(len(heights), bool), []
-    for label in sorted(np.flatnonzero(is_false), key=lambda label: -heights[label]):
+    for label in sorted(np.flatnonzero(is_false).tolist(), key=lambda label: -heights[label]):
         exits = (saddles.sources == label) & holds[saddles.targets]
         if exits.any():
             exits &= saddles.heights <= saddles.heights[exits].min() * (1 + SAME_SADDLE)
