@@ -7,7 +7,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
-from inertia.kernels.tiles import Point, dot, normal_of
+from inertia.kernels.tiles import Point, cross, dot
 
 _AT_ONCE = 1 << 12  # pairs of a point and a node
 
@@ -42,11 +42,9 @@ def step_to_triangle(corners: Floats, face: Any, point: Point) -> Point:
     b = _minus((corners[face, 3], corners[face, 4], corners[face, 5]), point)
     c = _minus((corners[face, 6], corners[face, 7], corners[face, 8]), point)
     ab, bc, ca = _minus(b, a), _minus(c, b), _minus(a, c)
-    normal, origin = normal_of(a, b, c), (0.0, 0.0, 0.0)
+    normal = cross(ab, bc)
     size = dot(normal, normal)
-    # The point is over the triangle if it sees each side run the way that the triangle does.
-    inside = dot(normal_of(a, b, origin), normal) > 0
-    inside &= (dot(normal_of(b, c, origin), normal) > 0) & (dot(normal_of(c, a, origin), normal) > 0)
+    inside = (dot(cross(a, ab), normal) > 0) & (dot(cross(b, bc), normal) > 0) & (dot(cross(c, ca), normal) > 0)
     height = dot(a, normal) / (size + 1e-300)
     on_plane = height * normal[0], height * normal[1], height * normal[2]
     on_edges = _shorter(_shorter(_on_edge(a, ab), _on_edge(b, bc)), _on_edge(c, ca))
@@ -78,8 +76,8 @@ def find_nearest(corners: Floats, boxes: Floats, points: Floats, enough: float, 
         step = step_to_triangle(corners, faces, at(rows))
         squared = dot(step, step)
         np.minimum.at(best, rows, squared)
-        won = squared == best[rows]
-        steps[rows[won]] = np.transpose(step)[won]
+        won = np.flatnonzero(squared == best[rows])
+        steps[rows[won]] = np.transpose([part[won] for part in step])
 
     # Always taking the nearer child leads to a good first step, which rules out most of the tree.
     rows, nodes = np.arange(len(points)), np.ones(len(points), int)
