@@ -234,7 +234,7 @@ def _extended_xyz() -> Format:
 
 def molecule_format() -> Format:
     """A chemist's XYZ, which shares its suffix with a table of points."""
-    from inertia.formats.molecules.xyz_write import move_molecule
+    from inertia.formats.molecules.xyz import move_molecule
 
     return Format("XYZ", "points", move_molecule)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TextIO
 
 from inertia.base.errors import InertiaError
+from inertia.formats.source import refusing
 
 # Left to choose among all the encodings it knows, a detector has too little to go on in a table's one "µ".
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
@@ -47,7 +48,5 @@ def as_utf8(data: bytes) -> bytes:
 
 
 def _recoded(data: bytes, old: str, new: str) -> bytes:
-    try:
+    with refusing(f"the text is damaged, or needs a letter that {new} lacks; save it as UTF-8", UnicodeError):
         return data if old == new else data.decode(old, "surrogateescape").encode(new, "surrogateescape")
-    except UnicodeError as error:
-        raise InertiaError(f"the text is damaged, or needs a letter that {new} lacks; save it as UTF-8") from error

@@ -1,7 +1,9 @@
-"""What every reader needs: a first look at the file, and a way to quote it."""
+"""What every reader needs: a first look at the file, a way to quote it, and a way to refuse it."""
 
 import re
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from inertia.base.errors import InertiaError
@@ -22,6 +24,17 @@ def refuse_impostors(path: Path) -> None:
         raise InertiaError("this is a web page saved under the file's name; download the raw file instead")
     if head.startswith(b"\x1f\x8b\x08"):
         raise InertiaError("this file is compressed with gzip; unpack it first")
+
+
+@contextmanager
+def refusing(message: str, *failures: type[Exception]) -> Iterator[None]:
+    """Turn these failures of a parser into one refusal. Our own refusals and a lack of permission pass through."""
+    try:
+        yield
+    except (InertiaError, PermissionError):
+        raise
+    except failures as error:
+        raise InertiaError(message) from error
 
 
 def quoted(text: str | bytes) -> str:

@@ -55,18 +55,22 @@ def _split(vertices: NDArray[Any], rings: Ints) -> Ints:
         triangles[folded] = rings[folded][:, (fan + 1) % 4]
     else:
         for polygon in folded:
-            triangles[polygon] = rings[polygon][_clip_ears(spokes[polygon], normals[polygon])]
+            triangles[polygon] = rings[polygon][_concave_triangles(spokes[polygon], normals[polygon])]
     return triangles
 
 
-def _clip_ears(points: Floats, normal: Floats) -> Ints:
+def clip_ears(points: Floats, normal: Floats, sizes: list[int]) -> Ints:
+    """Triangles, wound either way, within a plane outline and around its holes. These rings have `sizes` points."""
     import mapbox_earcut
 
+    flat = np.ascontiguousarray(np.delete(points, np.abs(normal).argmax(), axis=1))
+    return mapbox_earcut.triangulate_float64(flat, np.cumsum(sizes, dtype=np.uint32)).reshape(-1, 3).astype(np.int64)
+
+
+def _concave_triangles(points: Floats, normal: Floats) -> Ints:
     size = len(points)
-    outline = np.ascontiguousarray(np.delete(points, np.abs(normal).argmax(), axis=1))
-    ears = mapbox_earcut.triangulate_float64(outline, np.array([size], np.uint32)).reshape(-1, 3)
     # An ear whose corners are in the outline's order is wound as the outline is.
-    ears = np.sort(ears.astype(np.int64), axis=1)
+    ears = np.sort(clip_ears(points, normal, [size]), axis=1)
     return ears if len(ears) == size - 2 else np.array(ears.tolist() + _slivers(ears, size))
 
 

@@ -126,6 +126,17 @@ def affine(matrix: Floats) -> Floats:
     return np.vstack([matrix[:3], (0, 0, 0, 1)])
 
 
+def rotation_matrices(quaternions: Floats) -> Floats:
+    """From rows of x, y, z and w, of any length. Starting SciPy would take longer than reading most scenes.
+
+    >>> rotation_matrices(np.array([0, 0, 1, 1])).astype(int).tolist()
+    [[0, -1, 0], [1, 0, 0], [0, 0, 1]]
+    """
+    rows = quaternions[..., None, :]
+    cross = np.cross(np.eye(3), rows[..., :3])
+    return np.eye(3) + 2 * (rows[..., 3:] * cross + cross @ cross) / (rows @ rows.mT)
+
+
 def strip(corners: Ints) -> Ints:
     """A strip's triangles, all wound as the first is.
 

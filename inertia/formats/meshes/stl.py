@@ -25,7 +25,7 @@ HEADER_BYTES = 84
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 _FACET = ("facet", "vertex", "vertex", "vertex", "endfacet")
-_SOLID, _END_SOLID, _VERTEX = packed("solid"), packed("endsolid"), packed("vertex")
+_SPACED_END = re.compile(rb"\s*endfacet\s+end\s+solid", re.I)
 
 
 def read_stl(path: Path) -> Surface:
@@ -78,10 +78,10 @@ def _read_text(text: bytes) -> Surface:
         first = int(wrong.argmax())
         problem = f"expected '{_FACET[first % 5]}', as each facet has three vertices; export the file again"
         raise error_at(text, offsets[~bounds][first], problem)
-    ended = keywords[-1] == _END_SOLID or re.match(rb"endfacet\s+end\s+solid", text[offsets[-1] :].lstrip(), re.I)
-    if len(found) % 5 or (keywords[0] == _SOLID and not ended):
+    ended = keywords[-1] == packed("endsolid") or _SPACED_END.match(text, offsets[-1])
+    if len(found) % 5 or (keywords[0] == packed("solid") and not ended):
         raise error_at(text, offsets[-1], "the file is truncated before its 'endsolid'; export or download it again")
-    solids = keywords == _SOLID
+    solids = keywords == packed("solid")
     names = [line_at(text, offset)[5:].strip().decode(errors="replace") for offset in offsets[solids]]
     faces = _own_corners(len(found) // 5)
     if not any(names) or not len(faces):
@@ -99,7 +99,8 @@ def _read_block(words: Words) -> tuple[Floats, Floats, Ints]:
     wanted[words.firsts[bounds]] = True
     places = np.flatnonzero(wanted)
     keywords, lines = words.values[places], np.repeat(np.arange(len(bounds)), words.sizes)[places]
-    corners, corner_lines = places[keywords == _VERTEX], lines[keywords == _VERTEX]
+    is_vertex = keywords == packed("vertex")
+    corners, corner_lines = places[is_vertex], lines[is_vertex]
     left = (words.firsts + words.sizes)[corner_lines] - corners - 1
     wrong = (left < 3) | ((left > 3) & (words.kinds.take(corners + 4, mode="clip") <= REAL))
     words.refuse(corner_lines[wrong], "a vertex needs three numbers; the file is truncated or damaged")

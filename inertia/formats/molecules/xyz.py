@@ -1,17 +1,18 @@
-"""XYZ: a chemist's list of atoms, or else a table of points."""
+"""Reading XYZ, which is a chemist's list of atoms or else a table of points, and writing the chemist's kind."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.units import parse_units
 from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
-from inertia.formats.decoding import open_text
+from inertia.formats.decoding import editable, open_text
 from inertia.formats.molecules.elements import (
     NAME,
     SHORTEST_LIGHT_BOND,
@@ -22,14 +23,38 @@ from inertia.formats.molecules.elements import (
     identify,
     require_few_enough,
 )
-from inertia.formats.molecules.extended import Columns, columns_of, periodic_vectors, properties
+from inertia.formats.molecules.extended import (
+    ITEM,
+    Columns,
+    columns_of,
+    entries,
+    lattice,
+    periodic_vectors,
+    properties,
+    vectors,
+)
 from inertia.formats.molecules.periodic import made_whole
+from inertia.formats.moving.job import Job
+from inertia.formats.moving.text import spliced
 from inertia.formats.tables.cells import Notation, is_number, role_of
 from inertia.formats.tables.points import read_points
 
 _COUNT = re.compile(r"\s*([0-9]{1,12})\s*")
 _NOTATION = Notation("")
 _HEAD_CHARACTERS = 1 << 16
+
+_VECTOR_NAMES = {
+    "force",
+    "forces",
+    "vel",
+    "velo",
+    "velocity",
+    "velocities",
+    "momenta",
+    "dipole",
+    "dipoles",
+    "normal",
+}
 
 
 def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Cloud:
@@ -40,10 +65,10 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
     if columns is not None:
         raise InertiaError("`columns=` is for tables, and this file holds a molecule; leave it out")
     lines = _lines(path)
-    comment, atom_lines = one_frame(lines)
+    comment, atom_lines = _one_frame(lines)
     if units is None and re.search(r"\bbohr", comment, re.I):
         raise InertiaError('its comment mentions bohr; say which unit it has: `units="bohr"` or `units="angstrom"`')
-    layout = layout_of(comment, lines, atom_lines)
+    layout = _layout_of(comment, lines, atom_lines)
     labels, positions, own_masses = _columns(lines, atom_lines, layout)
     scale = (parse_units(units)[0] or ANGSTROM) / ANGSTROM
     _refuse_types(labels, positions * scale, comment, layout)
@@ -61,7 +86,7 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
     return Cloud(positions, np.array(own_masses or weights), tuple(notes), ANGSTROM, atoms=tuple(atoms))
 
 
-def layout_of(comment: str, lines: list[str], numbers: list[int]) -> Columns:
+def _layout_of(comment: str, lines: list[str], numbers: list[int]) -> Columns:
     """GAMESS and its like put each atom's nuclear charge before its position."""
 
     def has_charge(words: list[str]) -> bool:
@@ -153,7 +178,7 @@ def _holds_atoms(head: list[str], has_columns: bool) -> bool:
     return mostly_elements and not (has_columns or has_header or numbered)
 
 
-def one_frame(lines: list[str]) -> tuple[str, list[int]]:
+def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
     """The comment, and the numbers of the atoms' lines."""
     filled = [number for number, line in enumerate(lines, 1) if line.strip()]
     count = _COUNT.fullmatch(lines[filled[0] - 1])
@@ -180,3 +205,62 @@ def _is_atom_line(line: str, *, whole: bool = True) -> bool:
     name, *words = line.split() or [""]
     is_label = name.isdecimal() or SYMBOL.fullmatch(name) or NAME.fullmatch(name)
     return sum(map(is_number, words[:3])) >= (3 if whole else 1) and bool(is_label)
+
+
+def move_molecule(job: Job, positions: NDArray[np.floating]) -> bytes:
+    text, restore = editable(job.source.read_bytes())
+    lines = [line.decode(errors="surrogateescape") for line in text.splitlines(keepends=True)]
+    comment, numbers = _one_frame([line.rstrip("\r\n") for line in lines])
+    first = _layout_of(comment, lines, numbers).position
+    directions = _direction_columns(job, comment)
+    if not directions and not properties(comment) and len(lines[numbers[0] - 1].split()) > 6:
+        job.notes.append("the columns after the positions were left as they are; any directions are in the old pose")
+    for number, position in zip(numbers, job.move.points(positions).tolist(), strict=True):
+        words = list(re.finditer(r"\S+", lines[number - 1]))
+        values = dict(enumerate(position, first))
+        for start in directions:
+            values |= enumerate(_turned(job, [word[0] for word in words[start : start + 3]]), start)
+        edits = [(*words[index].span(), _written(value, words[index][0])) for index, value in values.items()]
+        lines[number - 1] = spliced(lines[number - 1], edits)
+
+    lines[: numbers[0] - 1] = [_moved_comment(job, line) for line in lines[: numbers[0] - 1]]
+    if entries(comment).keys() & {"stress", "virial"}:
+        job.notes.append("the stress or virial in the comment was left in the old pose")
+    return restore("".join(lines).encode(errors="surrogateescape"))
+
+
+def _moved_comment(job: Job, comment: str) -> str:
+    """With the cell, its origin and the dipole in the new pose, each spelt as it was."""
+    edits = []
+    for key, entry in entries(comment).items():
+        rows = vectors(entry[2]) if key in ("lattice", "dipole", "origin") else None
+        if rows is None or not len(rows):
+            continue
+        rows = lattice(entry[2]) if key == "lattice" else rows
+        new = list(map(repr, (job.move.points if key == "origin" else job.move.directions)(rows).ravel().tolist()))
+        old = list(ITEM.finditer(comment, *entry.span(2)))
+        if len(old) == len(new):
+            edits += [(*item.span(), number) for item, number in zip(old, new, strict=True)]
+        else:  # a box's three edges became nine numbers
+            edits.append((*entry.span(2), f'"{" ".join(new)}"'))
+    return spliced(comment, edits)
+
+
+def _written(value: float, old: str) -> str:
+    return repr(value).replace(".", ",") + "0" * (repr(value)[-4:-3] == ".") if "," in old else repr(value)
+
+
+def _turned(job: Job, words: list[str]) -> list[float]:
+    """Vectors one after another, or nothing if the words do not come in threes."""
+    values = [] if len(words) % 3 else [_NOTATION.read(word) for word in words]
+    return job.move.directions(np.reshape(values, (-1, 3))).ravel().tolist()
+
+
+def _direction_columns(job: Job, comment: str) -> list[int]:
+    starts = []
+    for name, kind, columns in properties(comment):
+        if (kind, len(columns)) == ("r", 3) and name.rpartition("_")[2] in _VECTOR_NAMES:
+            starts.append(columns.start)
+        elif kind == "r" and len(columns) > 2 and name not in ("pos", "positions"):
+            job.notes.append(f"{name!r} was left as it is; if it holds directions, they are in the old pose")
+    return starts

@@ -25,22 +25,23 @@ class Move:
         return self.directions(points) + self.shift
 
 
-def vector_columns(names: Iterable[str]) -> tuple[list[list[str]], list[str]]:
-    """The triples of names that are directions, and notes on triples such as sx, sy, sz, which may not be.
+def vector_columns(names: Iterable[str], notes: list[str]) -> list[list[str]]:
+    """The triples of names that are directions, with notes on triples such as sx, sy, sz, which may not be.
 
-    >>> vector_columns(["x", "y", "z", "NX", "NY", "NZ", "red"])
-    ([['NX', 'NY', 'NZ']], [])
+    >>> vector_columns(["x", "y", "z", "NX", "NY", "NZ", "red"], [])
+    [['NX', 'NY', 'NZ']]
     """
     groups: dict[str, dict[str, str]] = {}
     for name in names:
         if match := re.fullmatch(r"(.+?)[ _.]?([xyz])", name.lower()):
             groups.setdefault(match[1], {})[match[2]] = name
     triples = {stem: [group[axis] for axis in "xyz"] for stem, group in groups.items() if len(group) == 3}
-    return [triple for stem, triple in triples.items() if stem in _VECTOR_STEMS], [
+    notes += [
         f"{', '.join(map(repr, triple))} were left as they are; if they are directions, they are in the old pose"
         for stem, triple in triples.items()
         if stem not in _VECTOR_STEMS
     ]
+    return [triple for stem, triple in triples.items() if stem in _VECTOR_STEMS]
 
 
 def narrowed(points: Floats, dtype: Any, notes: list[str]) -> NDArray[Any]:

@@ -17,12 +17,14 @@ from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
 from inertia.formats.moving.move import vector_columns
 from inertia.formats.scans.points import require_few_enough, truncated, valid_cloud
+from inertia.formats.source import refusing
 
 CHUNK_POINTS = 1 << 20
 NOISE_CLASSES = (7, 18)
 # GeoTIFF's keys, and its codes for the metre, the foot and the US survey foot.
 MODEL_KEY, GEOGRAPHIC, PLANE_UNIT_KEY, HEIGHT_UNIT_KEY = 1024, 2, 3076, 4099
 METRES_PER_CODE = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}
+_DAMAGED = "its header or compressed points are truncated or damaged; export or download it again"
 _WKT_UNIT = re.compile(r'(?<!ANGLE)(?<!SCALE)UNIT\s*\[\s*"(?!degree)[^"]*"\s*,\s*(\d+(?:\.\d*)?)', re.I)
 
 
@@ -40,7 +42,6 @@ def _read(path: Path) -> Any:
     import laspy
 
     size = path.stat().st_size
-    damaged = InertiaError("its header or compressed points are truncated or damaged; export or download it again")
     with path.open("rb") as file:
         head = file.read(247).ljust(247, b"\0")
     if head[:4] != b"LASF":
@@ -49,38 +50,24 @@ def _read(path: Path) -> Any:
     start, records = struct.unpack_from("<II", head, 96)
     extended = struct.unpack_from("<I", head, 243)[0] if head[25] >= 4 else 0
     if start + 50 * extended > size or 50 * records > start:
-        raise damaged
+        raise InertiaError(_DAMAGED)
     if head[104] & 0x80:
         require_extra("lazrs", "scans", "reading LAZ")
-    try:
-        with laspy.open(path, laz_backend=laspy.LazBackend.Lazrs) as reader:
-            header, count = reader.header, reader.header.point_count
-            require_few_enough(count)
-            if not count:
-                raise InertiaError("it has no points; export it again")
-            end = header.start_of_first_evlr if extended else size
-            held = (min(end, size) - start) // header.point_format.size
-            has_waves = header.global_encoding.waveform_data_packets_internal
-            if not header.are_points_compressed and (held < count or (held > count and not has_waves)):
-                raise truncated(count, held)
-            if header.are_points_compressed and not _has_chunk_table(path, header):
-                raise damaged
-            points = np.concatenate([chunk.array for chunk in reader.chunk_iterator(CHUNK_POINTS)])
-    except InertiaError:
-        raise
-    except (
-        laspy.LaspyException,
-        ArithmeticError,
-        LookupError,
-        MemoryError,
-        OSError,
-        RuntimeError,
-        ValueError,
-        struct.error,
-    ) as error:
-        raise damaged from error
+    with refusing(_DAMAGED, Exception), laspy.open(path, laz_backend=laspy.LazBackend.Lazrs) as reader:
+        header, count = reader.header, reader.header.point_count
+        require_few_enough(count)
+        if not count:
+            raise InertiaError("it has no points; export it again")
+        end = header.start_of_first_evlr if extended else size
+        held = (min(end, size) - start) // header.point_format.size
+        has_waves = header.global_encoding.waveform_data_packets_internal
+        if not header.are_points_compressed and (held < count or (held > count and not has_waves)):
+            raise truncated(count, held)
+        if header.are_points_compressed and not _has_chunk_table(path, header):
+            raise InertiaError(_DAMAGED)
+        points = np.concatenate([chunk.array for chunk in reader.chunk_iterator(CHUNK_POINTS)])
     if len(points) != count or not (np.isfinite([header.scales, header.offsets]).all() and header.scales.all()):
-        raise damaged
+        raise InertiaError(_DAMAGED)
     return laspy.LasData(header, laspy.PackedPointRecord(points, header.point_format))
 
 
@@ -156,8 +143,7 @@ def _turn_directions(job: Job, las: Any) -> None:
             places[name] = name, slice(None)
         elif field.num_elements == 3:
             places |= {f"{name} {axis}": (name, (slice(None), index)) for index, axis in enumerate("xyz")}
-    triples, notes = vector_columns(places)
-    job.notes += notes
+    triples = vector_columns(places, job.notes)
     for triple in triples:
         parts = [places[name] for name in triple]
         turned = job.move.directions(np.column_stack([np.asarray(las[name], float)[part] for name, part in parts]))

@@ -18,7 +18,7 @@ from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
 from inertia.formats.moving.move import narrowed, vector_columns
 from inertia.formats.scans.points import require_few_enough, truncated, valid_cloud
-from inertia.formats.source import quoted
+from inertia.formats.source import quoted, refusing
 
 AXES = ["x", "y", "z"]
 LZF_MOST = 88  # three bytes stand for at most 264
@@ -61,7 +61,8 @@ class _PcdFile:
         names = entries.get("fields") or entries.get("columns", [])
         self.fields: dict[str, _Field] = {}
         word = byte = 0
-        try:
+        damaged = "its header's FIELDS, SIZE, TYPE, COUNT or POINTS are damaged; export it again"
+        with refusing(damaged, LookupError, ValueError):
             grid = int(entries["width"][0]) * int(entries.get("height", "1")[0]) if "width" in entries else None
             self.count = int(entries["points"][0]) if "points" in entries or grid is None else grid
             defaults = {"type": "f", "size": "4", "count": "1"}
@@ -72,10 +73,6 @@ class _PcdFile:
                 if name != "_" and (int(count) == 1 or name not in (*AXES, "mass")):
                     self.fields[name] = _Field(np.dtype(f"<{kind}{size}"), word, byte)
                 word, byte = word + int(count), byte + int(size) * int(count)
-        except (LookupError, ValueError):
-            raise InertiaError(
-                "its header's FIELDS, SIZE, TYPE, COUNT or POINTS are damaged; export it again"
-            ) from None
         if self.count <= 0:
             raise InertiaError("it has no points; export it again")
         require_few_enough(self.count)
@@ -96,16 +93,12 @@ class _PcdFile:
         require_extra("lzf", "scans", "reading compressed PCD")
         import lzf
 
-        damaged = InertiaError("its compressed points are truncated or damaged; export or download it again")
         packed, unpacked = struct.unpack("<II", body[:8].ljust(8, b"\0"))
-        if packed > len(body) - 8 or not size == unpacked <= LZF_MOST * packed:
-            raise damaged
-        try:
-            records = lzf.decompress(body[8 : 8 + packed], size)
-        except ValueError:
-            raise damaged from None
-        if len(records or b"") != size:
-            raise damaged
+        with refusing("its compressed points are truncated or damaged; export or download it again", ValueError):
+            fits = packed <= len(body) - 8 and size == unpacked <= LZF_MOST * packed
+            records: bytes = fits and lzf.decompress(body[8 : 8 + packed], size)
+            if not records or len(records) != size:
+                raise ValueError(size)
         return records
 
     def places(self, names: list[str]) -> Ints:
@@ -138,8 +131,7 @@ def read_pcd(path: Path) -> Cloud:
 
 def move_pcd(job: Job, positions: NDArray[Any]) -> bytes:
     pcd = _PcdFile(job.source.read_bytes())
-    directions, notes = vector_columns(pcd.fields)
-    job.notes += notes
+    directions = vector_columns(pcd.fields, job.notes)
     changes = []
     for names in [AXES, *directions]:
         if any(pcd.fields[name].dtype.kind != "f" for name in names):

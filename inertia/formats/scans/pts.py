@@ -42,8 +42,8 @@ def _rows(words: Words) -> Ints:
     is_count = words.sizes[lines] == 1
     rows, count_lines = lines[~is_count], lines[is_count]
     width = max(3, words.sizes[rows[0]]) if len(rows) else 3
-    if (odd := words.sizes[rows] < 3).any() or (len(count_lines) < 2 and (odd := words.sizes[rows] != width).any()):
-        raise words.error(rows[odd.argmax()], f"a point needs {width} values here; the file is truncated or damaged")
+    damaged = f"a point needs {width} values here; the file is truncated or damaged"
+    words.refuse(rows[words.sizes[rows] != width if len(count_lines) < 2 else words.sizes[rows] < 3], damaged)
     held = np.diff(count_lines, append=len(words.sizes)) - 1
     for promised, found in zip(words.integers(words.firsts[count_lines]).tolist(), held.tolist(), strict=True):
         require_few_enough(promised)

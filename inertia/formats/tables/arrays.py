@@ -9,11 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.errors import InertiaError
+from inertia.formats.source import refusing
 from inertia.formats.tables.cells import split_unit
 from inertia.formats.tables.layout import HEAD_ROWS, Column, sample_of
 from inertia.formats.tables.table import CHUNK_CELLS, Chunk, DataTable
 
 COLUMN_LIMIT = 1_000_000
+_DAMAGED = (
+    "this is not a .npy array of numbers: it is truncated or damaged, or holds pickled objects, "
+    "which are never loaded; save it again with numpy.save"
+)
 
 
 class ArrayTable(DataTable):
@@ -22,16 +27,9 @@ class ArrayTable(DataTable):
     row_word = "row"
 
     def __init__(self, path: Path) -> None:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                mapped = np.lib.format.open_memmap(path, mode="r")
-        except PermissionError:
-            raise
-        except Exception as error:  # the header is a Python literal, which can fail in many ways
-            raise InertiaError(
-                "this is not a .npy array of numbers: it is truncated or damaged, or holds pickled objects, "
-                "which are never loaded; save it again with numpy.save"
-            ) from error
+        # The header is a Python literal, which can fail in many ways.
+        with refusing(_DAMAGED, Exception), warnings.catch_warnings(action="ignore"):
+            mapped = np.lib.format.open_memmap(path, mode="r")
         self.path, self._dtype, self._shape, self._offset = path, mapped.dtype, mapped.shape, mapped.offset
         self._order: Literal["C", "F"] = "C" if mapped.flags.c_contiguous else "F"
         dtype, self.notes = mapped.dtype, []

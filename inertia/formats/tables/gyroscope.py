@@ -9,7 +9,7 @@ from inertia.formats.tables.cells import role_of, split_unit, words_of
 from inertia.formats.tables.layout import Column
 from inertia.formats.tables.table import DataTable
 
-_SECONDS = {
+_SECONDS_PER_UNIT = {
     r"s|secs?|seconds?": 1.0,
     r"ms|msec|millis(econds?)?": 1e-3,
     r"[uμ]s|usec|micros(econds?)?": 1e-6,
@@ -28,7 +28,7 @@ _AXIS = re.compile(r"(gyro?|omega|rate|rot|[gwω])?([xyz])")
 
 
 def time_size(unit: str) -> float | None:
-    return _size(unit, _SECONDS)
+    return _size(unit, _SECONDS_PER_UNIT)
 
 
 def rate_size(unit: str) -> float | None:

@@ -10,6 +10,7 @@ import pyarrow.parquet
 import pyarrow.types
 
 from inertia.base.errors import InertiaError
+from inertia.formats.source import refusing
 from inertia.formats.tables.cells import split_unit
 from inertia.formats.tables.layout import HEAD_ROWS, Column, sample_of
 from inertia.formats.tables.table import CHUNK_CELLS, Chunk, DataTable
@@ -18,13 +19,10 @@ _PANDAS_INDEX = "__index_level_"
 
 
 @contextmanager
-def _damage_named() -> Iterator[None]:
-    try:
-        yield
-    except PermissionError:
-        raise
-    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
-        raise InertiaError(f"this Parquet file is truncated or damaged ({error}); write it again") from error
+def _opened(path: Path) -> Iterator[pyarrow.parquet.ParquetFile]:
+    damaged = "this Parquet file is truncated or damaged; write it again"
+    with refusing(damaged, pyarrow.ArrowException, OSError, UnicodeError), path.open("rb") as file:
+        yield pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
 
 
 def _holds_numbers(field: pyarrow.Field) -> bool:
@@ -39,8 +37,7 @@ class ParquetTable(DataTable):
 
     def __init__(self, path: Path) -> None:
         self.path, self.notes = path, []
-        with _damage_named(), path.open("rb") as file:
-            source = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        with _opened(path) as source:
             fields = [field for field in source.schema_arrow if not field.name.startswith(_PANDAS_INDEX)]
             if not (source.metadata.num_rows and fields):
                 raise InertiaError("the table is empty; write one with a row for each point")
@@ -59,8 +56,7 @@ class ParquetTable(DataTable):
             if column.kind != "number":
                 raise InertiaError(f"{column} should hold numbers, and does not; write it as numbers")
         names, first = list(dict.fromkeys(column.title for column in (*numbers, *labels))), 1
-        with _damage_named(), self.path.open("rb") as file:
-            source = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        with _opened(self.path) as source:
             for batch in source.iter_batches(max(CHUNK_CELLS // len(names), 256), columns=names):
                 values, texts = np.empty((len(batch), len(numbers))), np.empty((len(batch), len(labels)), object)
                 for index, column in enumerate(numbers):

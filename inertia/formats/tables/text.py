@@ -226,48 +226,47 @@ def _is_aligned(head: list[Row]) -> bool:
 
 
 def _plain_chunks(
-    path: Path, first_line: int, delimiter: str, decimal: str, columns: Sequence[Column], numbers: Sequence[Column]
+    path: Path, line: int, delimiter: str, decimal: str, columns: Sequence[Column], numbers: Sequence[Column]
 ) -> Generator[Chunk, None, int | None]:
-    """The rows, read from the bytes on all cores, up to the first block that needs a closer look.
+    """The rows from `line` on, read on all cores, up to the first block that needs a closer look.
 
     Returns that block's line, or None at the end.
     """
     kinds = {"number": UNUSED_NUMBER, "label": LABEL, "blank": BLANK}
     cells = np.array([kinds[column.kind] for column in columns], np.int64)
     cells[[column.index for column in numbers]] = range(len(numbers))
-    with path.open("rb") as file:
-        head = b"".join(file.readline(BLOCK_BYTES) for _ in range(first_line - 1))
-    if not head.count(b"\n") == len(head.splitlines()) == first_line - 1:  # lines end otherwise, or are very long
-        return first_line
+    spans = _block_spans(path, line)
 
-    def read_block(starts: range, block: slice) -> tuple[Floats, Ints, int] | None:
-        text = _lines_from(path, starts[block.start], is_first=starts[block.start] == len(head))
-        if text is None or (LABEL in cells and mentions_summary(text.decode(errors="replace"))):
+    def read_block(batch: list[tuple[int, int]], block: slice) -> tuple[Floats, Ints, int] | None:
+        start, stop = batch[block.start]
+        with path.open("rb") as file:
+            file.seek(start)
+            text = file.read(stop - start)
+        if LABEL in cells and mentions_summary(text.decode(errors="replace")):
             return None
-        return read_rows(text, delimiter, decimal, cells) if text else (np.empty((len(numbers), 0)), cells[:0], 0)
+        return read_rows(text, delimiter, decimal, cells)
 
-    starts, line = range(len(head), path.stat().st_size, BLOCK_BYTES), first_line
-    for index in range(0, len(starts), _BLOCKS_AT_ONCE):
-        batch = starts[index : index + _BLOCKS_AT_ONCE]
+    for index in range(0, len(spans), _BLOCKS_AT_ONCE):
+        batch = spans[index : index + _BLOCKS_AT_ONCE]
         for block in map_blocks(partial(read_block, batch), len(batch), 1):
             if block is None:
                 return line
             values, lines, count = block
             yield Chunk(values.T, line + lines, np.empty((len(lines), 0), object))
             line += count
-    return None
+    return None if spans else line
 
 
-def _lines_from(path: Path, start: int, *, is_first: bool) -> bytes | None:
-    """The lines that start in the block, or None if one is longer than a block."""
+def _block_spans(path: Path, first_line: int) -> list[tuple[int, int]]:
+    """The start and end of each block of whole lines. There are none if lines are very long, or end without \\n."""
     with path.open("rb") as file:
-        file.seek(start if is_first else start - 1)
-        if not is_first:
-            file.readline(BLOCK_BYTES)
-        begin = file.tell()
-        file.seek(start + BLOCK_BYTES - 1)
-        rest = file.readline(BLOCK_BYTES)
-        if len(rest) == BLOCK_BYTES:
-            return None
-        file.seek(begin)
-        return file.read(start + BLOCK_BYTES - 1 + len(rest) - begin)
+        head = b"".join(file.readline(BLOCK_BYTES) for _ in range(first_line - 1))
+        if not head.count(b"\n") == len(head.splitlines()) == first_line - 1:
+            return []
+        cuts, size = [len(head)], path.stat().st_size
+        while cuts[-1] < size:
+            file.seek(cuts[-1] + BLOCK_BYTES)
+            if len(file.readline(BLOCK_BYTES)) == BLOCK_BYTES:
+                return []
+            cuts.append(file.tell())
+    return list(itertools.pairwise(cuts))

@@ -12,13 +12,14 @@ import openpyxl
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
 from inertia.base.errors import InertiaError
-from inertia.formats.source import quoted
+from inertia.formats.source import quoted, refusing
 from inertia.formats.tables.cells import Exact, Row
 from inertia.formats.tables.layout import HEAD_CELLS, HEAD_ROWS, Column, find_layout
 from inertia.formats.tables.table import CHUNK_CELLS, CellTable, Chunk
 
 WORKBOOK_LIMIT = 1 << 30  # bytes, unpacked
 ROW_LIMIT = 1 << 20  # Excel's own
+_DAMAGED = "this is not an xlsx workbook, or is damaged or has a password; save it again"
 
 
 class WorkbookTable(CellTable):
@@ -92,13 +93,9 @@ class WorkbookTable(CellTable):
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which hold no data
-            yield
-    except (InertiaError, PermissionError):
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise InertiaError("this is not an xlsx workbook, or is damaged or has a password; save it again") from error
+    """openpyxl lets through whatever its parsers raise. It warns of styles and extensions, which hold no data."""
+    with refusing(_DAMAGED, Exception), warnings.catch_warnings(action="ignore"):
+        yield
 
 
 def _rows(sheet: Any, *, keep_empty: bool = False) -> Iterator[Row]:

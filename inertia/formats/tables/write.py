@@ -47,8 +47,7 @@ def _moved_columns(job: Job, table: DataTable, positions: NDArray[Any]) -> dict[
 def _turned_columns(job: Job, table: DataTable, roles: Roles) -> dict[Column, Floats]:
     others = [column for column in table.numeric_columns if column not in roles.values()]
     named = {column.name: column for column in others}
-    triples, notes = vector_columns(named)
-    job.notes += notes
+    triples = vector_columns(named, job.notes)
     if sum(not column.title for column in others) > 2:
         job.notes.append("the other columns have no titles and were left as they are; title normals nx, ny, nz")
     changes: dict[Column, Floats] = {}

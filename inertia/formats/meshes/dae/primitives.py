@@ -12,7 +12,7 @@ from inertia.base.errors import InertiaError
 from inertia.formats.meshes.scene_graph import fan, strip
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element, local_name
-from inertia.geometry.polygons import triangulate
+from inertia.geometry.polygons import clip_ears, triangulate
 
 SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 LINES = ("lines", "linestrips")
@@ -141,8 +141,6 @@ def faces_of(primitive: Element, vertices: Floats) -> Ints:
 
 def _around_holes(vertices: Floats, rings: list[Ints]) -> Ints:
     """Triangles between an outline and its holes, wound as the outline is."""
-    import mapbox_earcut
-
     if len(rings[0]) < 3:
         return np.zeros((0, 3), np.int64)
     rings = [ring for ring in rings if len(ring) > 2]
@@ -153,8 +151,6 @@ def _around_holes(vertices: Floats, rings: list[Ints]) -> Ints:
         raise InertiaError("a vertex is not finite; export the file again")
     outline = points[: len(rings[0])]
     normal = np.cross(outline[:-1], outline[1:]).sum(axis=0)
-    flat = np.ascontiguousarray(np.delete(points, np.abs(normal).argmax(), axis=1))
-    ends = np.cumsum([len(ring) for ring in rings]).astype(np.uint32)
-    ears = mapbox_earcut.triangulate_float64(flat, ends).reshape(-1, 3)
+    ears = clip_ears(points, normal, [len(ring) for ring in rings])
     a, b, c = points[ears.T]
     return corners[ears if np.cross(b - a, c - a).sum(axis=0) @ normal >= 0 else ears[:, ::-1]]

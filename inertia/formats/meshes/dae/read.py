@@ -11,7 +11,14 @@ from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.formats.meshes.dae.controllers import controller_chain, morphed, posed
 from inertia.formats.meshes.dae.primitives import LINES, SURFACES, Library, child, faces_of, fault, inputs, numbers
-from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, affine, expand, scene_surface
+from inertia.formats.meshes.scene_graph import (
+    LazyTriangles,
+    SceneNode,
+    affine,
+    expand,
+    rotation_matrices,
+    scene_surface,
+)
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element, local_name, parse_xml
 from inertia.geometry.surface import Surface
@@ -160,10 +167,10 @@ def _local_transform(node: Element) -> Floats:
         elif kind == "scale":
             step[:3, :3] *= numbers(element, count=3)
         elif kind == "rotate":
-            *axis, degrees = numbers(element, count=4)
+            axis, degrees = np.split(numbers(element, count=4), [3])
             if any(axis):
-                cross, angle = np.cross(np.eye(3), np.divide(axis, np.linalg.norm(axis))), np.radians(degrees)
-                step[:3, :3] += np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross
+                half = np.radians(degrees) / 2
+                step[:3, :3] = rotation_matrices(np.append(axis * np.sin(half), np.linalg.norm(axis) * np.cos(half)))
         elif kind == "lookat":
             eye, interest, up = numbers(element, count=9).reshape(3, 3)
             back = eye - interest

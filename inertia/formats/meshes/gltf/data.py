@@ -3,8 +3,7 @@
 import base64
 import json
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.errors import InertiaError, naming, require_extra
-from inertia.formats.source import quoted, refuse_impostors
+from inertia.formats.source import quoted, refuse_impostors, refusing
 
 Document = dict[str, Any]
 
@@ -23,9 +22,9 @@ WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 def unpack_gltf(data: bytes) -> tuple[Document, memoryview | None]:
     """The document and the binary chunk, if any. The content tells the container, whatever the file's suffix."""
-    chunks = _chunks(memoryview(data)) if data.startswith(b"glTF") else {b"JSON": memoryview(data)}
+    chunks = _chunks(memoryview(data)) if data.startswith(b"glTF") else {}
     try:
-        document = json.loads(bytes(chunks.get(b"JSON", b"")).rstrip(b"\0") if data[:4] == b"glTF" else data)
+        document = json.loads(bytes(chunks.get(b"JSON", b"")).rstrip(b"\0") if chunks else data)
     except (ValueError, RecursionError) as error:
         raise InertiaError(f"this is not glTF, or is truncated or damaged ({error}); export it again") from error
     if not isinstance(document, dict) or not isinstance(document.get("asset"), dict):
@@ -72,15 +71,10 @@ def _chunks(data: memoryview) -> dict[bytes, memoryview]:
     return chunks
 
 
-@contextmanager
-def reading(place: str) -> Iterator[None]:
+def reading(place: str) -> AbstractContextManager[None]:
     """Refuse JSON whose structure is not glTF's, so that the code inside can take the structure for granted."""
-    try:
-        yield
-    except InertiaError:
-        raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InertiaError(f"{place} is damaged: a field is missing or has a wrong value; export it again") from error
+    failures = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
+    return refusing(f"{place} is damaged: a field is missing or has a wrong value; export it again", *failures)
 
 
 def whole(value: Any) -> int:
@@ -132,10 +126,9 @@ class GltfData:
 
         extension = primitive["extensions"]["KHR_draco_mesh_compression"]
         packed = bytes(self._view(extension["bufferView"]))
-        try:
+        # It raises its own classes, and whatever C++ throws.
+        with refusing("its Draco-compressed data is truncated or damaged; export it again", Exception):
             mesh = DracoPy.decode(packed)
-        except Exception as error:  # its own classes, and whatever C++ throws
-            raise InertiaError("its Draco-compressed data is truncated or damaged; export it again") from error
         attributes = {
             name: _normalised(
                 mesh.get_attribute_by_unique_id(number)["data"], self.item("accessors", primitive["attributes"][name])

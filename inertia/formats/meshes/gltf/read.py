@@ -21,6 +21,7 @@ from inertia.formats.meshes.scene_graph import (
     affine,
     expand,
     fan,
+    rotation_matrices,
     scene_surface,
     skinned,
     strip,
@@ -204,13 +205,8 @@ def _local_transform(node: Any) -> Floats:
 
 def _composed(given: Any, rows: int) -> Floats:
     """Transforms that scale, then rotate, then translate."""
-    x, y, z, w = np.array(given.get("rotation", (0, 0, 0, 1)), float).reshape(-1, 4).T
-    turns = np.array([
-        [w * w + x * x - y * y - z * z, 2 * (x * y - z * w), 2 * (x * z + y * w)],
-        [2 * (x * y + z * w), w * w - x * x + y * y - z * z, 2 * (y * z - x * w)],
-        [2 * (x * z - y * w), 2 * (y * z + x * w), w * w - x * x - y * y + z * z],
-    ]) / (x * x + y * y + z * z + w * w)  # fmt: skip
+    turns = rotation_matrices(np.array(given.get("rotation", (0, 0, 0, 1)), float).reshape(-1, 4))
     transforms = np.tile(np.eye(4), (rows, 1, 1))
-    transforms[:, :3, :3] = turns.transpose(2, 0, 1) * np.array(given.get("scale", (1, 1, 1)), float).reshape(-1, 1, 3)
+    transforms[:, :3, :3] = turns * np.array(given.get("scale", (1, 1, 1)), float).reshape(-1, 1, 3)
     transforms[:, :3, 3] = np.array(given.get("translation", (0, 0, 0)), float).reshape(-1, 3)
     return transforms

@@ -3,6 +3,7 @@
 import re
 import struct
 from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +23,7 @@ _TYPES = {
 }  # fmt: skip
 _BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 _START = re.compile(rb"\s*ply", re.I)
+CORNER_LISTS, MASS_NAMES = ("vertex_indices", "vertex_index"), ("mass", "masses", "m")
 _END_HEADER = re.compile(rb"[\r\n][ \t]*end_header[ \t]*(\r?\n|\r|\Z)", re.I)
 
 
@@ -40,6 +42,11 @@ class Element:
     name: str
     count: int
     properties: dict[str, Property] = field(default_factory=dict)
+
+    @property
+    def scalars(self) -> dict[str, Property]:
+        """The properties that are no lists."""
+        return {name: item for name, item in self.properties.items() if item.size_dtype is None}
 
 
 class PlyFile:
@@ -64,8 +71,6 @@ class PlyFile:
     def values(self, item: Property, *, whole: bool = False) -> NDArray[Any]:
         """A property's values, lists one after another. From a binary file, they may be a view on `data`."""
         places, is_list = item.places, item.size_dtype is not None
-        if not len(places):
-            return np.zeros(0, item.dtype)
         if self.words is not None:
             words = runs(np.asarray(places), item.sizes) if is_list else np.asarray(places)
             return self.words.integers(words) if whole else self.words.numbers(words)
@@ -75,10 +80,10 @@ class PlyFile:
         if isinstance(places, range):
             shape = (len(places), int(item.sizes[0]) if is_list else 1)
             return np.ndarray(shape, item.dtype, self.data, places.start, (places.step, step)).reshape(-1)
-        return self._at_every_byte(item.dtype)[runs(places, item.sizes, step) if is_list else places]
+        return at_every_byte(self.data, item.dtype)[runs(places, item.sizes, step) if is_list else places]
 
-    def _at_every_byte(self, dtype: np.dtype[Any]) -> NDArray[Any]:
-        return np.ndarray(len(self.data) - dtype.itemsize + 1, dtype, self.data, 0, (1,))
+    def columns(self, element: Element, names: Iterable[str]) -> NDArray[Any]:
+        return np.stack([self.values(element.properties[name]) for name in names], axis=1)
 
     def _locate_words(self, words: Words) -> None:
         line = 0
@@ -104,8 +109,7 @@ class PlyFile:
             line += element.count
         # After the faces, only what could be one more shows that their count is wrong.
         corners = words.values[words.firsts[line:]]
-        has_faces = "face" in self.elements and self.elements["face"].count
-        if ((corners >= 3) & (corners < words.sizes[line:])).any() if has_faces else len(corners):
+        if ((corners >= 3) & (corners < words.sizes[line:])).any() if "face" in self.elements else len(corners):
             raise words.error(line, "there is more data than the header declares; export the file again")
 
     def _locate_bytes(self) -> None:
@@ -115,8 +119,7 @@ class PlyFile:
             least = sum((item.size_dtype or item.dtype).itemsize for item in items)
             if at + element.count * least > len(self.data):
                 raise _truncated(element)
-            if element.count:
-                at = self._locate_equal_records(element, at) or self._walk(element, at, element.count)
+            at = self._locate_equal_records(element, at) or self._walk(element, at, element.count)
         if self.data[at:].strip(b"\0 \t\r\n"):
             raise InertiaError("there is more data than the header declares; export or download the file again")
 
@@ -130,7 +133,7 @@ class PlyFile:
             first = int(item.places[0])
             item.places = range(first, first + stride * element.count, stride)
             if item.size_dtype is not None:
-                sizes = self._at_every_byte(item.size_dtype)[first - item.size_dtype.itemsize : end : stride]
+                sizes = at_every_byte(self.data, item.size_dtype)[first - item.size_dtype.itemsize : end : stride]
                 if (sizes != item.sizes[0]).any():
                     return None
                 item.sizes = np.broadcast_to(item.sizes, element.count)
@@ -163,6 +166,11 @@ class PlyFile:
         return at
 
 
+def at_every_byte(data: bytes | bytearray, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """A view of the value that starts at each byte."""
+    return np.ndarray(len(data) - dtype.itemsize + 1, dtype, data, 0, (1,))
+
+
 def _struct_code(dtype: np.dtype[Any]) -> str:
     """Unsigned, so that a negative length runs past the end of the file and not backwards."""
     return dtype.str[0].replace("|", "<") + {1: "B", 2: "H", 4: "I", 8: "Q"}[dtype.itemsize]
@@ -176,7 +184,7 @@ def _truncated(element: Element) -> InertiaError:
 
 
 def _parse_header(header: bytes) -> tuple[bool, dict[str, Element]]:
-    """Whether the data is text, and the elements in order."""
+    """Whether the data is text, and in order the elements that have any records."""
     order, elements = "", {}
     properties: dict[str, Property] | None = None
     for number, line in enumerate(header.splitlines(), 1):
@@ -194,7 +202,8 @@ def _parse_header(header: bytes) -> tuple[bool, dict[str, Element]]:
                 properties[name] = Property(np.dtype(order + _TYPES[kind]), np.dtype(order + _TYPES[size]))
             case ["format" | "element" | "property", *_]:
                 raise InertiaError(f"line {number}: {quoted(line)} is not valid at this place in a PLY header")
+    elements = {name: element for name, element in elements.items() if element.count}
     for element in elements.values():
-        if element.count and not element.properties:
+        if not element.properties:
             raise InertiaError(f"the header gives {quoted(element.name)} no properties; export the file again")
     return order == "=", elements

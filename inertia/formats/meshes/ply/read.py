@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
-from inertia.formats.meshes.ply.layout import Element, PlyFile
+from inertia.formats.meshes.ply.layout import CORNER_LISTS, MASS_NAMES, Element, PlyFile
 from inertia.formats.source import quoted
 from inertia.geometry.polygons import triangulate
 from inertia.geometry.surface import Surface
@@ -17,23 +17,20 @@ from inertia.geometry.surface import Surface
 def read_ply(path: Path) -> Surface | Cloud:
     """A surface, or the points of a file that has no faces."""
     ply = PlyFile(path.read_bytes())
-    elements = {name: element for name, element in ply.elements.items() if element.count}
+    elements = ply.elements
     if "tristrips" in elements:
         raise InertiaError("PLY triangle strips are not supported; export the model with plain faces")
-    properties = elements["vertex"].properties if "vertex" in elements else {}
-    scalars = {name: item for name, item in properties.items() if item.size_dtype is None}
-    if not {"x", "y", "z"} <= set(scalars):
+    vertex = elements.get("vertex")
+    if not (vertex and set("xyz") <= set(vertex.scalars)):
         raise InertiaError("the file has no vertices with x, y and z; export it again")
-    vertices = np.stack([ply.values(scalars[axis]) for axis in "xyz"], axis=1)
+    vertices = ply.columns(vertex, "xyz")
     with np.errstate(invalid="ignore"):
         vertices = vertices.astype(np.float32 if vertices.dtype.char in "ef" else float, copy=False)
-    for name, element in elements.items():
-        if name == "face" or {"vertex_indices", "vertex_index"} & set(element.properties):
-            if name != "face" and "face" in elements:
-                continue
-            return _with_faces(ply, vertices, element)
-    masses = next((ply.values(scalars[name]) for name in ("mass", "masses", "m") if name in scalars), None)
-    unused = [quoted(name) for name in properties if name not in ("x", "y", "z", "mass", "masses", "m")]
+    with_corners = (element for element in elements.values() if element.properties.keys() & CORNER_LISTS)
+    if faces := elements.get("face") or next(with_corners, None):
+        return _with_faces(ply, vertices, faces)
+    masses = next((ply.values(vertex.scalars[name]) for name in MASS_NAMES if name in vertex.scalars), None)
+    unused = [quoted(name) for name in vertex.properties if name not in (*"xyz", *MASS_NAMES)]
     return Cloud(vertices, masses, (f"vertex properties not used: {', '.join(unused)}",) if unused else ())
 
 

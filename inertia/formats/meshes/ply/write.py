@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats, Ints
 from inertia.formats.decoding import encoding_of
 from inertia.formats.meshes.editing import mapped_rows, with_numbers
-from inertia.formats.meshes.ply.layout import Element, PlyFile
+from inertia.formats.meshes.ply.layout import CORNER_LISTS, MASS_NAMES, Element, PlyFile, at_every_byte
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
     COMMENTS,
@@ -28,7 +28,6 @@ from inertia.formats.side_files import PLY_TEXTURE
 from inertia.formats.source import quoted
 
 _AXES = ["x", "y", "z"]
-_CORNERS = ("vertex_indices", "vertex_index")
 _MEANINGS = {
     "nx|ny|nz|normal_[xyz]": NORMALS,
     "[stuv]|texture_[stuv]|texcoord|texnumber": UVS,
@@ -49,7 +48,7 @@ def move_ply(job: Job, vertices: NDArray[Any]) -> bytes:
         _store(moved, vertex, _AXES, narrowed(positions, kind, job.notes))
         for element, names in _directions(job, ply):
             with np.errstate(all="ignore"):
-                vectors = np.stack([ply.values(element.properties[name]) for name in names], axis=1)
+                vectors = ply.columns(element, names)
                 _store(moved, element, names, _typed(job.move.directions(vectors), element, names))
         data = bytes(moved)
     else:
@@ -69,9 +68,8 @@ def move_ply(job: Job, vertices: NDArray[Any]) -> bytes:
 
 def _directions(job: Job, ply: PlyFile) -> Iterator[tuple[Element, list[str]]]:
     for element in ply.elements.values():
-        scalars = [name for name, item in element.properties.items() if item.size_dtype is None and element.count]
-        triples, notes = vector_columns(scalars)
-        job.notes += notes
+        scalars = element.scalars
+        triples = vector_columns(scalars, job.notes)
         if "rot_0" in scalars:
             job.notes.append("the splats' own rotations (rot_0 to rot_3) and shading were left in the old pose")
         if element.name != "vertex" and set(_AXES) <= set(scalars):
@@ -120,28 +118,28 @@ def _with_double_positions(ply: PlyFile) -> PlyFile:
 def _store(data: bytearray, element: Element, names: list[str], values: NDArray[Any]) -> None:
     for name, column in zip(names, values.T, strict=True):
         item = element.properties[name]
-        at_every_byte = np.ndarray(len(data) - item.dtype.itemsize + 1, item.dtype, data, 0, (1,))
         places = item.places
-        at_every_byte[slice(places.start, places.stop, places.step) if isinstance(places, range) else places] = column
+        index = slice(places.start, places.stop, places.step) if isinstance(places, range) else places
+        at_every_byte(data, item.dtype)[index] = column
 
 
 def survey_ply(job: Job, model: Model) -> None:
     ply = PlyFile(job.source.read_bytes())
-    scalars = {name: item for name, item in ply.elements["vertex"].properties.items() if item.size_dtype is None}
-    used = {*_AXES, *(("mass", "masses", "m") if model.masses is not None else ())}
+    scalars = ply.elements["vertex"].scalars
+    used = {*_AXES, *(MASS_NAMES if model.masses is not None else ())}
     for names in (["red", "green", "blue", "alpha"], ["diffuse_red", "diffuse_green", "diffuse_blue", "diffuse_alpha"]):
         if set(names[:3]) <= set(scalars):
-            values = np.stack([ply.values(scalars[name]) for name in names if name in scalars], axis=1)
+            values = ply.columns(ply.elements["vertex"], filter(scalars.get, names))
             model.colours = unit_colours(values, whole=scalars[names[0]].dtype.kind != "f")
             used.update(names)
-    for element in (element for element in ply.elements.values() if element.count):
+    for element in ply.elements.values():
         for name, item in element.properties.items():
-            if name in _CORNERS and element.name == "face":
+            if name in CORNER_LISTS and element.name == "face":
                 if item.sizes.max() > 3:
                     model.polygons = ply.values(item, whole=True).astype(np.int64), np.array(item.sizes)
             elif element.name == "edge":
                 model.has({LINES: True})
-            elif name not in _CORNERS and (element.name != "vertex" or name not in used):
+            elif name not in CORNER_LISTS and (element.name != "vertex" or name not in used):
                 model.has({next((_MEANINGS[key] for key in _MEANINGS if re.fullmatch(key, name)), PROPERTIES): True})
     header = ply.data[: ply.header_bytes]
     model.has({TEXTURES: PLY_TEXTURE.search(header), COMMENTS: re.search(rb"\n(comment|obj_info)", header)})

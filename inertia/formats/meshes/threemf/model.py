@@ -13,7 +13,7 @@ from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.units import METRES_PER_UNIT, unit_size
 from inertia.formats.meshes.scene_graph import MAX_PLACINGS, affine
-from inertia.formats.source import quoted
+from inertia.formats.source import quoted, refusing
 from inertia.formats.xml_tree import not_xml
 
 # By a word of the extension's namespace, or the name of its element or attribute.
@@ -45,12 +45,8 @@ class Placing(NamedTuple):
     transform: str | None
 
     def matrix(self) -> Floats:
-        try:
+        with refusing(f"the transform {quoted(self.transform or '')} is not 12 numbers; export it again", ValueError):
             columns = np.array(self.transform.split(), float).reshape(4, 3) if self.transform else np.eye(4, 3)
-        except ValueError as error:
-            raise InertiaError(
-                f"the transform {quoted(self.transform or '')} is not 12 numbers; export it again"
-            ) from error
         return affine(np.vstack([columns.T, (0, 0, 0, 1)]))
 
 

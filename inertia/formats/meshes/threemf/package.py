@@ -4,12 +4,12 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
 from inertia.base.errors import InertiaError, naming
-from inertia.formats.source import quoted
+from inertia.formats.source import quoted, refusing
 from inertia.formats.xml_tree import Element, parse_xml
 
 UNPACKED_LIMIT = 4 << 30
@@ -84,11 +84,6 @@ def part_key(name: str) -> str:
     return unquote(name).replace("\\", "/").removeprefix("./").lstrip("/").casefold()
 
 
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError) as error:
-        raise InertiaError(
-            "this is not a 3MF archive, or is truncated or damaged; export or download it again"
-        ) from error
+def _refusing_damage() -> AbstractContextManager[None]:
+    failures = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError
+    return refusing("this is not a 3MF archive, or is truncated or damaged; export or download it again", *failures)

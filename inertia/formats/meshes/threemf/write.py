@@ -30,6 +30,7 @@ from inertia.geometry.topology import is_closed, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
 
 UNIT_NAMES = {"um": "micron", "mm": "millimeter", "cm": "centimeter", "in": "inch", "ft": "foot", "m": "meter"}
+CANCELLED = 1e-12  # of the volume's terms: what rounding leaves of a two-sided sheet, which encloses none
 
 # A tree of the whole model would take many times its size, and only the build's items change.
 _BUILD_TAGS = re.compile(
@@ -144,4 +145,4 @@ def _mesh(vertices: Floats, faces: Ints) -> Triangles:
 def _is_solid(mesh: Triangles) -> bool:
     vertices, faces = mesh
     cones = np.vecdot(vertices[faces[:, 0]] - vertices[0], vector_areas(vertices, faces))
-    return bool(cones.sum() > 0) and is_closed(vertices, faces)
+    return bool(cones.sum() > CANCELLED * np.abs(cones).sum()) and is_closed(vertices, faces)
