@@ -93,7 +93,7 @@ def meshed_alike(vertices: Floats, faces: Ints, edges: Edges, touching: float) -
 def _set_hashes(sets: Ints, members: Ints, count: int) -> Ints:
     """For each of `count` sets, a sum of random numbers, one for each member. Only equal sets have equal sums."""
     sums = np.zeros(count, np.int64)
-    np.add.at(sums, sets, np.random.default_rng(0).integers(2**62, size=members.max(initial=0) + 1)[members])
+    np.add.at(sums, sets, np.random.default_rng(0).integers(2**62, size=int(members.max(initial=0)) + 1)[members])
     return sums
 
 

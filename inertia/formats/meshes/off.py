@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inertia.base.arrays import Ints
+from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import as_utf8, editable
@@ -71,7 +71,7 @@ def move_off(job: Job, vertices: NDArray[Any]) -> bytes:
     text, restore = editable(job.source.read_bytes())
     letters, words = _words(text)
     lines = np.arange(1, len(vertices) + 1)
-    changes = [(words.firsts[lines, None] + (0, 1, 2), job.move.points(vertices))]
+    changes: list[tuple[Ints, Floats]] = [(words.firsts[lines, None] + (0, 1, 2), job.move.points(vertices))]
     if b"N" in letters:
         normals = words.firsts[lines[words.sizes[lines] > 5], None] + (3, 4, 5)
         changes.append(mapped_rows(words, normals, job.move.directions))
