@@ -7,7 +7,7 @@ import typer
 
 from inertia.cli.options import Force, Json, Plot, show, takes_a_body
 from inertia.cli.orient import Output
-from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
 Moving = Annotated[Path, typer.Argument(help="The mesh, points or robot to move.", show_default=False)]
@@ -33,7 +33,6 @@ def align(
     """Find the rigid motion that lays one copy of a shape on another, and say how well it fits."""
     from inertia.workflows.posing import align_files
 
-    check_figure_name(plot)
     check_outputs(output, (plot, FIGURE), inputs=[moving, fixed], overwrite=force)
     moved = align_files(
         moving,

@@ -10,7 +10,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table
 from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
 from inertia.cli.options import POINT_HELP, Force, Json, Plot, Point, show, takes_a_body
-from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
 PcaOf = Annotated[
@@ -73,7 +73,6 @@ def analyze(
         finish(results, LAYOUT, rows, json)
     if json and (latex or fractions):
         raise InertiaError(f"--json and --{'latex' if latex else 'fractions'} both print the result; choose one")
-    check_figure_name(plot)
     check_outputs((plot, FIGURE), report, inputs=files, overwrite=force)
     if report is not None:
         from inertia.plot.report import REPORT, check_report, write_report

@@ -7,7 +7,7 @@ import typer
 
 from inertia.base.errors import InertiaError
 from inertia.cli.options import Force, Json, Plot, show, takes_a_body
-from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
 Logs = Annotated[list[Path], typer.Argument(help="Gyroscope logs of one body: tables, or an app's zip.")]
@@ -73,13 +73,10 @@ def fit(
     if output is not None and (moment is None or options.mass is None):
         raise InertiaError("free spin gives only ratios, so a body to export needs --moment (kg·m²) and --mass (kg)")
     inputs = [*files, *filter(None, [mesh])]
-    check_figure_name(plot)
     page = None
     if report is not None:
         from inertia.plot.fit import FIT_REPORT, write_fit_report
-        from inertia.plot.page import check_page_name
 
-        check_page_name(report)
         page = (report, FIT_REPORT)
     check_outputs((plot, FIGURE), page, output, inputs=inputs, overwrite=force)
 

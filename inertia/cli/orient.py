@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 
 from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
 from inertia.cli.options import Force, Json, Plot, show, takes_a_body
-from inertia.formats.files import FIGURE, InFolder, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, InFolder, check_outputs
 from inertia.workflows.options import LoadOptions
 
 Output = Annotated[
@@ -80,7 +80,6 @@ def orient(
         finish(results, layout_of(rest, box, bool(also)), rows, json)
     (file,) = files
     target = InFolder(output / file.name) if output is not None and output.is_dir() else output
-    check_figure_name(plot)
     others = companion_targets(file, target, also or ())
     inputs = [file, *others]
     check_outputs(target, *others.values(), (plot, FIGURE), inputs=inputs, overwrite=force)

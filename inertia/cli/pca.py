@@ -7,7 +7,7 @@ import typer
 
 from inertia.base.errors import InertiaError, naming
 from inertia.cli.options import Force, Json, Plot, show
-from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.formats.files import FIGURE, check_outputs
 
 TableFile = Annotated[Path, typer.Argument(help="A row for each sample: text, .xlsx or .npy.", show_default=False)]
 Components = Annotated[
@@ -61,9 +61,6 @@ def pca(
     cutoff = None if components is None else _count_or_share(components)
     if (solid or biplot) and plot is None:
         raise InertiaError(f"{'--3d' if solid else '--biplot'} describes the figure; add --plot FILE")
-    if scores is not None and scores.suffix.lower() not in (".csv", ".txt", ""):
-        raise InertiaError(f"{scores}: the scores are written as CSV; end the name in .csv")
-    check_figure_name(plot)
     check_outputs((scores, SCORES), (plot, FIGURE), inputs=[table], overwrite=force)
     dataset = read_dataset(
         table, labels=label or (), columns=columns or (), weights=weights, missing=missing, transpose=transpose

@@ -7,7 +7,7 @@ import typer
 
 from inertia.base.errors import InertiaError
 from inertia.cli.options import FILE_HELP, POINT_HELP, Force, Json, Plot, Point, show, takes_a_body
-from inertia.formats.files import FIGURE, check_figure_name, check_outputs
+from inertia.formats.files import ANIMATION, FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
 Triple = tuple[float, float, float]
@@ -80,8 +80,7 @@ def spin(
     if omega is not None and about_axis:
         raise InertiaError(f"--omega is the whole spin, so --{next(iter(about_axis))} has no part; leave one out")
     inputs = [] if file is None else [file]
-    check_figure_name(plot)
-    check_outputs((csv, MOTION), (plot, FIGURE), (animate, FIGURE), inputs=inputs, overwrite=force)
+    check_outputs((csv, MOTION), (plot, FIGURE), (animate, ANIMATION), inputs=inputs, overwrite=force)
     as_top: dict[str, Any] = {"attitude": attitude, "pivot": pivot, "gravity": gravity, "rotor": rotor}
     _check_animation(animate, three_axes, frames, omega=omega, dissipation=dissipation, **as_top)
 
@@ -114,9 +113,10 @@ def _check_animation(path: Path | None, three_axes: bool, frames: int | None, **
         if three_axes or frames is not None:
             raise InertiaError(f"--{'three-axes' if three_axes else 'frames'} is for an animation; add --animate FILE")
         return
-    from inertia.plot.movie import check_animation_name, check_frames
+    from inertia.plot.movie import check_frames, find_ffmpeg
 
-    check_animation_name(path)
+    if path.suffix.lower() == ".mp4":
+        find_ffmpeg()  # refuses before the long work
     check_frames(frames)
     if three_axes and (given := [name for name, value in others.items() if value]):
         raise InertiaError(f"--three-axes shows free spin about each axis, so --{given[0]} has no part; leave one out")

@@ -19,7 +19,6 @@ from inertia.formats.side_files import side_files
 
 StrPath = str | os.PathLike[str]
 
-FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 _HEADER_BYTES = 1 << 20
 
 
@@ -35,26 +34,28 @@ class Kind:
     replaces: Callable[[Path], bool]
     # Whether `replaces` is true of every output of this kind. If not, a refusal has to wait for the new bytes.
     knows_its_own: bool = True
+    suffixes: tuple[str, ...] = ()  # if there are any, its name must end in one
 
     @classmethod
-    def headed(cls, name: str, header: str) -> "Kind":
+    def headed(cls, name: str, header: str, *suffixes: str) -> "Kind":
         """An output whose text starts with this regular expression, as nobody else's does."""
 
         def has_header(path: Path) -> bool:
             with path.open("rb") as file:
                 return re.match(header.encode(), file.read(_HEADER_BYTES)) is not None
 
-        return cls(name, has_header)
+        return cls(name, has_header, suffixes=suffixes)
 
 
 def _is_figure(path: Path) -> bool:
     if path.suffix.lower() == ".pdf":  # most are documents
         data = path.read_bytes()
         return not data.startswith(b"%PDF") or (b"/Producer (Matplotlib" in data and b"/Count 1 " in data)
-    return path.suffix.lower() in (*FIGURE_SUFFIXES, ".gif", ".mp4")
+    return path.suffix.lower() in FIGURE.suffixes + ANIMATION.suffixes  # the name may be a link to another kind of file
 
 
-FIGURE = Kind("a figure", _is_figure)
+FIGURE: Kind = Kind("a figure", _is_figure, suffixes=(".png", ".pdf", ".svg", ".jpg", ".jpeg"))
+ANIMATION: Kind = Kind("a figure", _is_figure, suffixes=(".gif", ".mp4"))
 # For a user's own file written again, such as a moved table or a fixed robot, where nothing shows who wrote it.
 UNMARKED = Kind("the same as the new one", lambda path: False, knows_its_own=False)
 
@@ -110,6 +111,8 @@ def check_outputs(
         if path is None:
             continue
         with naming(path):
+            if kind.suffixes and Path(path).suffix.lower() not in kind.suffixes:
+                raise InertiaError(f"end the name in {' or '.join(filter(None, kind.suffixes))}")
             target = Path(os.path.realpath(path))
             if target in seen:
                 raise InertiaError("two outputs name the same file; give each its own")
@@ -153,11 +156,6 @@ def check_replaceable(path: StrPath, kind: Kind, new: Path | None = None) -> Non
                 f"this file exists, and is not {kind.name}; choose another name, "
                 "or replace it with --force (overwrite=True in Python)"
             )
-
-
-def check_figure_name(path: StrPath | None) -> None:
-    if path is not None and Path(path).suffix.lower() not in FIGURE_SUFFIXES:
-        raise InertiaError(f"{path}: end the figure's name in .png, .pdf, .svg or .jpg")
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from inertia.gyroscope.model import with_error
 from inertia.gyroscope.recording import Recording
 from inertia.gyroscope.result import SpinFit
 from inertia.motion.motion import Motion
-from inertia.plot.page import check_page_name, figure_html, page_file, page_kind
+from inertia.plot.page import figure_html, page_file, page_kind
 from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import MOMENTUM_COLOR, axes_or_new, legend_beside, new_figure
 
@@ -141,7 +141,6 @@ def write_fit_report(
     >>> from inertia import fit_spin, simulated_toss
     >>> write_fit_report(fit_spin(simulated_toss()), "toss.html")  # doctest: +SKIP
     """
-    check_page_name(path)
     parts = [as_html(fit.tables() if tables is None else tables, "h2")]
     recording = None
     for number, flight in enumerate(fit.flights[:MOST_FLIGHTS_ON_A_PAGE], 1):

@@ -22,20 +22,11 @@ from PIL import Image
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.progress import progress
-from inertia.formats.files import FIGURE, StrPath, writing
+from inertia.formats.files import ANIMATION, StrPath, writing
 from inertia.plot.style import BODY_COLOR
 
 FRAME_RATE = 25  # a GIF counts time in hundredths of a second
 MOST_FRAMES = 5_000
-
-
-def check_animation_name(path: StrPath | None) -> None:
-    """Refuse a name that is neither GIF nor MP4, and MP4 where there is no ffmpeg."""
-    if path is None or Path(path).suffix.lower() == ".gif":
-        return
-    if Path(path).suffix.lower() != ".mp4":
-        raise InertiaError(f"{path}: end the animation's name in .gif or .mp4")
-    _ffmpeg()
 
 
 def check_frames(frames: int | None) -> None:
@@ -43,7 +34,7 @@ def check_frames(frames: int | None) -> None:
         raise InertiaError(f"`frames=` must be a whole number from 2 to {MOST_FRAMES:,}, not {frames}")
 
 
-def _ffmpeg() -> str:
+def find_ffmpeg() -> str:
     if found := shutil.which("ffmpeg"):
         return found
     if importlib.util.find_spec("imageio_ffmpeg") is None:
@@ -79,8 +70,7 @@ class Animation:
 
     def save(self, path: StrPath, *, dpi: float = 100, inputs: Iterable[StrPath] = (), overwrite: bool = False) -> None:
         """Write a GIF or an MP4, by the name's suffix."""
-        check_animation_name(path)
-        with writing(path, FIGURE, inputs=inputs, overwrite=overwrite) as scratch:
+        with writing(path, ANIMATION, inputs=inputs, overwrite=overwrite) as scratch:
             (self._write_gif if scratch.suffix.lower() == ".gif" else self._write_mp4)(scratch, dpi)
 
     def to_matplotlib(self) -> FuncAnimation:
@@ -131,7 +121,7 @@ class Animation:
         source = ["-f", "image2pipe", "-vcodec", "ppm", "-framerate", str(FRAME_RATE), "-i", "-"]
         # Players need this pixel format, and it needs even sides.
         target = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-pix_fmt", "yuv420p", "-movflags", "+faststart"]
-        command = [_ffmpeg(), "-y", "-loglevel", "fatal", *source, *target, f"file:{path}"]
+        command = [find_ffmpeg(), "-y", "-loglevel", "fatal", *source, *target, f"file:{path}"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as encoder:
             assert encoder.stdin is not None
             with contextlib.suppress(BrokenPipeError):  # its own complaint says more

@@ -4,13 +4,11 @@ import base64
 import re
 from html import escape
 from importlib import resources
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from inertia.base.errors import InertiaError
 from inertia.base.results import html_text
-from inertia.formats.files import Kind, StrPath
+from inertia.formats.files import Kind
 from inertia.plot.style import as_png
 
 
@@ -20,12 +18,7 @@ def page_file(name: str) -> str:
 
 def page_kind(name: str, template: str) -> Kind:
     """A page is known by its template's opening lines, up to the first blank that is filled in."""
-    return Kind.headed(name, r"\s+".join(map(re.escape, template.partition("$")[0].split())))
-
-
-def check_page_name(path: StrPath) -> None:
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InertiaError(f"{path}: end the report's name in .html")
+    return Kind.headed(name, r"\s+".join(map(re.escape, template.partition("$")[0].split())), ".html", ".htm")
 
 
 def figure_html(figure: Figure, description: str, caption: str = "") -> str:

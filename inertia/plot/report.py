@@ -28,7 +28,7 @@ from inertia.plot.body import comparison_figure
 from inertia.plot.ellipsoids import plot_ellipsoids
 from inertia.plot.geometry import MAX_TRIANGLES
 from inertia.plot.latex import to_latex
-from inertia.plot.page import check_page_name, figure_html, page_file, page_kind
+from inertia.plot.page import figure_html, page_file, page_kind
 from inertia.plot.pieces import Piece, arrow
 from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, new_figure
@@ -55,7 +55,7 @@ _MEANING = {
 def check_report(path: StrPath | None) -> None:
     """Refuse, before any long work, a name that is not HTML or a missing extra. None is passed over."""
     if path is not None:
-        check_page_name(path)
+        check_outputs((path, REPORT), inputs=(), overwrite=True)
         require_extra("plotly", "report", "the report")
 
 

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from inertia.base.errors import InertiaError
-from inertia.formats.files import FIGURE, StrPath, check_figure_name, writing
+from inertia.formats.files import FIGURE, StrPath, writing
 
 # One colour for each principal axis, smallest moment first, from Okabe and Ito's palette for colour-blind readers.
 AXIS_COLORS = ("#0072B2", "#D55E00", "#009E73")
@@ -67,6 +67,5 @@ def label_scene(ax: Any, title: str, handles: Sequence[Artist], columns: int = 1
 
 def save_figure(figure: Figure, path: StrPath, *, inputs: Iterable[StrPath] = (), overwrite: bool = False) -> None:
     """Write the figure atomically, in the format that the name's suffix gives."""
-    check_figure_name(path)
     with writing(path, FIGURE, inputs=inputs, overwrite=overwrite) as scratch:
         figure.savefig(scratch, dpi=130)

@@ -15,22 +15,21 @@ from inertia.workflows.load import read_body
 from inertia.workflows.options import LoadOptions
 
 WRITERS: dict[str, Any] = {"urdf": to_urdf, "sdf": to_sdf, "mjcf": to_mjcf, "usd": to_usd}
-FORMAT_OF_SUFFIX = {".urdf": "urdf", ".sdf": "sdf", ".mjcf": "mjcf", ".usd": "usd", ".usda": "usd"}
+_OTHER_NAMES = {"mujoco": "mjcf", "usda": "usd"}
 MOST_STL_FACES = 200_000  # MuJoCo's limit
 HOLLOW = 0.2  # a hull that is emptier than this gets a note
 
 
 def chosen_format(name: str | None, output: StrPath | None) -> str:
     """The format with this name, or the one that the output's suffix stands for."""
-    suffix = Path(output or "").suffix.lower()
-    if suffix in (".usdc", ".usdz"):
+    suffix = Path(output or "").suffix.lower()[1:]
+    if suffix in ("usdc", "usdz"):
         raise InertiaError(f"{output}: USD is written as text; end the name in .usda or .usd")
-    implied = FORMAT_OF_SUFFIX.get(suffix)
-    chosen = implied if name is None else {"mujoco": "mjcf", "usda": "usd"}.get(name.lower(), name.lower())
-    if chosen is None or chosen not in WRITERS:
+    chosen, implied = (_OTHER_NAMES.get(each, each) for each in ((name or suffix).lower(), suffix))
+    if chosen not in WRITERS:
         problem = "no format is given" if name is None else f"unknown format {name!r}"
         raise InertiaError(f'{problem}; give `to="urdf"` (or sdf, mjcf, usd)')
-    if implied not in (None, chosen):
+    if implied in WRITERS and implied != chosen:
         raise InertiaError(f"{output}: this name is for {implied}, not {chosen}; change one or the other")
     return chosen
 

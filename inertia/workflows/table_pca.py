@@ -13,7 +13,9 @@ from inertia.formats.files import Kind, StrPath, spreadsheet_text, writing
 from inertia.formats.tables.dataset import Dataset
 
 # Any labels, then the components. The line ends in CR LF on every system.
-SCORES = Kind.headed("a table of scores that inertia wrote", r'(?:(?:[^",\r\n]+|(?:"[^"]*")+),)*PC1(?:,PC\d+)*\r\n')
+SCORES = Kind.headed(
+    "a table of scores that inertia wrote", r'(?:(?:[^",\r\n]+|(?:"[^"]*")+),)*PC1(?:,PC\d+)*\r\n', ".csv", ".txt", ""
+)
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 # A column is a whole component with this share of its axis, and owes that to its scale with this many times the
 # others' mean variance.
@@ -73,9 +75,7 @@ def _scale_notes(result: PCA) -> list[str]:
     ]
 
 
-def write_scores(
-    result: PCA, dataset: Dataset, path: StrPath, *, inputs: Iterable[StrPath], overwrite: bool
-) -> None:
+def write_scores(result: PCA, dataset: Dataset, path: StrPath, *, inputs: Iterable[StrPath], overwrite: bool) -> None:
     """Write a CSV row for each of the table's: its labels, then its scores at full precision."""
     taken = set(result.component_labels)
     header = [_cell(f"{name} (label)" if name in taken else name) for name in dataset.label_names]

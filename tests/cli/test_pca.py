@@ -55,7 +55,7 @@ def test_an_array_with_a_class_column(cli):
         (["--biplot"], "add --plot"),
         (["--biplot", "--3d", "--plot", "p.png"], "two dimensions"),
         (["-o", "t.csv"], "input file"),
-        (["-o", "s.xlsx"], "written as CSV"),
+        (["-o", "s.xlsx"], "in .csv"),
         (["--columns", "a,b", "--3d", "--plot", "p.png", "-o", "s.csv"], "needs as many components"),
     ],
 )

@@ -54,7 +54,7 @@ def test_align_files_in_different_units(cli):
         ("orient a.stl -o a.stl", "an input file"),
         ("orient a.stl -o c.stl --axes xy", "--axes zxy"),
         ("orient a.stl -o c.stl --up top", "--up y"),
-        ("orient a.stl -o c.stl --plot c.doc", "figure's name"),
+        ("orient a.stl -o c.stl --plot c.doc", "end the name in .png"),
         ("align a.stl b.stl -o b.stl", "an input file"),
         ("align a.stl b.stl -o c.stl --moving-units mm", "b.stl: it has no length unit, and the other file has"),
         ("align a.stl b.stl --tolerance -1", "positive"),

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from inertia.base.errors import InertiaError, as_flags
+from inertia.base.errors import as_flags
 from inertia.formats.files import Kind, spreadsheet_text
 from inertia.workflows.batch.task import Row
 
 STATUS_COLUMNS = ("file", "status", "message")
+_SUFFIXES = (".csv", ".jsonl", ".ndjson")
 TELLING_COLUMNS = 14  # these many show whose rows they are; later ones depend on the options and the version
 
 
@@ -22,12 +23,6 @@ class RowLayout:
 
     columns: tuple[str, ...]
     values: Callable[[Row], Sequence[Any]]
-
-
-def is_json_lines(path: Path) -> bool:
-    if path.suffix.lower() not in (".csv", ".jsonl", ".ndjson"):
-        raise InertiaError(f"{path}: end the name of the rows' file in .csv or .jsonl")
-    return path.suffix.lower() != ".csv"
 
 
 def holds_rows(path: Path) -> bool:
@@ -54,7 +49,7 @@ def rows_kind(layout: RowLayout, *, json_lines: bool) -> Kind:
         return True
 
     header = re.escape(",".join(STATUS_COLUMNS + layout.columns[:TELLING_COLUMNS])) + r"[,\r\n]"
-    return Kind(name, has_layout) if json_lines else Kind.headed(name, header)
+    return Kind(name, has_layout, suffixes=_SUFFIXES) if json_lines else Kind.headed(name, header)
 
 
 def write_rows(rows: Sequence[Row], layout: RowLayout, file: TextIO, *, json_lines: bool) -> None:

@@ -8,7 +8,7 @@ from inertia.base.errors import InertiaError, naming
 from inertia.base.progress import progress
 from inertia.formats.files import check_outputs, remove_leftovers, writing
 from inertia.workflows.batch.journal import Journal
-from inertia.workflows.batch.rows import RowLayout, holds_rows, is_json_lines, rows_kind, write_rows
+from inertia.workflows.batch.rows import RowLayout, holds_rows, rows_kind, write_rows
 from inertia.workflows.batch.task import Row, Task
 
 
@@ -26,7 +26,7 @@ def run_batch(
         raise InertiaError("`jobs=` counts local processes: give 1 or more, and leave it out with `scheduler=`")
     journal = None
     if rows is not None:
-        json_lines = is_json_lines(rows)
+        json_lines = rows.suffix.lower() != ".csv"
         kind, inputs = rows_kind(layout, json_lines=json_lines), [task.path for task in tasks]
         check_outputs((rows, kind), inputs=inputs, overwrite=overwrite)
         journal = Journal(rows)
