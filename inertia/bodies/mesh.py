@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,7 +44,13 @@ class Mesh(MassProperties):
     array([0.25, 0.25, 0.25])
     """
 
-    json_attributes = (*MassProperties.json_attributes, "description", "notes", "model", "repairs")
+    json_attributes: ClassVar[tuple[str, ...]] = (
+        *MassProperties.json_attributes,
+        "description",
+        "notes",
+        "model",
+        "repairs",
+    )
 
     def __init__(
         self,

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +26,12 @@ class Molecule(PointMasses):
     ('H2', array([0.   , 0.276, 0.276]))
     """
 
-    json_attributes = (*PointMasses.json_attributes, "formula", "moments_u_angstrom2", "rotational_constants")
+    json_attributes: ClassVar[tuple[str, ...]] = (
+        *PointMasses.json_attributes,
+        "formula",
+        "moments_u_angstrom2",
+        "rotational_constants",
+    )
 
     def __init__(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,7 +47,7 @@ class PointMasses(MassProperties):
     array([1., 0., 0.])
     """
 
-    json_attributes = (*MassProperties.json_attributes, "description", "notes")
+    json_attributes: ClassVar[tuple[str, ...]] = (*MassProperties.json_attributes, "description", "notes")
 
     def __init__(
         self, positions: ArrayLike | PointRows, masses: ArrayLike | None = None, *, units: str | Scaling | None = None

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,7 +37,7 @@ class RawProperties(Result):
     # A tensor that was given, or summed directly, is reported and diagonalised as it is.
     _tensor: Floats | None = None
 
-    json_attributes = (
+    json_attributes: ClassVar[tuple[str, ...]] = (
         "mass", "center_of_mass", "tensor", "principal_moments", "principal_axes", "radii_of_gyration",
         "symmetry", "planar", "units",
     )  # fmt: skip
