@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -39,7 +40,7 @@ class Robot(Shape):
     array([0. , 0. , 1.5])
     """
 
-    json_attributes = (*Shape.json_attributes, "description", "notes", "joints")
+    json_attributes: ClassVar[tuple[str, ...]] = (*Shape.json_attributes, "description", "notes", "joints")
 
     _joints: Mapping[str, float]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -162,9 +162,10 @@ def remainder(piece: Part, other: Part, common: Part, enough: float = 0.0) -> Pa
 
 def overlaps(parts: tuple[Part, ...]) -> Iterator[tuple[str, str, float]]:
     """The names of each two solid parts that overlap, and roughly the volume that they share."""
-    boxes = {part: box_of(part) for part in parts if part.sign > 0 and part.dimension == 3}
-    for first, second in combinations([part for part in parts if part in boxes], 2):
-        if boxes_meet(boxes[first], boxes[second]):
+    solids = [part for part in parts if part.sign > 0 and part.dimension == 3]
+    boxes = np.array([box_of(part) for part in solids])
+    for index, first in enumerate(solids):
+        for second in compress(solids[index + 1 :], boxes_meet(boxes[index], boxes[index + 1 :])):
             pairs = product(*(filter(can_be_cut, uniform_pieces(part)) for part in (first, second)))
             if volume := sum(_shared_volume(*pair) for pair in pairs):
                 yield first.name, second.name, volume

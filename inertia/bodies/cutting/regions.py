@@ -109,9 +109,11 @@ def _moved_box(box: Floats, pose: Floats) -> Floats:
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
-def boxes_meet(first: Floats, second: Floats) -> bool:
-    leeway = FLUSH * max(np.ptp(first, axis=0).max(), np.ptp(second, axis=0).max())
-    return bool((np.maximum(first[0], second[0]) <= np.minimum(first[1], second[1]) + leeway).all())
+def boxes_meet(box: Floats, others: Floats) -> Any:
+    """Whether the box meets another, or for a stack of others, which of them it meets."""
+    size = np.maximum(np.ptp(box, axis=0), np.ptp(others, axis=-2)).max(axis=-1)
+    gap = np.maximum(box[0], others[..., 0, :]) - np.minimum(box[1], others[..., 1, :])
+    return gap.max(axis=-1) <= FLUSH * size
 
 
 def seen_from(frame: Part, part: Part) -> Part:
