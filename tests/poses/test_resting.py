@@ -60,6 +60,14 @@ def test_any_copy_gets_the_same_heading(mesh):
         assert gap(one.transform.apply(copies[0][0]), other.transform.apply(copies[1][0]), copies[1][1]) < 1e-5
 
 
+def test_a_side_that_only_teeters_gives_its_chance_to_the_next():
+    def chances(shear):  # at 1, the centre is right above an edge of the short side; beyond that, it plainly falls
+        corners = [[x + shear * y, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 3)]
+        return [pose.probability for pose in resting_poses(PointMasses(corners))]
+
+    assert_allclose(chances(1), chances(1.001), atol=1e-3)
+
+
 def test_a_resting_body_stays_put():
     lying = Mesh.from_trimesh(trimesh.creation.box([3, 2, 1]).apply_translation([0, 0, 0.5]))
     assert_allclose(resting_poses(lying)[0].matrix, np.eye(4), atol=1e-12)

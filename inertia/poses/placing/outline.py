@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from inertia.base.arrays import EPSILON, Floats, Ints
+from inertia.base.arrays import EPSILON, TINY, Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import Shape
 from inertia.bodies.geometries import Round
@@ -13,8 +13,7 @@ from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.frames import cross
 
-FLAT = 1e-9  # of the length: a lesser width is none
-TINY = np.finfo(float).tiny
+NO_WIDTH = 1e-9  # of the length: a lesser width is none
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +54,7 @@ class Outline:
             heights = np.where(whole - heights <= sag, np.maximum(heights, whole), heights)
         return heights
 
-    def span(self, flat: float = FLAT) -> tuple[Floats, int]:
+    def span(self, flat: float = NO_WIDTH) -> tuple[Floats, int]:
         """The points' own principal axes, and along how many of them they have any width."""
         arms = self.points - self.points.mean(axis=0)
         axes = np.linalg.eigh(arms.T @ arms)[1].T[::-1].copy()
@@ -69,17 +68,17 @@ class Hull:
     """Outward triangles and their sides. Side 3f + k of face f runs from its corner k to the next."""
 
     corners: Floats
-    shaken: Floats  # the corners, moved too little to matter, so that no four lie in a plane
+    joggled: Floats  # the corners, moved too little to matter, so that no four lie in a plane
     faces: Ints
-    normals: Floats  # of the shaken faces
+    normals: Floats  # of the joggled faces
     twins: Ints  # for each side, the same edge in the other face
 
     @classmethod
-    def around(cls, points: Floats, axes: Floats, shake: float) -> "Hull":
-        """`shake` is a share of the width along each of the `axes`, which are those of `Outline.span`."""
+    def around(cls, points: Floats, axes: Floats, joggle: float) -> "Hull":
+        """`joggle` is a share of the width along each of the `axes`, which are those of `Outline.span`."""
         local = points @ axes.T
         widths = np.ptp(local, axis=0)
-        noise = shake * np.random.default_rng(0).uniform(-1, 1, points.shape)
+        noise = joggle * np.random.default_rng(0).uniform(-1, 1, points.shape)
         found = ConvexHull(local / widths + noise)  # as wide as it is long, since Qhull fails on a foil
         is_used = np.bincount(found.simplices.ravel()) > 0
         used, faces = is_used.nonzero()[0], (is_used.cumsum() - 1).take(found.simplices)
@@ -101,7 +100,7 @@ class Hull:
         return self.tails[self.twins]
 
     def true_normals(self, faces: Ints | slice = slice(None)) -> Floats:
-        """Those of the faces as they were before the shaking, but for slivers, which then had none."""
+        """Those of the faces as they were before the joggling, but for slivers, which then had none."""
         a, b, c = self.corners[self.faces[faces].T]
         normals = unit(cross(b - a, c - a))
         return np.where((np.vecdot(normals, self.normals[faces]) > 1 - 1e-7)[:, None], normals, self.normals[faces])

@@ -82,7 +82,7 @@ def toppled(hull: Hull, axes: Floats, smooth: Outline | None = None) -> Rests:
 def _center_and_nudge(hull: Hull, axes: Floats) -> tuple[Floats, Floats]:
     """The centre of mass, and a step that keeps it inside either way. If it lies in a face, it is first moved in."""
     center, nudge = np.zeros(3), NUDGE * np.ptp(axes @ hull.corners.T, axis=1) @ axes
-    depths = np.vecdot(hull.normals, hull.shaken[hull.faces[:, 0]])
+    depths = np.vecdot(hull.normals, hull.joggled[hull.faces[:, 0]])
     while (depths - hull.normals @ center <= np.abs(hull.normals @ nudge)).any():
         center += (hull.corners.mean(axis=0) - center) * 1e-3
     return center, nudge

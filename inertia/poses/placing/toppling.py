@@ -53,8 +53,8 @@ class _Landscape:
 
     def __init__(self, hull: Hull, centers: Floats) -> None:
         copies = np.arange(len(centers))[:, None]
-        self.arms = (hull.shaken - centers[:, None]).reshape(-1, 3)
-        self.tails = (hull.tails + len(hull.shaken) * copies).ravel()
+        self.arms = (hull.joggled - centers[:, None]).reshape(-1, 3)
+        self.tails = (hull.tails + len(hull.joggled) * copies).ravel()
         self.twins = (hull.twins + len(hull.twins) * copies).ravel()
         self.heads, self.normals = self.tails[self.twins], np.tile(hull.normals, (len(centers), 1))
         tails = self.arms.take(self.tails, axis=0)

@@ -27,7 +27,7 @@ from inertia.poses.search.unit_shape import (
 from inertia.shapes.solids import sphere
 
 FACETS = 2.5 * (1 - np.cos(np.pi / SEGMENTS))  # of the radius: a ball's facets lie up to twice a circle's inside it
-ROUNDING = 100 * EPSILON  # of the total variance: what a few turns and sums leave in each part of it
+VARIANCE_ROUNDING = 100 * EPSILON  # of the total variance: what a few turns and sums leave in each part
 WIRE_WIDTH, POINTS_AREA = 0.1, 0.1  # at radius 1: the area that wires and points count for, so that samples fall there
 
 
@@ -61,7 +61,7 @@ class UnitParts(UnitShape):
         self.moment_error = FACETS * (sampled or any(each.curved and not each.whole for each in geometries))
         self.noisy = False
         variances = np.linalg.eigvalsh(self.covariance).clip(0)
-        rounding = ROUNDING * (1 + np.abs(self.center).max() / self.radius)
+        rounding = VARIANCE_ROUNDING * (1 + np.abs(self.center).max() / self.radius)
         self.tie = max(
             TIED if sampled else EXACT_TIE if all(each.whole and each.closed_form for each in geometries) else TIE,
             ERROR_MARGIN * max(each.error for each in geometries),
@@ -112,7 +112,7 @@ class UnitParts(UnitShape):
             return self.vertices
         face_of_vertex = np.zeros(len(self.vertices), np.int32)
         face_of_vertex[self.faces] = np.arange(len(self.faces))[:, None]
-        points = np.vstack([self.vertices, self.vertices[self.faces].mean(axis=1)])
+        points = np.vstack([self.vertices, self._middles])
         return self.off_seams(points, np.append(face_of_vertex, np.arange(len(self.faces))))
 
     def off_seams(self, points: Floats, faces: Ints) -> Floats:
