@@ -7,8 +7,7 @@ import numpy as np
 from inertia.base.arrays import positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.units import METRES_PER_UNIT, unit_size
-from inertia.geometry.scene import Instance, flatten
-from inertia.geometry.surface import Surface
+from inertia.geometry.surface import Instance, Surface, flatten
 
 TRIMESH_DENSITY = 1.0  # what trimesh reports where none was set
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
-from inertia.geometry.scene import Instance, flatten, require_within_limit
-from inertia.geometry.surface import Surface
+from inertia.geometry.surface import Instance, Surface, flatten, require_within_limit
 from inertia.geometry.topology import without_collapsed
 from inertia.geometry.triangles import Triangles
 

@@ -21,8 +21,7 @@ from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import EXACT_SURFACES, FACE_COLOURS, Model
 from inertia.formats.source import quoted
 from inertia.geometry.integrals import extent_of, integrate
-from inertia.geometry.scene import Instance
-from inertia.geometry.surface import Surface
+from inertia.geometry.surface import Instance, Surface
 
 # A chord's deflection as a share of its edge, and its angle in radians, at fineness 1. Errors fall as 1 / fineness.
 DEFLECTION, ANGLE = 4e-3, 0.2

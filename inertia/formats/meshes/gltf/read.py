@@ -27,8 +27,7 @@ from inertia.formats.meshes.scene_graph import (
     strip,
 )
 from inertia.formats.source import quoted
-from inertia.geometry.scene import Instance, require_within_limit
-from inertia.geometry.surface import Surface
+from inertia.geometry.surface import Instance, Surface, require_within_limit
 from inertia.geometry.triangles import Triangles
 
 POINTS, TRIANGLES, STRIP, FAN = 0, 4, 5, 6
