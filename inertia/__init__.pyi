@@ -28,8 +28,8 @@ from .formats.write import write_moved as write_moved
 from .geometry.surface import Surface as Surface
 from .gyroscope.fit import fit_spin as fit_spin
 from .gyroscope.flight import Flight as Flight
-from .gyroscope.model import ModelComparison as ModelComparison
 from .gyroscope.recording import Recording as Recording
+from .gyroscope.result import ModelComparison as ModelComparison
 from .gyroscope.result import SpinFit as SpinFit
 from .gyroscope.simulated import simulated_toss as simulated_toss
 from .mass.properties import Equivalent as Equivalent

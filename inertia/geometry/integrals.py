@@ -120,7 +120,8 @@ def enclosed_moments(corners: Floats) -> Moments:
     apex = corners.mean(axis=(0, 1)) if len(corners) else np.zeros(3)
 
     def sums(triangles: Floats, *, solid: bool) -> Floats:
-        return np.sum(simplex_terms(*(triangles - apex).transpose(1, 2, 0), solid), axis=1)
+        a, b, c = (triangles - apex).transpose(1, 2, 0)
+        return np.sum(simplex_terms(a, b, c, solid), axis=1)
 
     if corners.shape[1] == 3:
         return Moments.from_rows(apex[None], sums(corners, solid=True)[None])

@@ -16,10 +16,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebint, chebpts2, chebval, chebvander
 
 from inertia.base.arrays import Floats
+from inertia.bodies.composite import MassProperties
 from inertia.gyroscope.finding import Stretch
-from inertia.gyroscope.links import body_of, node_weights, spins_through
 from inertia.mass.principal import eigenpairs
 from inertia.motion.spin import spin
 
@@ -38,6 +39,13 @@ _LARGEST_STEP = 0.3  # as a share of ω, or in radians
 _MOST_STEPS = 15
 _MARGIN = 8.0  # radians by which a flight may grow at each end
 _OUTLIER = 2.5  # times the expected size of a miss, in three dimensions
+
+# Time is counted in links, so that one call of `spin` serves links of any duration. The spin is taken at a few
+# Chebyshev nodes from −1 to 1, and a polynomial gives it between them.
+_NODES = chebpts2(9)
+_TO_CHEBYSHEV = np.linalg.inv(chebvander(_NODES, len(_NODES) - 1))
+_INTEGRALS = chebval(_NODES, chebint(_TO_CHEBYSHEV)).T  # from 0 to each node
+_NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 
 
 @dataclass(eq=False)
@@ -174,7 +182,7 @@ class Estimate:
         recording, moments = chain.part.recording, self.moments
         times, omega = recording.times[samples] - chain.times[end], recording.omega[samples]
         angles = times * chain.speed
-        curve = spin(body_of(self.spreads), chain.knots[end], times).omega * np.exp(-np.outer(angles, chain.drag))
+        curve = spin(_body_of(self.spreads), chain.knots[end], times).omega * np.exp(-np.outer(angles, chain.drag))
         curve = curve @ self.axes + self.bias
         beyond = recording.at_limit[samples] & (curve * omega > omega**2)
         misses = np.hypot.reduce(np.where(beyond, 0, omega - curve) @ self.axes.T * moments, axis=1)
@@ -185,9 +193,9 @@ class Estimate:
         return curve[: np.append(0, np.cumsum(np.select([misses < 1, misses < 2], [1, -3], -np.inf))).argmax()]
 
     def _spins(self) -> list[Floats]:
-        """For each chain, what `spins_through` gives for its knots."""
+        """For each chain, what `_spins_through` gives for its knots."""
         links = np.concatenate([np.full(len(chain.knots), chain.link) for chain in self.chains])
-        spins = spins_through(self.spreads, np.concatenate([chain.knots for chain in self.chains]), links)
+        spins = _spins_through(self.spreads, np.concatenate([chain.knots for chain in self.chains]), links)
         ends = np.cumsum([len(chain.knots) for chain in self.chains])
         return np.split(spins, ends[:-1])
 
@@ -208,7 +216,7 @@ class Estimate:
 
     def _gap_rows(self, chain: Chain, spins: Floats) -> Floats:
         links = np.arange(len(chain.knots) - 1)
-        ahead, behind = (np.tile(node_weights(np.array([time])), (len(links), 1)) for time in (0.5, -0.5))
+        ahead, behind = (np.tile(_node_weights(np.array([time])), (len(links), 1)) for time in (0.5, -0.5))
         rows, gaps = _linearised(chain, spins, links, -ahead, behind)
         omega = np.einsum("nm,nmi->ni", ahead, spins[:-1, 0]) + gaps / 2
         slowing = omega * np.hypot.reduce(omega, axis=1, keepdims=True) * chain.link
@@ -224,7 +232,7 @@ def _blend(chain: Chain, times: Floats) -> tuple[np.ndarray, Floats, Floats]:
     place = (times - chain.times[0]) / chain.link
     link = np.minimum(place.astype(int), len(chain.knots) - 2)
     share = place - link
-    return link, (1 - share)[:, None] * node_weights(share), share[:, None] * node_weights(share - 1)
+    return link, (1 - share)[:, None] * _node_weights(share), share[:, None] * _node_weights(share - 1)
 
 
 def _linearised(chain: Chain, spins: Floats, link: np.ndarray, ahead: Floats, behind: Floats) -> tuple[Floats, Floats]:
@@ -271,3 +279,33 @@ def _run_length(residuals: Floats) -> float:
             break
         run += 2 * product / total
     return run
+
+
+def _body_of(spreads: Floats) -> MassProperties:
+    """With these second moments along x, y and z."""
+    return MassProperties.from_tensor(np.diag(spreads.sum() - spreads))
+
+
+def _node_weights(times: Floats) -> Floats:
+    """A row for each time, which interpolates from the nodes."""
+    return chebvander(times, len(_NODES) - 1) @ _TO_CHEBYSHEV
+
+
+def _spins_through(spreads: Floats, knots: Floats, links: Floats) -> Floats:
+    """The spin through each ω, for links of these durations, of shape (knots, 6, nodes, 3).
+
+    Along the second axis are ω itself, then its slopes by the knot's three parts and by the last two second moments.
+    """
+    omega = spin(_body_of(spreads), knots * links[:, None], _NODES).omega
+    count, size = len(knots), 3 * len(_NODES)
+    # Euler's equations are dω₁/dt = c₁ ω₂ ω₃, and so on. The slopes obey their linearised form.
+    moments, unit = spreads.sum() - spreads, np.eye(3)
+    factors = (spreads[_LAST] - spreads[_NEXT]) / moments
+    factor_slopes = (unit[:, _LAST] - unit[:, _NEXT] - factors * (1 - unit))[1:] / moments
+    jacobians = factors[:, None] * (omega[..., _LAST, None] * unit[_NEXT] + omega[..., _NEXT, None] * unit[_LAST])
+    system = np.eye(size) - np.einsum("mn,knij->kminj", _INTEGRALS, jacobians).reshape(count, size, size)
+    by_start = np.broadcast_to(unit[:, None], (count, 3, len(_NODES), 3))
+    by_body = (_INTEGRALS @ (omega[..., _NEXT] * omega[..., _LAST]))[:, None] * factor_slopes[:, None]
+    sources = np.concatenate([by_start, by_body / links[:, None, None, None]], axis=1).reshape(count, 5, size)
+    slopes = np.linalg.solve(system, sources.mT).mT.reshape(count, 5, -1, 3)
+    return np.concatenate([(omega / links[:, None, None])[:, None], slopes], axis=1)

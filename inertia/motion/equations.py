@@ -13,9 +13,10 @@ from inertia.base.arrays import Floats, finite_array
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import ROUNDING
-from inertia.motion.stepping import Rates
+from inertia.motion.jacobi import compose
 from inertia.motion.top import top_of
 
+Rates = Callable[[float, Floats], list[float]]
 Torque = Callable[[float, Floats, Rotation], ArrayLike]
 
 
@@ -148,8 +149,7 @@ def respun(states: Floats, times: Floats, spin: Floats) -> Floats:
 
 def _followed_by(quaternion: Floats) -> Floats:
     """The matrix that takes q to the product q × `quaternion`."""
-    x, y, z, w = quaternion
-    return np.array([[w, z, -y, x], [-z, w, x, y], [y, -x, w, z], [-x, -y, -z, w]])
+    return np.array(compose(np.eye(4), quaternion))
 
 
 def _is_along(vector: Floats, axis: Floats) -> bool:

@@ -59,7 +59,7 @@ def _state(orbit: Orbit, hyperbolic: int, time: Any) -> tuple[Vector, Quaternion
     flat = orbit.flattening * cn
     real, imaginary = sn * real + flat * imaginary, flat * real - sn * imaginary
     real += np.sqrt(real * real + imaginary * imaginary)  # halves the argument, which is within a right angle
-    sine, cosine = half_angle(orbit.turning / math.tau * time, orbit.twist / math.tau * (spans - whole))
+    sine, cosine = _half_angle(orbit.turning / math.tau * time, orbit.twist / math.tau * (spans - whole))
     cosine, sine = cosine * real - sine * imaginary, sine * real + cosine * imaginary
 
     # First the shortest turn from L to c, which is never singular as L stays on c's side; then ψ about L.
@@ -97,6 +97,13 @@ def _in_body(orbit: Orbit, axes: Floats, vector: Any) -> Vector:
     )
 
 
+def steady_turns(states: Floats, speeds: Floats, times: Floats) -> Floats:
+    """The attitudes of motions whose ω never changes. A state is ω and the quaternion at time 0."""
+    sine, cosine = _half_angle(np.outer(speeds / math.tau, times), 0.0)
+    axes = np.nan_to_num(states.T[:3] / speeds)[..., None]  # a body at rest has none
+    return np.stack(compose(states.T[3:, :, None], (*sine * axes, cosine)), axis=-1)
+
+
 @helper
 def compose(p: Any, q: Any) -> Quaternion:
     """The product of two quaternions."""
@@ -109,7 +116,7 @@ def compose(p: Any, q: Any) -> Quaternion:
 
 
 @helper
-def half_angle(turns: Any, extra: Any) -> tuple[Any, Any]:
+def _half_angle(turns: Any, extra: Any) -> tuple[Any, Any]:
     """The sine and cosine of half the angle of `turns` and `extra` turns, of which only the first may be large."""
     whole = np.rint(turns)
     rest = turns - whole + extra
@@ -137,7 +144,7 @@ def _decay(x: Any) -> Any:
 
 @np.errstate(all="ignore")
 def sample(
-    records: Any, axes: Floats, hyperbolic: int, times: Floats, places: Ints, omega: Floats, quaternions: Floats
+    axes: Floats, hyperbolic: int, records: Any, times: Floats, places: Ints, omega: Floats, quaternions: Floats
 ) -> None:
     """Write each record's motion at `times` into `omega` and `quaternions`, starting at its row in `places`.
 
@@ -152,7 +159,7 @@ def sample(
 
 @kernel
 def sample_compiled(
-    records: Any, axes: Floats, hyperbolic: int, times: Floats, places: Ints, omega: Floats, quaternions: Floats
+    axes: Floats, hyperbolic: int, records: Any, times: Floats, places: Ints, omega: Floats, quaternions: Floats
 ) -> None:
     all_rates, all_turns = omega.reshape(-1), quaternions.reshape(-1)  # a known stride lets the loop vectorise
     for index in range(len(records)):

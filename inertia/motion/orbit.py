@@ -112,6 +112,14 @@ def past_separatrix(top: Top, first: Any, last: Any) -> Any:
     return (abs(excess) > 1e-30 * last) * excess  # less is the rounding of those digits
 
 
+def is_hyperbolic(top: Top, w0: Any, w1: Any, w2: Any) -> Any:
+    """Whether k² is over ½. It is the lesser over the greater of 2E·I₂ − L² and L² − 2E·I₀, each times a constant."""
+    lower, upper = top.lower_gap, top.upper_gap
+    first = lower * (top.smallest * (lower + upper) * w0 * w0 + top.middle * upper * w1 * w1)
+    last = upper * (top.largest * (lower + upper) * w2 * w2 + top.middle * lower * w1 * w1)
+    return (2 * first > last) & (2 * last > first)
+
+
 def _split(x: Any) -> tuple[Any, Any]:
     """Two halves whose products are exact (Dekker, Numer. Math. 18 (1971) 224–242)."""
     shifted = (2.0**27 + 1) * x

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.bodies.body import Body, mass_properties
 from inertia.kernels.switch import choose
-from inertia.motion.jacobi import RECORD, compose, half_angle, sample, sample_compiled
+from inertia.motion.jacobi import RECORD, sample, sample_compiled, steady_turns
 from inertia.motion.motion import Motion
-from inertia.motion.orbit import orbit_through, past_separatrix
+from inertia.motion.orbit import is_hyperbolic, orbit_through, past_separatrix
 from inertia.motion.top import Top, top_of
 
 _BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
@@ -74,66 +75,43 @@ def _solve(
 ) -> None:
     """Sort the states by the kind of their motion, and fill in the samples and the periods of each kind at once."""
     columns = states.T.copy() if len(states) > 1 else states[0]  # NumPy is far quicker on numbers than on short arrays
-    # A power of two brings any speed near 1 and changes no digit.
-    scale = 2.0 ** (np.frexp(np.abs(columns[:3]).max(axis=0))[1] - 1)
+    scale = 2.0 ** (np.frexp(np.abs(columns[:3]).max(axis=0))[1] - 1)  # brings any speed near 1, and changes no digit
     principal = top.axes @ (columns[:3] / scale)
-    speed = np.sqrt(np.vecdot(principal, principal, axis=0))
+    speed = np.sqrt(np.add.reduce(principal * principal))
     principal[np.abs(principal) <= top.noise * speed] = 0
     w0, w1, w2 = principal
 
-    lower, upper = top.lower_gap, top.upper_gap
     excess = past_separatrix(top, w0, w2)
-    about_largest = (excess >= 0) & (upper > 0)
-    # These are 2E·I₂ − L² and L² − 2E·I₀, each times a gap, so that k² is the lesser over the greater.
-    first = lower * (top.smallest * (lower + upper) * w0 * w0 + top.middle * upper * w1 * w1)
-    last = upper * (top.largest * (lower + upper) * w2 * w2 + top.middle * lower * w1 * w1)
-    hyperbolic = (2 * first > last) & (2 * last > first)
-    circling = (np.where(about_largest, w2, w0) != 0) & (lower + upper > 0)
-    kinds = circling * (1 + about_largest + 2 * hyperbolic)
+    about_largest = (excess >= 0) & (top.upper_gap > 0)
+    circling = (np.where(about_largest, w2, w0) != 0) & (top.lower_gap + top.upper_gap > 0)
+    kinds = np.where(circling, about_largest + 2 * is_hyperbolic(top, w0, w1, w2), -1).ravel()
 
     periods[:] = math.inf
-    for kind in set(kinds.ravel().tolist()) - {0}:
-        rows = (kinds.ravel() == kind).nonzero()[0]
-        some = rows if columns.ndim > 1 else ...
-        is_hyperbolic, is_about_largest = divmod(kind - 1, 2)
-        frame = _FRAMES[is_about_largest]
+    for kind in set(kinds.tolist()) - {-1}:
+        rows = (kinds == kind).nonzero()[0]
+        some = (..., rows) if len(states) > 1 else ()
+        frame, hyperbolic = _FRAMES[kind % 2], kind // 2
         orbit, (periods[rows, 0], periods[rows, 1], periods[rows, 2]) = orbit_through(
-            top,
-            frame @ principal[:, some],
-            excess[some][()],
-            scale[some][()],
-            about_largest=is_about_largest,
-            hyperbolic=is_hyperbolic,
+            top, frame @ principal[some], excess[some], scale[some], about_largest=kind % 2, hyperbolic=hyperbolic
         )
-        records = np.array([*orbit, *columns[3:, some]]).T.ravel().view(RECORD)
-        _sample_in_blocks(loop, records, (frame @ top.axes).ravel(), is_hyperbolic, times, rows, omega, turns)
+        records = np.array([*orbit, *columns[3:][some]]).T.ravel().view(RECORD)
+        _sample_in_blocks(partial(loop, (frame @ top.axes).ravel(), hyperbolic), records, times, rows, omega, turns)
 
     # ω stays as it is where it has no axis to circle, or lies on that axis.
-    steady = ~circling | ((w1 == 0) & ((w0 == 0) | (w2 == 0)))
-    if steady.any():
-        rows = np.flatnonzero(steady)
-        rates, speeds = states[rows, None, :3], np.reshape(speed * scale, (-1, 1))[rows]
+    rows = (~circling | ((w1 == 0) & ((w0 == 0) | (w2 == 0)))).ravel().nonzero()[0]
+    if len(rows):
         periods[:, 1] = np.where(circling, periods[:, 1], math.tau / (speed * scale))
-        sine, cosine = half_angle(speeds / math.tau * times, 0.0)
-        axis = np.nan_to_num(rates.T[:, 0, :, None] / speeds)
-        omega[rows], turns[rows] = rates, np.stack(compose(states.T[3:, rows, None], (*sine * axis, cosine)), axis=-1)
+        omega[rows] = states[rows, None, :3]
+        turns[rows] = steady_turns(states[rows], np.ravel(speed * scale)[rows], times)
 
 
 def _sample_in_blocks(
-    loop: Callable[..., None],
-    records: Any,
-    axes: Floats,
-    hyperbolic: int,
-    times: Floats,
-    rows: Ints,
-    omega: Floats,
-    turns: Floats,
+    loop: Callable[..., None], records: Any, times: Floats, rows: Ints, omega: Floats, turns: Floats
 ) -> None:
-    outputs = omega.reshape(-1, 3), turns.reshape(-1, 4)
-
     def sample_some(some: slice) -> None:
         def sample_run(run: slice) -> None:
-            loop(records[some], axes, hyperbolic, times[run], rows[some] * len(times) + run.start, *outputs)
+            places = rows[some] * len(times) + run.start
+            loop(records[some], times[run], places, omega.reshape(-1, 3), turns.reshape(-1, 4))
 
         map_blocks(sample_run, len(times), _BLOCK)
 

@@ -66,7 +66,7 @@ def _new_top(body: MassProperties) -> Top:
             gaps[1] = decimal.Decimal(0)
         slope = (exact[0] * gaps[0] / (exact[2] * gaps[1])).sqrt() if gaps[1] else decimal.Decimal(0)
         rest = slope - decimal.Decimal(float(slope))
-    return Top(*moments, *map(float, (*gaps, slope, rest)), noise, axes)  # type: ignore[call-arg, arg-type]
+    return Top(*moments, *map(float, (*gaps, slope, rest)), noise, axes)  # type: ignore[call-arg]
 
 
 def held_at(body: MassProperties, pivot: Floats | None) -> MassProperties:

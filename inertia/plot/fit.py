@@ -12,9 +12,8 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Table, as_html
 from inertia.formats.files import StrPath, writing
 from inertia.gyroscope.flight import Flight, listed_times
-from inertia.gyroscope.model import with_error
 from inertia.gyroscope.recording import Recording
-from inertia.gyroscope.result import SpinFit
+from inertia.gyroscope.result import SpinFit, with_error
 from inertia.motion.motion import Motion
 from inertia.plot.page import figure_html, page_file, page_kind
 from inertia.plot.polhodes import plot_polhodes

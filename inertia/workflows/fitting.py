@@ -11,8 +11,7 @@ from inertia.base.results import Result, Table, matrix, number, plain
 from inertia.base.units import METRES_PER_UNIT, Units, unit_size
 from inertia.bodies.composite import MassProperties
 from inertia.gyroscope.fit import fit_spin
-from inertia.gyroscope.model import ModelComparison
-from inertia.gyroscope.result import SpinFit
+from inertia.gyroscope.result import ModelComparison, SpinFit
 from inertia.workflows.load import read_body
 from inertia.workflows.options import LoadOptions
 from inertia.workflows.recordings import load_recording
