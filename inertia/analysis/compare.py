@@ -66,11 +66,11 @@ class Comparison(Result):
 
     def tables(self) -> list[Table]:
         properties, found = self.mass_properties, self.pca
-        area, moment = (
-            f" [{label}]" if label else ""
-            for label in (properties.units.label(length=2), properties.units.label(mass=1, length=2))
+        sides = (
+            "",
+            properties.units.heading(f"PCA of the {self.pca_of}", length=2),
+            properties.units.heading("inertia about the centre of mass", mass=1, length=2),
         )
-        sides = ("", f"PCA of the {self.pca_of}{area}", f"inertia about the centre of mass{moment}")
         rows = [("matrix C, I", matrix(found.covariance), matrix(properties.tensor)), ("", "", "")]
         variances, shares, moments = map(
             without_rounding, (found.variances, found.variance_ratio, properties.principal_moments)

@@ -113,6 +113,10 @@ class Units:
         above = "·".join(name + powers[power] for name, power in (("kg", mass), ("m", length)) if power)
         return above + (f"/s{powers[-time]}" if time else "")
 
+    def heading(self, name: str, **powers: int) -> str:
+        """The name with its unit, as in "tensor [kg·m²]", or alone where the unit is not known."""
+        return f"{name} [{unit}]" if (unit := self.label(**powers)) else name
+
     def require_si(self, purpose: str) -> None:
         """Refuse, naming the option to give, unless the numbers are SI or were given in code."""
         remedies = []

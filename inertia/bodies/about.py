@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -62,17 +62,15 @@ class About(Result):
         return super().as_dict() | {"parts": working_as_dicts(self.parts, self.point)}
 
     def tables(self) -> list[Table]:
-        label, axes = self.body.units.label, self._centred.section("axes")
-        unit, noise = label(mass=1, length=2), 1e-13 * self._centred.radii_of_gyration[2]
-        tensor = self.tensor
-        tensor[np.abs(tensor) < 1e-15 * tensor.max()] = 0
+        units, axes = self.body.units, self._centred.section("axes")
+        place = partial(vector, unit=units.label(length=1), noise=1e-13 * self._centred.radii_of_gyration[2])
         rows = [
-            ("centre of mass, from it", vector(self.body.center_of_mass - self.point, label(length=1), noise)),
+            ("centre of mass, from it", place(self.body.center_of_mass - self.point)),
             ("symmetry", self.symmetry),
-            (f"tensor [{unit}]" if unit else "tensor", matrix(tensor)),
+            (units.heading("tensor", mass=1, length=2), matrix(self.tensor)),
         ]
         return [
-            Table(f"About the point {vector(self.point, label(length=1), noise)}", rows=rows),
+            Table(f"About the point {place(self.point)}", rows=rows),
             Table("Principal axes through that point", axes.header, axes.rows, key="axes"),
             working(self.body, self.parts, self._may_overlap, self.point),
         ]
@@ -97,10 +95,8 @@ def working(body: RawProperties, parts: tuple[Part, ...], pieces: tuple[Part, ..
     floors = np.array([rounding(part) for part in parts])
     rows = [row(part.name, part.mass, part.center_of_mass, tensors[i], floors[i]) for i, part in enumerate(parts)]
     rows.append(row("total", body.mass, body.center_of_mass, tensors.sum(axis=0), floors.sum(axis=0)))
-    inertia_unit = body.units.label(mass=1, length=2)
-    units = ("", body.units.label(mass=1), body.units.label(length=1), inertia_unit, inertia_unit)
-    names = ("part", "mass", "centre", "own tensor", "parallel-axis term")
-    header = [f"{name} [{unit}]" if unit else name for name, unit in zip(names, units, strict=True)]
+    header = ["part", body.units.heading("mass", mass=1), body.units.heading("centre", length=1)]
+    header += [body.units.heading(name, mass=1, length=2) for name in ("own tensor", "parallel-axis term")]
     place = "the centre of mass" if about is None else vector(point, noise=noise)
     note = f"The two totals add up to the tensor about {place}." + _overlap_note(pieces, body.units)
     return Table("Parts", header, rows, note, key="parts")
@@ -122,7 +118,7 @@ def _overlap_note(pieces: tuple[Part, ...], units: Units) -> str:
         return " Where solid parts overlap, both count."
     unit = units.label(length=3)
     named = [
-        f"{one} and {other} share a volume of about {f'{volume:.2g} {unit}'.strip()}" for one, other, volume in found
+        f"{one} and {other} share a volume of about {number(volume, unit, digits=2)}" for one, other, volume in found
     ]
     listed = "; ".join(named[:MOST_OVERLAPS]) + ("; …" if len(named) > MOST_OVERLAPS else "")
     return f" Parts overlap, and both count there: {listed}. To count it once, join them with |." if found else ""

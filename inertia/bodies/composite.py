@@ -223,8 +223,7 @@ class Shape(MassProperties):
                 f"a {type(body).__name__} cannot be a part; give a shape, a Mesh, PointMasses or MassProperties"
             )
         filling = fill(*trimesh_surface(body))
-        total = RawProperties.from_moments(filling.moments, filling.units)
-        return Shape(total, [Part.of_mesh(total, filling, np.eye(4))])
+        return Shape(filling.total, [Part.of_mesh(filling.total, filling, np.eye(4))])
 
     @staticmethod
     def sum_of(*bodies: object) -> "Shape":

@@ -16,7 +16,7 @@ from inertia.bodies.grading import DensityFunction, Graded, graded_mesh
 from inertia.geometry.surface import Surface
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles
-from inertia.mass.moments import Moments
+from inertia.mass.properties import RawProperties
 from inertia.solids.matter import Matter
 from inertia.solids.repair import Repair
 from inertia.solids.shell import shell_of
@@ -41,9 +41,8 @@ class Filling:
     given: Triangles
     model: str
     matter: Matter
-    moments: Moments
+    total: RawProperties
     repairs: tuple[Repair, ...]
-    units: Units
     scale: float
     weighed_by: Literal["mass", "density"] | None
     material: str
@@ -104,10 +103,10 @@ def fill(
     weighed_by: Literal["mass", "density"] | None = None
     if density is not None or mass is not None:
         known, weighed_by = known.weighed(), "density" if mass is None else "mass"
+    total, material = RawProperties.from_moments(moments, known), _material(density)
     return Filling(
-        given, model, matter, moments, tuple(repairs), known, metres or 1.0, weighed_by, _material(density), grading,
-        surface.notes,
-    )  # fmt: skip
+        given, model, matter, total, tuple(repairs), metres or 1.0, weighed_by, material, grading, surface.notes
+    )
 
 
 def _pieces_by_density(

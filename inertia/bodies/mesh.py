@@ -67,7 +67,7 @@ class Mesh(MassProperties):
         else:
             surface = Surface(real_array(vertices, "vertices"), real_array(faces, "faces"))
             filling = fill(surface, units=units, density=density, mass=mass, model=model)
-        super().__init__(RawProperties.from_moments(filling.moments, filling.units), filling.notes, filling.scale)
+        super().__init__(filling.total, filling.notes, filling.scale)
         # Moving a mesh changes only its pose. Its coordinates are moved when they are asked for.
         self._filling, self._pose = filling, np.eye(4)
 
@@ -221,4 +221,4 @@ def _moved_layer(layer: Layer, pose: Floats) -> Layer:
     vertices, faces = map(np.ascontiguousarray, Triangles.placed(layer, pose))
     axes = layer.extent.axes @ turn.T * np.sign(np.linalg.det(turn))  # they stay right-handed
     extent = replace(layer.extent, center=turn @ layer.extent.center + shift, axes=axes)
-    return replace(layer, vertices=vertices, faces=faces, extent=extent, moments=layer.moments.placed(turn.T, shift))
+    return replace(layer, vertices=vertices, faces=faces, extent=extent, moments=layer.moments.moved(pose))

@@ -7,21 +7,19 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.base.arrays import Floats, positive_number, real_rows
+from inertia.base.arrays import Floats, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.results import Table, counted
 from inertia.base.units import Units, parse_units
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.geometries import Points
 from inertia.bodies.parts import Part
-from inertia.bodies.point_rows import ArrayRows, PointRows, Value
+from inertia.bodies.point_rows import ArrayRows, StreamedRows, Value
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import RawProperties
 from inertia.mass.rigid import moved_points
 
-# Arrays with more rows than this are read in place, since copying them would cost more than summing them.
-COPY_LIMIT = 1_000_000
 MOST_ROWS = 100  # in the working; more points are shown as one body
 IN_PLANE = 1e-14  # of the size: a motion that lifts points by less keeps them in z = 0, and the rest is rounding
 
@@ -50,10 +48,14 @@ class PointMasses(MassProperties):
     json_attributes: ClassVar[tuple[str, ...]] = (*MassProperties.json_attributes, "description", "notes")
 
     def __init__(
-        self, positions: ArrayLike | PointRows, masses: ArrayLike | None = None, *, units: str | Scaling | None = None
+        self,
+        positions: ArrayLike | StreamedRows,
+        masses: ArrayLike | None = None,
+        *,
+        units: str | Scaling | None = None,
     ) -> None:
         known, metres, kilograms, total_mass, notes = _scaling(units, weighed=masses is not None)
-        self._rows = positions if isinstance(positions, PointRows) else _array_rows(positions, masses)
+        self._rows = positions if isinstance(positions, StreamedRows) else ArrayRows(positions, masses)
         # A file or a cluster is read once, so the tensor that `compare` may ask for is summed on the way.
         shapes, parts, self._inertias = zip(*self._rows.map(partial(_sum_chunk, not self._rows.in_memory)), strict=True)
         moments = Moments.merge(parts)
@@ -70,7 +72,7 @@ class PointMasses(MassProperties):
     @classmethod
     def from_table(
         cls,
-        positions: ArrayLike | PointRows,
+        positions: ArrayLike | StreamedRows,
         masses: ArrayLike | None,
         *,
         metres_per_unit: float | None,
@@ -82,7 +84,7 @@ class PointMasses(MassProperties):
 
         `notes` are taken after the rows have been read.
         """
-        has_masses = positions.weighed if isinstance(positions, PointRows) else masses is not None
+        has_masses = positions.weighed if isinstance(positions, StreamedRows) else masses is not None
         weighed = total_mass is not None or (has_masses and kilograms_per_unit is not None)
         known = Units("m" if metres_per_unit else "unknown", "kg" if weighed else "unknown")
         if total_mass is not None and not metres_per_unit and not kilograms_per_unit:
@@ -128,8 +130,7 @@ class PointMasses(MassProperties):
     def position_moments(self) -> Moments:
         """The moments of the `positions`, each with a weight of 1."""
         parts = self._rows.map(lambda positions, _, __: point_moments(positions, None))
-        moments = Moments.merge(parts).scaled(length=self.scale)
-        return moments.placed(self._pose[:3, :3].T, self._pose[:3, 3])
+        return Moments.merge(parts).scaled(length=self.scale).moved(self._pose)
 
     def _moved(self, motion: Floats) -> Self:
         tilt, lift = np.abs(motion[2, :2]).max(), abs(motion[2, 3])
@@ -177,13 +178,6 @@ def _scaling(units: str | Scaling | None, *, weighed: bool) -> Scaling:
     if metres and weighed:
         return Scaling(Units("m", "kg"), metres, kilograms or 1.0)
     return Scaling(Units("m" if metres else "given"), metres or 1.0, 1.0)
-
-
-def _array_rows(positions: Any, masses: Any) -> ArrayRows:
-    points, weights = real_rows(positions, "positions"), None if masses is None else real_rows(masses, "masses")
-    if points.size <= 3 * COPY_LIMIT:
-        points, weights = points.copy(), None if weights is None else weights.copy()
-    return ArrayRows(points, weights)
 
 
 def _sum_chunk(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from inertia.bodies.mesh import Mesh
+from inertia.geometry.topology import ring_bands
 
 
 def t_handle(*, tilted: bool = False) -> Mesh:
@@ -15,10 +16,7 @@ def t_handle(*, tilted: bool = False) -> Mesh:
     """
     outline = np.array([[-6, -48], [6, -48], [6, 0], [50, 0], [50, 12], [-50, 12], [-50, 0], [-6, 0]])
     top = np.array([[0, 1, 2], [0, 2, 7], [2, 3, 4], [2, 4, 5], [2, 5, 7], [5, 6, 7]])
-    here = np.arange(8)
-    after = (here + 1) % 8
-    walls = [np.column_stack([here, after, after + 8]), np.column_stack([here, after + 8, here + 8])]
     vertices = np.vstack([np.column_stack([outline, np.full(8, z)]) for z in (-6.0, 6.0)])
     if tilted:
         vertices = vertices @ np.array([[14, -5, 2], [5, 10, -10], [2, 10, 11]]).T / 15
-    return Mesh(vertices, np.vstack([top[:, ::-1], top + 8, *walls]), units="mm", density="steel")
+    return Mesh(vertices, np.vstack([top[:, ::-1], top + 8, ring_bands(16, 8)]), units="mm", density="steel")

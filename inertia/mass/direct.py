@@ -36,13 +36,14 @@ class DirectSums:
     @classmethod
     def merge(cls, parts: Sequence["DirectSums"], origin: Floats) -> "DirectSums":
         """The sum of the parts about `origin`, by the parallel-axis theorem."""
-        rows = []
+        mass, first, tensor = 0.0, np.zeros(3), np.zeros((3, 3))
         for part in parts:
             shift = part.origin - origin
             cross = np.outer(shift, part.first + part.mass * shift / 2)
-            tensor = part.tensor + tensor_of(cross + cross.T)
-            rows.append((part.mass, *(part.first + part.mass * shift), *tensor[0], *tensor[1, 1:], tensor[2, 2]))
-        return cls.from_rows(origin, rows)
+            mass += part.mass
+            first += part.first + part.mass * shift
+            tensor += part.tensor + tensor_of(cross + cross.T)
+        return cls(origin, mass, first, tensor)
 
     def scaled(self, *, weight: float = 1.0, length: float = 1.0) -> "DirectSums":
         first, tensor = self.first * (weight * length), self.tensor * (weight * length**2)

@@ -53,6 +53,10 @@ class Moments:
         """These sums, taken along the rows of `axes` from `origin`, in the outer coordinates."""
         return Moments(self.weight, origin + self.anchor @ axes, self.first @ axes, axes.T @ self.second @ axes)
 
+    def moved(self, motion: Floats) -> "Moments":
+        """After the rigid motion with this 4 × 4 matrix."""
+        return self.placed(motion[:3, :3].T, motion[:3, 3])
+
     @classmethod
     def merge(cls, parts: Sequence["Moments"]) -> "Moments":
         """The sums of all the parts, about their joint mean. Weights may be negative."""

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -202,13 +202,12 @@ class RawProperties(Result):
         ]
 
     def tables(self) -> list[Table]:
-        unit = self.units.label(mass=1, length=2)
-        unit = f" [{unit}]" if unit else ""
+        heading = partial(self.units.heading, mass=1, length=2)
         moments = without_rounding(self.principal_moments)
         axes = zip(axis_labels(self.ties), map(number, moments), map(direction, self.principal_axes), strict=True)
         return [
-            Table("Mass properties", rows=[*self.summary_rows(), (f"tensor{unit}", matrix(self.tensor))]),
-            Table("Principal axes", ("axis", f"moment{unit}", "direction"), list(axes), key="axes"),
+            Table("Mass properties", rows=[*self.summary_rows(), (heading("tensor"), matrix(self.tensor))]),
+            Table("Principal axes", ("axis", heading("moment"), "direction"), list(axes), key="axes"),
         ]
 
 

@@ -52,7 +52,7 @@ def uniform_pieces(part: Part) -> list[Part]:
             cells = _merged_shells(layer)
             moments, correction = enclosed_moments(cells.corners), regions.miscount(cells.corners)
             moments = Moments.merge([moments, correction]) if correction else moments
-        moments = moments.scaled(weight=layer.density).placed(part.pose[:3, :3].T, part.pose[:3, 3])
+        moments = moments.scaled(weight=layer.density).moved(part.pose)
         own = Polytope(cells.compact, sampled=bool(correction))
         piece: Part | None = replace(
             part, body=RawProperties.from_moments(moments, part.body.units), geometry=own, density=layer.density

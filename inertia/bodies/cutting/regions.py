@@ -327,7 +327,7 @@ def measured(
     if cutter.tangled and not cutter.flat and (correction := miscount(corners)):
         best = Moments.merge([best, correction])
     own = best.scaled(weight=unit, length=cutter.size).placed(np.eye(3), cutter.center)
-    return own.placed(pose[:3, :3].T, pose[:3, 3]), min(error, 1.0)
+    return own.moved(pose), min(error, 1.0)
 
 
 def rough_volume(region: Region) -> float:
