@@ -226,7 +226,7 @@ class Motion(Result):
         return rows
 
     def _range(self, series: Floats, unit: str) -> str:
-        low, high = series.min(), series.max()
+        low, high = float(series.min()), float(series.max())
         if math.isclose(low, high, rel_tol=1e-7):
             return number(high, unit)
         in_order, slack = series.ravel()[np.argsort(self.times.ravel())], 1e-6 * (high - low)
