@@ -23,7 +23,7 @@ from inertia.mass.properties import axis_labels, without_rounding
 from inertia.mass.tensors import tensor_of
 
 AGREEMENT = 1e-11  # the two matrices may differ by this share: what rounding can do to a sum of millions of terms
-RESOLVED = 100  # an axis is compared by itself where its gap to the next is this many times that difference
+RESOLVED_GAP = 100  # an axis is compared by itself where its gap to the next is this many times that difference
 SAME_DIRECTION = 1e-5  # radians. PCA of the positions owes nothing to rounding, and float32 turns axes by less.
 
 
@@ -132,7 +132,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     )
     rounding = AGREEMENT * max(1.0, sums.cancellation / 100)
     tolerance, spreads = rounding + error, properties.principal_second_moments
-    floor = RESOLVED * rounding + min(RESOLVED * residual, error)
+    floor = RESOLVED_GAP * rounding + min(RESOLVED_GAP * residual, error)
     pca_ties, ties = ties_of(found.variances, floor), ties_of(spreads, floor)
 
     angles, allowed = np.zeros((2, 3))

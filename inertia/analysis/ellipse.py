@@ -11,7 +11,7 @@ from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, number
 
-CENTER = (0.5, 0.5)
+ELLIPSE_CENTER = (0.5, 0.5)
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -45,7 +45,11 @@ class EllipseExample(Result):
             ("PCA: variance along", self.pca.variances[0], self.exact_variances[0]),
             ("PCA: variance across", self.pca.variances[1], self.exact_variances[1]),
             ("least squares: slope", self.least_squares.slope, self.exact_slope),
-            ("least squares: intercept", self.least_squares.intercept, CENTER[1] - self.exact_slope * CENTER[0]),
+            (
+                "least squares: intercept",
+                self.least_squares.intercept,
+                ELLIPSE_CENTER[1] - self.exact_slope * ELLIPSE_CENTER[0],
+            ),
         ]
         rows = [(name, number(found, digits=4), number(exact, digits=4)) for name, found, exact in values]
         why = (
@@ -78,6 +82,6 @@ def ellipse_example(
     else:
         areas, angles = np.random.default_rng(seed).random((2, count)) * [[1], [2 * math.pi]]
     offsets = np.sqrt(areas) * (long * np.cos(angles) + 1j * short * np.sin(angles)) * np.exp(1j * tilt)
-    points = np.column_stack([offsets.real, offsets.imag]) + CENTER
+    points = np.column_stack([offsets.real, offsets.imag]) + ELLIPSE_CENTER
     fits = pca(points, ddof=0), fit_line(points), fit_line(points, "vertical")
     return EllipseExample(points, (long, short), tilt, *fits)

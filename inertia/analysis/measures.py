@@ -13,7 +13,7 @@ from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.triangles import Triangles
 
-BLOCK = 1 << 15
+REACH_BLOCK = 1 << 15
 MOST_READ_TWICE = 250_000  # rows of a table that is not held in memory; more would double the time of `analyze`
 
 
@@ -68,7 +68,7 @@ def _ends(points: Floats, axes: Floats) -> list[Floats]:
         heights = axes @ points[rows].T
         return np.array([heights.min(axis=1), heights.max(axis=1)])
 
-    return map_blocks(of_block, len(points), BLOCK)
+    return map_blocks(of_block, len(points), REACH_BLOCK)
 
 
 def _extents(ends: list[Floats]) -> Floats:

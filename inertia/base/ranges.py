@@ -4,7 +4,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 
-AT_ONCE = 1 << 15  # steps; more would leave the processor's cache
+STEPS_AT_ONCE = 1 << 15  # steps; more would leave the processor's cache
 
 
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
@@ -14,6 +14,6 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return outer, np.arange(len(outer)) + (stops - np.cumsum(lengths))[outer]
 
 
-def portions(lengths: Ints | Floats, at_once: int = AT_ONCE) -> list[Ints]:
+def portions(lengths: Ints | Floats, at_once: int = STEPS_AT_ONCE) -> list[Ints]:
     """The outer loop's indices, split so that the inner loops of each portion take little memory together."""
     return np.split(np.arange(len(lengths)), np.flatnonzero(np.diff(np.cumsum(lengths) // at_once)) + 1)

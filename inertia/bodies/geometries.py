@@ -10,7 +10,7 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import enclosed_moments, extent_of, integrate_inertia
 from inertia.geometry.triangles import Triangles, join, owners
-from inertia.mass.cubature import NODES, Boxes, Rule, gauss
+from inertia.mass.cubature import NODES_PER_AXIS, Boxes, Rule, gauss
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.solids.matter import Matter
 
@@ -197,5 +197,5 @@ def _across(corners: Floats, cube: Ints, a: Floats, b: Floats) -> list[Floats]:
 
 def _boxes(count: int, dimension: int) -> Boxes:
     """Over triangles, and along a third axis. A few large ones are divided, so that no narrow feature is missed."""
-    nodes = (4, 4, NODES)[:dimension] if count > MANY_TRIANGLES else ()
+    nodes = (4, 4, NODES_PER_AXIS)[:dimension] if count > MANY_TRIANGLES else ()
     return Boxes.filling(count, (4 if count < 4 else 2 if count < 50 else 1,) * dimension, nodes)

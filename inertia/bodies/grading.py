@@ -14,14 +14,14 @@ from inertia.base.results import vector
 from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, MeshSolid
 from inertia.geometry.rays import COARSE, cast_rays
 from inertia.geometry.triangles import Triangles
-from inertia.mass.cubature import refined
+from inertia.mass.cubature import refined_boxes
 from inertia.mass.direct import point_inertia
 from inertia.mass.moments import Moments
 from inertia.solids.matter import Matter
 
 DensityFunction = Callable[[Floats, Floats, Floats], ArrayLike]
 
-ACCURACY = 3e-4  # a density whose integrals settle no further is refused
+ACCURACY = 3e-4  # a cut or a varying density whose mass or moments may be further off is refused
 DEGREE = 8  # up to which a grading's points have the body's moments
 ROUNDED_ZERO = 1e-9  # of the largest density: one that should be 0 on the boundary may be this far below
 MOST_TRIANGLES = 200_000
@@ -71,7 +71,7 @@ def graded(
     def integrand(*grid: Any) -> Floats:
         return _powers(*nodes(*grid))
 
-    boxes, sums, error = refined(interior.boxes, integrand)
+    boxes, sums, error = refined_boxes(interior.boxes, integrand)
     added = []
     if extra and len(extra[0]):
         points, measures = extra

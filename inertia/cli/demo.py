@@ -9,8 +9,8 @@ import typer
 from inertia.base.results import Table, as_text, counted
 from inertia.cli.options import Force
 
-RATE = 10.0  # rad/s
-NUDGE = 0.03
+DEMO_RATE = 10.0  # rad/s
+DEMO_NUDGE = 0.03
 
 
 def demo(
@@ -27,8 +27,8 @@ def demo(
     from inertia.plot.style import save_figure
 
     body = t_handle(tilted=True)
-    comparison, verdicts = compare(body), stability(body, RATE)
-    omegas = [nudged_omega(body, axis, RATE, NUDGE) for axis in range(3)]
+    comparison, verdicts = compare(body), stability(body, DEMO_RATE)
+    omegas = [nudged_omega(body, axis, DEMO_RATE, DEMO_NUDGE) for axis in range(3)]
     times = default_times(body, omegas[1])
     motions = [spin(body, omega, times) for omega in omegas]
     save_figure(overview_figure(comparison, verdicts, motions), output, overwrite=force)
@@ -36,6 +36,6 @@ def demo(
         (axis.axis, counted(np.size(np.asarray(motion.flip_times)), "flip"))
         for axis, motion in zip(verdicts, motions, strict=True)
     ]
-    spins = Table(f"Spun for {times[-1]:.1f} s about each axis, with a nudge of {NUDGE:.0%}", rows=flips)
+    spins = Table(f"Spun for {times[-1]:.1f} s about each axis, with a nudge of {DEMO_NUDGE:.0%}", rows=flips)
     typer.echo(as_text([Table("A steel T-handle"), *comparison.tables(), *verdicts.tables(), spins]))
     typer.echo(f"\nSaved {output}")

@@ -19,7 +19,7 @@ from inertia.formats.side_files import side_files
 
 StrPath = str | os.PathLike[str]
 
-_HEADER_BYTES = 1 << 20
+_INSPECTED_BYTES = 1 << 20
 
 
 class NameTaken(Exception):
@@ -42,7 +42,7 @@ class Kind:
 
         def has_header(path: Path) -> bool:
             with path.open("rb") as file:
-                return re.match(header.encode(), file.read(_HEADER_BYTES)) is not None
+                return re.match(header.encode(), file.read(_INSPECTED_BYTES)) is not None
 
         return cls(name, has_header, suffixes=suffixes)
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from inertia.base.errors import InertiaError
 
+BLOCK_BYTES = 1 << 20  # of text that one thread scans at a time
+
 
 def refuse_impostors(path: Path) -> None:
     """Refuse what a failed download or checkout leaves under a file's name."""

@@ -11,7 +11,7 @@ from inertia.base.threads import map_blocks
 from inertia.geometry.crossings import cast, hit_order, survey_terms, tally
 from inertia.geometry.integrals import TRIANGLE_BLOCK, Extent, block_sums, vector_areas
 from inertia.geometry.topology import Mask, grouped
-from inertia.kernels.rays import LARGE, ROW, Crossings, cast_compiled, hit_order_compiled, tally_compiled
+from inertia.kernels.rays import MANY_HITS, ROW, Crossings, cast_compiled, hit_order_compiled, tally_compiled
 from inertia.kernels.switch import choose
 from inertia.kernels.tiles import dot, normal_of
 
@@ -20,7 +20,7 @@ from inertia.kernels.tiles import dot, normal_of
 COARSE = 2 * 128**2
 FINE = 2 * 700**2
 
-FAR = 1.5  # of the body's size: a face further than this from its centre is a stray
+STRAY_DISTANCE = 1.5  # of the body's size: a face further than this from its centre is a stray
 PARALLEL = 0.95  # the least cosine between faces that lie on each other
 MAX_STRETCH = 1e7  # of a thin body; more would make rounding look like thickness
 OFF_CENTER = (0.3183, 0.5772, 0)  # of the spacing, so that no ray meets a centre of symmetry
@@ -29,8 +29,8 @@ VISITS_PER_HIT, VISITS_PER_FACE = 400, 100  # bound the rows scanned, as slivers
 MAX_REACH = 2**30  # rows and columns, so that a ray's number fits in 64 bits
 
 # No edge or face of a part that is square to its principal axes lines up with this frame.
-TILT = np.linalg.qr([[0.8321, 0.3719, 0.4137], [-0.2903, 0.9151, -0.6173], [-0.4729, 0.1567, 0.6691]])[0]
-TILT *= np.sign(np.linalg.det(TILT))
+RAY_TILT = np.linalg.qr([[0.8321, 0.3719, 0.4137], [-0.2903, 0.9151, -0.6173], [-0.4729, 0.1567, 0.6691]])[0]
+RAY_TILT *= np.sign(np.linalg.det(RAY_TILT))
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +137,7 @@ class Cast:
         along = normal_of((0, 0, 0), across, up)
         cell = 1 / dot(along, away)
         stride = cell * math.hypot(*along)  # the length of a depth of 1
-        loop = choose(tally, tally_compiled, len(depth), LARGE)
+        loop = choose(tally, tally_compiled, len(depth), MANY_HITS)
         inside, excess, sheets = loop(self.order, depth, step, touching / stride)
         return inside * cell, excess * cell, sheets
 
@@ -150,8 +150,10 @@ def cast_rays(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) -> 
 def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) -> Cast:
     """The body is stretched to equal spreads first, which changes no winding number."""
     spreads = np.maximum(extent.spreads, extent.spreads[0] / MAX_STRETCH)
-    view = np.vstack([TILT @ (extent.axes / spreads[:, None]), extent.center])
-    surveys = block_sums(survey_terms, vertices, faces, extent.center, np.append(view[:2], FAR * extent.size))
+    view = np.vstack([RAY_TILT @ (extent.axes / spreads[:, None]), extent.center])
+    surveys = block_sums(
+        survey_terms, vertices, faces, extent.center, np.append(view[:2], STRAY_DISTANCE * extent.size)
+    )
     areas, heights, reaches, strays = surveys.T[:4].tolist()
     spacing = max(
         math.sqrt(sum(areas) / hit_count),
@@ -159,8 +161,8 @@ def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) 
         math.sqrt(max(reaches)) / MAX_REACH,
     )
     view[:2] /= spacing
-    view[3] += (OFF_CENTER @ TILT * (spacing * spreads)) @ extent.axes
-    caster = choose(cast, cast_compiled, hit_count + 2 * (sum(heights) / spacing + len(faces)), LARGE)
+    view[3] += (OFF_CENTER @ RAY_TILT * (spacing * spreads)) @ extent.axes
+    caster = choose(cast, cast_compiled, hit_count + 2 * (sum(heights) / spacing + len(faces)), MANY_HITS)
 
     def cast_block(rows: slice) -> Crossings:
         room = int(SPARE_ROOM * areas[rows.start // TRIANGLE_BLOCK] / spacing**2) + 1024
@@ -170,5 +172,5 @@ def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) 
 
     blocks = map_blocks(cast_block, len(faces), TRIANGLE_BLOCK)
     ray, depth, face, step = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
-    order = choose(hit_order, hit_order_compiled, len(ray), LARGE)(ray, depth)
+    order = choose(hit_order, hit_order_compiled, len(ray), MANY_HITS)(ray, depth)
     return Cast(view, (ray, depth, face, step), order, any(strays))

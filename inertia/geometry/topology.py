@@ -26,7 +26,7 @@ def is_closed(vertices: Floats, faces: Ints) -> bool:
 def label_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
     """A label for each row, the same for equal rows, and the first row that has each label."""
     keys = np.ascontiguousarray(rows, float if rows.dtype.kind == "f" else np.int64).view(np.uint64)
-    return choose(hashing.number_rows, hashing.number_rows_compiled, keys.size, hashing.LARGE)(keys)
+    return choose(hashing.number_rows, hashing.number_rows_compiled, keys.size, hashing.MANY_LABELS)(keys)
 
 
 def grouped(labels: Ints) -> Ints:

@@ -14,7 +14,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.gyroscope.recording import Recording, runs_of
 
 # Lengths of time are angles turned, in radians.
-_STEP = 1.0  # over which each impulse is taken
+_IMPULSE_STEP = 1.0  # over which each impulse is taken
 _WINDOWS = (5.0, 10.0, 20.0)  # in which a tensor is sought
 _SHORTEST = 5.0  # flight
 FEWEST = 12  # samples in a flight
@@ -83,9 +83,9 @@ class Balance:
         totals = self.momenta.copy()
         totals[1:] += np.cumsum((torques[1:] + torques[:-1]) * np.diff(recording.times)[:, None, None] / 2, axis=0)
         # A step ends early at a clipped sample or a gap in the log, across which the integral is not known.
-        blind = recording.clipped | np.append(recording.clipped[1:] | (np.diff(turned) > 1.5 * _STEP), True)
+        blind = recording.clipped | np.append(recording.clipped[1:] | (np.diff(turned) > 1.5 * _IMPULSE_STEP), True)
         next_blind = np.minimum.accumulate(np.where(blind, np.arange(count), count)[::-1])[::-1]
-        self.ends = np.minimum(np.searchsorted(turned, turned + _STEP), next_blind).clip(np.arange(count))
+        self.ends = np.minimum(np.searchsorted(turned, turned + _IMPULSE_STEP), next_blind).clip(np.arange(count))
         self.seen = ~blind
         self.impulses = totals[self.ends] - totals
 
@@ -117,7 +117,7 @@ class Balance:
         sizes = np.hypot.reduce(self.momenta @ tensor, axis=1).clip(1e-100)
         shares = np.minimum(np.hypot.reduce(self.impulses @ tensor, axis=1) / sizes, 1)
         # Each sample is judged by the steps that cover it.
-        firsts = np.searchsorted(turned, turned - _STEP).clip(max=np.arange(len(turned)) - 1).clip(0)
+        firsts = np.searchsorted(turned, turned - _IMPULSE_STEP).clip(max=np.arange(len(turned)) - 1).clip(0)
         stops = np.arange(len(turned)) + 1
         squares = _sums(shares**2, firsts, stops) / _sums(self.seen, firsts, stops).clip(1)
         free = squares < np.clip(3 * noise, _QUIET, _LOUD) ** 2

@@ -25,7 +25,7 @@ _BEYOND_A_HAND = 0.04  # buffeting, as that share, below which no hand keeps to 
 _BY_CHANCE = 0.01  # the same in a toss, for each radian of its length
 _THROW, _AIRBORNE, _CATCH = 0.5, 2.0, 0.7  # s, at most; that flight is 5 m high
 _BEFORE_THROW, _AFTER_CATCH = 0.15, 0.7  # shares of the flight's speed
-_TIE = 3.0  # σ
+_SIGMAS = 3.0  # σ
 _ADVICE = (
     "throw it so that it tumbles: spin it about its middle axis (a phone's short edge) or between two axes, fast and "
     "high enough that it flips twice"
@@ -181,7 +181,7 @@ def _result(estimate: Estimate, notes: list[str]) -> SpinFit:
     ratio_errors = errors(slopes)
     if not ratio_errors.max() < _WORST_ERROR:
         raise UndeterminedError(f"the spin is too steady or short: a ratio has an error of {ratio_errors.max():.2g}")
-    ties = group_ties(np.diff(ratios) < _TIE * errors(np.diff(slopes, axis=0)))
+    ties = group_ties(np.diff(ratios) < _SIGMAS * errors(np.diff(slopes, axis=0)))
     turns = errors(np.eye(5)[2:])[order]
     axis_errors = np.sqrt((1 - np.eye(3)) @ turns**2)
     axis_errors[[axis for group in ties if len(group) > 1 for axis in group]] = np.inf

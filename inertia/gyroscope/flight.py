@@ -12,8 +12,19 @@ from inertia.gyroscope.recording import Mask, Recording
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 
-HEADER = ("from [s]", "to [s]", "samples", "clipped", "rms", "no air", "energy", "|L|", "flips [s]", "predicted [s]")
-_FLIPS_SHOWN = 4
+FLIGHT_HEADER = (
+    "from [s]",
+    "to [s]",
+    "samples",
+    "clipped",
+    "rms",
+    "no air",
+    "energy",
+    "|L|",
+    "flips [s]",
+    "predicted [s]",
+)
+_FLIPS_IN_A_ROW = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -159,8 +170,10 @@ class Flight(Result):
         )  # fmt: skip
 
     def tables(self) -> list[Table]:
-        return [Table("Flight", HEADER, [self.row()])]
+        return [Table("Flight", FLIGHT_HEADER, [self.row()])]
 
 
 def listed_times(times: Floats) -> str:
-    return (", ".join(f"{time:.3f}" for time in times[:_FLIPS_SHOWN]) or "none") + ", …" * (len(times) > _FLIPS_SHOWN)
+    return (", ".join(f"{time:.3f}" for time in times[:_FLIPS_IN_A_ROW]) or "none") + ", …" * (
+        len(times) > _FLIPS_IN_A_ROW
+    )

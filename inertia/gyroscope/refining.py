@@ -25,10 +25,10 @@ from inertia.mass.principal import eigenpairs
 from inertia.motion.spin import spin
 
 # What is expected before any data, as one σ. They only steady what a short flight leaves open.
-_BIAS = 0.03  # rad/s
-_DRAG = 0.02  # share of each rate that is lost in a radian
+_USUAL_BIAS = 0.03  # rad/s
+_USUAL_DRAG = 0.02  # share of each rate that is lost in a radian
 _YIELD = 0.02  # of a ratio, or in radians, from one flight to another
-_SHARED_PRIOR = np.diag(np.array([1, 1, 1, 1, 1, _BIAS, _BIAS, _BIAS]) ** -2.0)
+_SHARED_PRIOR = np.diag(np.array([1, 1, 1, 1, 1, _USUAL_BIAS, _USUAL_BIAS, _USUAL_BIAS]) ** -2.0)
 _SHARED = len(_SHARED_PRIOR)
 # A linear problem's columns are the drag, the knots, the shared parameters, and what is left to explain.
 _BY_SPREADS, _BY_TURN, _BY_BIAS = slice(-9, -7), slice(-7, -4), slice(-4, -1)
@@ -37,14 +37,14 @@ _LONGEST_CHAIN = 60  # links; a longer flight has several chains, as the work gr
 _FLOOR = 3e-5  # of noise and buffeting, as shares: the polynomials are no better
 _LARGEST_STEP = 0.3  # as a share of ω, or in radians
 _MOST_STEPS = 15
-_MARGIN = 8.0  # radians by which a flight may grow at each end
+_MOST_GROWTH = 8.0  # radians by which a flight may grow at each end
 _OUTLIER = 2.5  # times the expected size of a miss, in three dimensions
 
 # Time is counted in links, so that one call of `spin` serves links of any duration. The spin is taken at a few
 # Chebyshev nodes from −1 to 1, and a polynomial gives it between them.
-_NODES = chebpts2(9)
-_TO_CHEBYSHEV = np.linalg.inv(chebvander(_NODES, len(_NODES) - 1))
-_INTEGRALS = chebval(_NODES, chebint(_TO_CHEBYSHEV)).T  # from 0 to each node
+_CHEBYSHEV_NODES = chebpts2(9)
+_TO_CHEBYSHEV = np.linalg.inv(chebvander(_CHEBYSHEV_NODES, len(_CHEBYSHEV_NODES) - 1))
+_INTEGRALS = chebval(_CHEBYSHEV_NODES, chebint(_TO_CHEBYSHEV)).T  # from 0 to each node
 _NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 
 
@@ -165,7 +165,7 @@ class Estimate:
         """Follow each flight outwards, for as long as the data stay on its curve."""
         chains: list[Chain] = []
         for flight, curve in self.curves().items():
-            own, wide = [chain for chain in self.chains if chain.flight is flight], flight.widened(_MARGIN)
+            own, wide = [chain for chain in self.chains if chain.flight is flight], flight.widened(_MOST_GROWTH)
             if chains and chains[-1].flight.recording is flight.recording:
                 wide = replace(wide, first=max(wide.first, chains[-1].flight.stop))
             later = [c.flight.first for c in self.chains if c.flight.recording is flight.recording]
@@ -250,10 +250,10 @@ def _weighed(chain: Chain, samples: Floats, gaps: Floats, final: bool) -> _Evide
     """Eliminate the chain's own parameters, and update its noise and buffeting by MacKay's rule on the way."""
     own = 3 + chain.knots.size
     prior = np.zeros((samples.shape[1],) * 2)
-    prior[range(3), range(3)], prior[:3, -1] = _DRAG**-2, -chain.drag / _DRAG**2
+    prior[range(3), range(3)], prior[:3, -1] = _USUAL_DRAG**-2, -chain.drag / _USUAL_DRAG**2
     squares = [samples.T @ samples, gaps.T @ gaps]
     # Here the body may yield to this chain alone. Otherwise a flight would lose its weight by disagreeing.
-    yielding = np.diag([0] * own + [_YIELD**-2] * 5 + [_BIAS**-2] * 3 + [0])
+    yielding = np.diag([0] * own + [_YIELD**-2] * 5 + [_USUAL_BIAS**-2] * 3 + [0])
     for _ in range(3):
         normal = squares[0] / chain.noise**2 + squares[1] / chain.buffeting**2 + prior + yielding
         inverse = np.linalg.inv(normal[:-1, :-1])
@@ -288,7 +288,7 @@ def _body_of(spreads: Floats) -> MassProperties:
 
 def _node_weights(times: Floats) -> Floats:
     """A row for each time, which interpolates from the nodes."""
-    return chebvander(times, len(_NODES) - 1) @ _TO_CHEBYSHEV
+    return chebvander(times, len(_CHEBYSHEV_NODES) - 1) @ _TO_CHEBYSHEV
 
 
 def _spins_through(spreads: Floats, knots: Floats, links: Floats) -> Floats:
@@ -296,15 +296,15 @@ def _spins_through(spreads: Floats, knots: Floats, links: Floats) -> Floats:
 
     Along the second axis are ω itself, then its slopes by the knot's three parts and by the last two second moments.
     """
-    omega = spin(_body_of(spreads), knots * links[:, None], _NODES).omega
-    count, size = len(knots), 3 * len(_NODES)
+    omega = spin(_body_of(spreads), knots * links[:, None], _CHEBYSHEV_NODES).omega
+    count, size = len(knots), 3 * len(_CHEBYSHEV_NODES)
     # Euler's equations are dω₁/dt = c₁ ω₂ ω₃, and so on. The slopes obey their linearised form.
     moments, unit = spreads.sum() - spreads, np.eye(3)
     factors = (spreads[_LAST] - spreads[_NEXT]) / moments
     factor_slopes = (unit[:, _LAST] - unit[:, _NEXT] - factors * (1 - unit))[1:] / moments
     jacobians = factors[:, None] * (omega[..., _LAST, None] * unit[_NEXT] + omega[..., _NEXT, None] * unit[_LAST])
     system = np.eye(size) - np.einsum("mn,knij->kminj", _INTEGRALS, jacobians).reshape(count, size, size)
-    by_start = np.broadcast_to(unit[:, None], (count, 3, len(_NODES), 3))
+    by_start = np.broadcast_to(unit[:, None], (count, 3, len(_CHEBYSHEV_NODES), 3))
     by_body = (_INTEGRALS @ (omega[..., _NEXT] * omega[..., _LAST]))[:, None] * factor_slopes[:, None]
     sources = np.concatenate([by_start, by_body / links[:, None, None, None]], axis=1).reshape(count, 5, size)
     slopes = np.linalg.solve(system, sources.mT).mT.reshape(count, 5, -1, 3)

@@ -11,7 +11,7 @@ from inertia.base.results import Result, Table, direction, number
 from inertia.base.units import Units
 from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
-from inertia.gyroscope.flight import HEADER, Flight, listed_times
+from inertia.gyroscope.flight import FLIGHT_HEADER, Flight, listed_times
 from inertia.mass.principal import AXIS_NAMES, Ties
 
 _OTHER_FRAME = math.radians(30)
@@ -97,7 +97,7 @@ class SpinFit(Result):
         )
         return [
             Table("Measured moments", ("axis", "ratio", "direction in the sensor's x, y, z", "within"), rows, note),
-            Table("Flights", ("file" if several else "flight", *HEADER), flights, legend),
+            Table("Flights", ("file" if several else "flight", *FLIGHT_HEADER), flights, legend),
             *([Table("Notes", rows=[(note,) for note in self.notes])] if self.notes else []),
         ]
 

@@ -6,7 +6,7 @@ from inertia.base.arrays import Floats
 from inertia.gyroscope.recording import Recording
 
 _RATIOS = np.array([0.79, 0.22, 1])  # about x, y and z, before the tilt
-_TILT = (0.01, -0.02, 0.03)  # as a rotation vector
+_SENSOR_TILT = (0.01, -0.02, 0.03)  # as a rotation vector
 _THROWS = ((19, 2.5, 1.5), (-14, 9, 4), (21, -3, -5))  # rad/s
 _RELEASE, _FLIGHT, _EACH = 1.5, 0.9, 4.0  # s
 _DRAG = 0.001  # the torque is −this × |ω| ω
@@ -35,6 +35,6 @@ def simulated_toss(seed: int = 0) -> Recording:
         free = solve_ivp(euler, (0, _FLIGHT), throw, method="DOP853", rtol=1e-9, dense_output=True).sol
         hand = np.sin(np.outer(times, random.uniform(3, 9, 3)) + random.uniform(0, 6, 3))
         tosses.append(free(times.clip(0, _FLIGHT)).T * swing[:, None] + 0.8 * hand * held)
-    omega = Rotation.from_rotvec(_TILT).apply(np.concatenate(tosses))
+    omega = Rotation.from_rotvec(_SENSOR_TILT).apply(np.concatenate(tosses))
     omega += random.normal(_BIAS, _NOISE, omega.shape)
     return Recording(np.arange(len(omega)) / 100, omega, "simulated toss")

@@ -9,7 +9,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
 from inertia.kernels.tiles import Point, cross, dot
 
-_AT_ONCE = 1 << 12  # pairs of a point and a node
+_PAIRS_AT_ONCE = 1 << 12  # pairs of a point and a node
 
 
 @helper
@@ -95,7 +95,7 @@ def find_nearest(corners: Floats, boxes: Floats, points: Floats, enough: float, 
         rows, nodes, squared = waiting.pop()
         near = (squared < best[rows]) & (best[rows] > enough * enough)
         rows, nodes, squared = rows[near], nodes[near], squared[near]
-        if len(rows) > _AT_ONCE:
+        if len(rows) > _PAIRS_AT_ONCE:
             halves = np.array_split(np.argpartition(squared / best[rows], len(rows) // 2), 2)
             waiting += [(rows[half], nodes[half], squared[half]) for half in halves[::-1]]
         elif (inner := nodes < leaves).any():

@@ -5,7 +5,7 @@ from typing import Any
 from inertia.base.arrays import Floats
 from inertia.kernels.compile import helper, summing_kernel
 
-LARGE = 200_000  # triangles
+MANY_TRIANGLES = 200_000  # triangles
 
 
 @helper

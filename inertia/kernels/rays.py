@@ -11,10 +11,10 @@ from inertia.kernels.tiles import SPARE, TILE, Point, corners, dot, fill_tile, n
 
 Crossings = tuple[Ints, Floats, Ints, Ints]  # each hit's ray, depth, face and step
 
-LARGE = 40_000_000  # hits, and rows of rays that are searched for them
+MANY_HITS = 40_000_000  # hits, and rows of rays that are searched for them
 ROW = 1 << 32  # a ray's number is its row times this, plus its column
 STRIDE = 2  # hits are written this many at a time and the spare ones overwritten, which saves guessing at branches
-MARGIN = 1e-5  # more than rounding can move a crossing past its edge's ends
+CROSSING_MARGIN = 1e-5  # more than rounding can move a crossing past its edge's ends
 
 
 @helper
@@ -32,7 +32,7 @@ def crossing(low: Point, high: Point, y: Any) -> tuple[Any, Any]:
 @helper
 def _straddles(a: float, b: float, c: float) -> bool:
     """Whether a whole number lies among the three."""
-    return np.ceil(min(a, b, c) - MARGIN) <= max(a, b, c) + MARGIN
+    return np.ceil(min(a, b, c) - CROSSING_MARGIN) <= max(a, b, c) + CROSSING_MARGIN
 
 
 @kernel

@@ -10,10 +10,10 @@ from numpy.polynomial.legendre import Legendre, leggauss
 
 from inertia.base.arrays import Floats, Ints
 
-SETTLED = 1e-12  # of the first integral's terms
-NODES = 7  # along each axis of a box; exact to degree 11
+INTEGRAL_TOLERANCE = 1e-12  # of the first integral's terms
+NODES_PER_AXIS = 7  # along each axis of a box; exact to degree 11
 MOST_VALUES, MOST_SPLITS = 24_000_000, 5000  # spent on refining
-AT_ONCE = 1 << 16  # nodes
+NODES_AT_ONCE = 1 << 16  # nodes
 NARROWEST = 2.0**-42
 INSET = 1e-13  # keeps the outer nodes off the boundary, where a function may jump or have no value
 WORST = 1 / 16  # boxes with this share of the largest error are halved together
@@ -50,7 +50,7 @@ class Boxes:
     def filling(cls, count: int, splits: tuple[int, ...], nodes: tuple[int, ...] = ()) -> "Boxes":
         low = np.tile(np.array(list(np.ndindex(splits))) / splits, (count, 1))
         width = np.ones_like(low) / splits
-        return cls(np.arange(count).repeat(prod(splits)), low, width, nodes or (NODES,) * len(splits))
+        return cls(np.arange(count).repeat(prod(splits)), low, width, nodes or (NODES_PER_AXIS,) * len(splits))
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Boxes":
         return Boxes(self.cube[rows], self.low[rows], self.width[rows], self.nodes)
@@ -66,7 +66,7 @@ class Boxes:
 
     def grids(self) -> Iterator[tuple[Ints, list[Floats], Floats]]:
         """An integrand's arguments, for some boxes at a time. The coordinates broadcast to the weights' shape."""
-        step = AT_ONCE // prod(self.nodes)
+        step = NODES_AT_ONCE // prod(self.nodes)
         for some in (self[start : start + step] for start in range(0, len(self.cube), step)):
             coordinates, weights = [], []
             for axis, count in enumerate(self.nodes):
@@ -80,7 +80,7 @@ class Boxes:
         return np.concatenate([integrand(*grid) for grid in self.grids()])
 
 
-def refined(boxes: Boxes, integrand: Integrand) -> tuple[Boxes, Floats, float]:
+def refined_boxes(boxes: Boxes, integrand: Integrand) -> tuple[Boxes, Floats, float]:
     """The boxes at which the integrals settle or the effort runs out, the integrals, and their error.
 
     The error is a share of the first integral, so the others should be no larger than it.
@@ -99,7 +99,7 @@ def refined(boxes: Boxes, integrand: Integrand) -> tuple[Boxes, Floats, float]:
         error = max(np.abs(changes.sum(axis=(0, 1))).max(), np.sqrt((changes**2).sum(axis=(0, 1))).max())
         by_axis = np.abs(changes).max(axis=2) * (boxes.width > 2 * NARROWEST)
         errors = by_axis.max(axis=1)
-        if error <= SETTLED * np.abs(sums[:, 0]).sum() or not splits_left or not errors.any():
+        if error <= INTEGRAL_TOLERANCE * np.abs(sums[:, 0]).sum() or not splits_left or not errors.any():
             return boxes, sums.sum(axis=0), float(error / (abs(sums[:, 0].sum()) or 1))
         count = min(int((errors >= WORST * errors.max()).sum()), splits_left)
         worst, kept = np.split(np.argsort(-errors), [count])

@@ -14,7 +14,7 @@ from inertia.kernels.sums import Terms
 from inertia.mass.moments import UNFOLDED, point_block
 from inertia.mass.tensors import tensor_of
 
-_BLOCK = 1 << 14  # points, whose terms then stay in the processor's cache
+_CACHED_POINTS = 1 << 14  # points, whose terms then stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,4 +70,4 @@ def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: 
         offsets = np.subtract(coordinates.reshape(-1, 3).T, origin[:, None], order="C")
         return tuple(term.sum() for term in inertia_terms(weights, *offsets))
 
-    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions), _BLOCK))
+    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions), _CACHED_POINTS))

@@ -15,7 +15,7 @@ from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
 
 STANDARD_GRAVITY = 9.80665  # m/s²
-_NOISE = 1e-13  # of a length or a moment: less is rounding
+_RESIDUE = 1e-13  # of a length or a moment: less is rounding
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +39,7 @@ class Hinge(Result):
     @property
     def _length_noise(self) -> float:
         body = self.mass_properties
-        return _NOISE * body.radii_of_gyration[2] + 2e-15 * math.hypot(*body.center_of_mass, *self.point)
+        return _RESIDUE * body.radii_of_gyration[2] + 2e-15 * math.hypot(*body.center_of_mass, *self.point)
 
     @property
     def moment(self) -> float:
@@ -97,7 +97,7 @@ class Hinge(Result):
         if not field.ndim:
             return positive_number(field, "gravity")
         across = math.hypot(*np.cross(finite_array(field, "gravity, as a vector,", (3,)), self.direction))
-        if across <= _NOISE * math.hypot(*field):
+        if across <= _RESIDUE * math.hypot(*field):
             raise InertiaError("gravity has no part across the axis, so the body does not swing; tilt the axis")
         return across
 
@@ -125,7 +125,7 @@ class Hinge(Result):
     def tables(self) -> list[Table]:
         body = self.mass_properties
         length, moment = body.units.label(length=1), body.units.label(mass=1, length=2)
-        noise = _NOISE * np.trace(body.tensor_about(self.point))
+        noise = _RESIDUE * np.trace(body.tensor_about(self.point))
         own, total = (0 if each < noise / 100 else each for each in (body.moment_about(self.direction), self.moment))
         mass, distance = number(body.mass), number(self.distance)
         rows = [
@@ -148,7 +148,7 @@ class Hinge(Result):
             ("force to turn steadily", "−M d ω²", f"{force} × ω²"),
             ("torque about the point", "ω × Iω", f"{vector(self.torque(1), moment, noise)} × ω²"),
         ]
-        place = f"{vector(self.point, length, self._length_noise)}, along {vector(self.direction, noise=_NOISE)}"
+        place = f"{vector(self.point, length, self._length_noise)}, along {vector(self.direction, noise=_RESIDUE)}"
         note = "" if self.distance else "The axis passes through the centre of mass, so the body does not swing."
         return [Table(f"Hinge through {place}", ("", "working", "result"), rows, note)]
 

@@ -19,7 +19,7 @@ Vector = tuple[Any, Any, Any]
 Quaternion = tuple[Any, Any, Any, Any]  # the scalar is last
 
 # One motion: its orbit, and its attitude at time 0.
-RECORD = np.dtype([(name, float) for name in (*Orbit._fields, "qx", "qy", "qz", "qw")])
+ORBIT_RECORD = np.dtype([(name, float) for name in (*Orbit._fields, "qx", "qy", "qz", "qw")])
 
 
 @helper
@@ -151,7 +151,7 @@ def sample(
     `axes` holds a, b and c in turn, in the body's coordinates.
     """
     columns = records.item() if len(records) == 1 else records.view(float).reshape(len(records), -1).T[..., None]
-    record = SimpleNamespace(**dict(zip(RECORD.names or (), columns, strict=True)))
+    record = SimpleNamespace(**dict(zip(ORBIT_RECORD.names or (), columns, strict=True)))
     rates, attitude = _motion(record, axes, hyperbolic, _fixed_turn(record, axes, hyperbolic), times)
     rows = places[:, None] + np.arange(len(times))
     omega[rows], quaternions[rows] = np.stack(rates, axis=-1), np.stack(attitude, axis=-1)

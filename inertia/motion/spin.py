@@ -13,13 +13,13 @@ from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.bodies.body import Body, mass_properties
 from inertia.kernels.switch import choose
-from inertia.motion.jacobi import RECORD, sample, sample_compiled, steady_turns
+from inertia.motion.jacobi import ORBIT_RECORD, sample, sample_compiled, steady_turns
 from inertia.motion.motion import Motion
 from inertia.motion.orbit import is_hyperbolic, orbit_through, past_separatrix
 from inertia.motion.top import Top, top_of
 
-_BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
-_LARGE = 1_000_000  # samples
+_SPIN_BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
+_MANY_SAMPLES = 1_000_000  # samples
 _LONGEST_TURN = 1e15  # radians; rounding then moves the phase by some tenths of a radian
 _FRAMES = np.array(
     [[[0.0, 0, 1], [0, -1, 0], [1, 0, 0]], np.eye(3)]
@@ -50,12 +50,12 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
 
     count, samples = omega.size // 3, times.size
     rates, quaternions, periods = np.empty((count, samples, 3)), np.empty((count, samples, 4)), np.empty((count, 3))
-    loop = choose(sample, sample_compiled, count * (samples + 1), _LARGE)
+    loop = choose(sample, sample_compiled, count * (samples + 1), _MANY_SAMPLES)
 
     def solve_block(rows: slice) -> None:
         _solve(top, states[rows], times.reshape(samples), loop, rates[rows], quaternions[rows], periods[rows])
 
-    map_blocks(solve_block, count, _BLOCK)
+    map_blocks(solve_block, count, _SPIN_BLOCK)
     shape = omega.shape[:-1] + times.shape
     period, precession_period, nearest_flip = periods[0].tolist() if omega.ndim == 1 else periods.T.copy()
     return Motion(
@@ -94,7 +94,7 @@ def _solve(
         orbit, (periods[rows, 0], periods[rows, 1], periods[rows, 2]) = orbit_through(
             top, frame @ principal[some], excess[some], scale[some], about_largest=kind % 2, hyperbolic=hyperbolic
         )
-        records = np.array([*orbit, *columns[3:][some]]).T.ravel().view(RECORD)
+        records = np.array([*orbit, *columns[3:][some]]).T.ravel().view(ORBIT_RECORD)
         _sample_in_blocks(partial(loop, (frame @ top.axes).ravel(), hyperbolic), records, times, rows, omega, turns)
 
     # ω stays as it is where it has no axis to circle, or lies on that axis.
@@ -113,9 +113,9 @@ def _sample_in_blocks(
             places = rows[some] * len(times) + run.start
             loop(records[some], times[run], places, omega.reshape(-1, 3), turns.reshape(-1, 4))
 
-        map_blocks(sample_run, len(times), _BLOCK)
+        map_blocks(sample_run, len(times), _SPIN_BLOCK)
 
-    map_blocks(sample_some, len(rows), _BLOCK // (len(times) + 1) + 1)
+    map_blocks(sample_some, len(rows), _SPIN_BLOCK // (len(times) + 1) + 1)
 
 
 def checked_start(omega: ArrayLike, times: ArrayLike, attitude: Any) -> tuple[Floats, Floats, Floats]:

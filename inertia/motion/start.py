@@ -10,7 +10,7 @@ from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.spin import spin
-from inertia.motion.top import TINY, top_of
+from inertia.motion.top import NEGLIGIBLE_RATE, top_of
 
 DEFAULT_NUDGE = 1e-3
 MOST_SAMPLES = 10_000_000
@@ -132,7 +132,7 @@ def _telling_duration(body: Body, omega: Floats, speed: float) -> float:
     properties = mass_properties(body)
     motion = spin(properties, omega, [])
     period, flip = float(np.asarray(motion.period)), float(np.asarray(motion.first_flip))
-    turns = 10 * math.pi / speed if speed > TINY else 1.0
+    turns = 10 * math.pi / speed if speed > NEGLIGIBLE_RATE else 1.0
     if properties.symmetry in ("spherical", "linear"):
         return turns
     if math.isfinite(2 * period):

@@ -12,9 +12,9 @@ from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import ROUNDING
 
-TINY = 1e-300  # a component under this fraction of ω counts as zero
+NEGLIGIBLE_RATE = 1e-300  # a component under this fraction of ω counts as zero
 _WIDE = decimal.Context(prec=40)
-_LINE = 1e-30  # a smallest moment under this share of the largest leaves the other two equal
+_NEEDLE_MOMENT = 1e-30  # a smallest moment under this share of the largest leaves the other two equal
 
 
 class Top(NamedTuple):
@@ -52,7 +52,7 @@ def _new_top(body: MassProperties) -> Top:
     if not (body.tensor[0, 1] or body.tensor[0, 2] or body.tensor[1, 2]):
         # `principal_axes` may swap two whose moments are an ulp apart, which a needle feels.
         first, second, _ = np.eye(3)[np.lexsort((-np.diag(body.second_moment), np.diag(body.tensor)))]
-        noise, axes = TINY, np.array([first, second, np.cross(first, second)])
+        noise, axes = NEGLIGIBLE_RATE, np.array([first, second, np.cross(first, second)])
     with decimal.localcontext(_WIDE):
         exact = [decimal.Decimal(moment) for moment in moments]
         gaps = []
@@ -62,7 +62,7 @@ def _new_top(body: MassProperties) -> Top:
             if abs(float(gap) - from_spreads) > 4 * EPSILON * spreads[axis]:
                 gap = decimal.Decimal(from_spreads)
             gaps.append(gap if gap > noise * moments[2] else decimal.Decimal(0))
-        if moments[0] < _LINE:
+        if moments[0] < _NEEDLE_MOMENT:
             gaps[1] = decimal.Decimal(0)
         slope = (exact[0] * gaps[0] / (exact[2] * gaps[1])).sqrt() if gaps[1] else decimal.Decimal(0)
         rest = slope - decimal.Decimal(float(slope))

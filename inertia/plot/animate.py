@@ -26,7 +26,7 @@ from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or
 from inertia.plot.top import PATH_COLOR, Stand, plot_tilt
 from inertia.plot.track import Track
 
-STEP = 0.2  # radians from frame to frame; much more, and the eye loses the sense of the turn
+FRAME_STEP = 0.2  # radians from frame to frame; much more, and the eye loses the sense of the turn
 _TRAIL = 45  # frames
 _CHART_SAMPLES = 1000
 _CHARTS = {"left": 0.07, "right": 0.985, "bottom": 0.16, "top": 0.34, "wspace": 0.1}
@@ -45,7 +45,7 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
     >>> animate_spin(book, spin(book, [0, 1, 0.01], np.linspace(0, 40, 400)), frames=100)
     Animation of 100 frames, from 0 to 40 s
     """
-    shown = track.evenly_timed(motion, STEP, frames)
+    shown = track.evenly_timed(motion, FRAME_STEP, frames)
     chart = None
     if ax is None:
         figure = Figure(figsize=(9.6, 5.4))
@@ -75,7 +75,7 @@ def animate_axes(
     body = as_body(body, "a figure")
     verdicts = stability(body, rate)
     motions = track.three_spins(body, rate, nudge, duration)
-    times = track.evenly_timed(motions[1], STEP, frames).times
+    times = track.evenly_timed(motions[1], FRAME_STEP, frames).times
     shown = [spin(body, motion.omega[0], times) for motion in motions]
     charts: Sequence[Axes | None] = [None] * 3
     if ax is None:
@@ -204,4 +204,4 @@ def _top_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole
 def _finely_timed(motion: Motion, whole: Motion) -> Motion:
     """A few frames over the whole motion would step over its flips and nods."""
     is_sparse = len(motion.times) < _CHART_SAMPLES and np.isclose(motion.times[-1], whole.times.max(), atol=0)
-    return track.evenly_timed(whole, STEP, _CHART_SAMPLES) if is_sparse else motion
+    return track.evenly_timed(whole, FRAME_STEP, _CHART_SAMPLES) if is_sparse else motion

@@ -19,7 +19,7 @@ from inertia.geometry.triangles import join, owners
 from inertia.plot.pieces import Piece, directions
 from inertia.plot.raster import nearest_faces
 
-_FINE = 2  # samples along a pixel's side, which smooth the edges
+_SUPERSAMPLING = 2  # samples along a pixel's side, which smooth the edges
 _MOST_LAYERS = 64
 
 
@@ -54,8 +54,8 @@ class SolidArtist(Artist):
         if window is None:
             return
         zoom = renderer.get_image_magnification()
-        self._corner, self._zoom, self._thickness = np.floor(window.min), _FINE * zoom, np.ptp(screen[:, 2])
-        width, height = _FINE * np.ceil((window.max - self._corner) * zoom + 1).astype(int)
+        self._corner, self._zoom, self._thickness = np.floor(window.min), _SUPERSAMPLING * zoom, np.ptp(screen[:, 2])
+        width, height = _SUPERSAMPLING * np.ceil((window.max - self._corner) * zoom + 1).astype(int)
         normals = vector_areas(vertices, faces)
         normals = directions(normals) * np.sign(normals @ camera(ax.elev, ax.azim))[:, None]
         signs = np.array([piece.sign for piece in self.pieces])[piece_of_face]
@@ -68,7 +68,7 @@ class SolidArtist(Artist):
         pixels = colors.view(np.uint32).take(nearest).view(np.uint8).reshape(-1, 4)
         creases = _creases(nearest, normals)
         pixels[creases, :3] = 0.6 * pixels[creases, :3]
-        image = Image.fromarray(pixels.reshape(height, width, 4)).reduce(_FINE)
+        image = Image.fromarray(pixels.reshape(height, width, 4)).reduce(_SUPERSAMPLING)
         context = renderer.new_gc()
         renderer.draw_image(context, *self._corner, np.array(image))
         context.restore()

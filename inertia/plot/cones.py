@@ -11,7 +11,7 @@ from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
 from inertia.plot.motion import time_order
-from inertia.plot.pieces import arrow, level_circle, revolved, rod
+from inertia.plot.pieces import arrow, level_circle, revolved, rod_piece
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, label_scene
 from inertia.plot.track import is_free
 
@@ -49,7 +49,7 @@ def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
     ax.view_init(20, -84)
     color, tips = AXIS_COLORS[index], (1.4 * up, 1.3 * omega, 1.25 * axis)
     lines = [arrow(tips[0], 0.008, MOMENTUM_COLOR), arrow(tips[1], 0.009, OMEGA_COLOR)]
-    solid = SolidArtist(ax, [*lines, rod(np.zeros(3), tips[2], 0.007, color)], zorder=5)
+    solid = SolidArtist(ax, [*lines, rod_piece(np.zeros(3), tips[2], 0.007, color)], zorder=5)
     drawn, keys, points = {}, [], [-0.1 * up, 1.15 * np.array(tips)]
     for name, center, angle, about, tint in (
         ("space", up, abs(to_momentum - to_omega), "L", _SPACE_COLOR),

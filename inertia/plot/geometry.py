@@ -9,11 +9,11 @@ from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.topology import label_rows, without_collapsed
 from inertia.geometry.triangles import Triangles, join
-from inertia.plot.pieces import Piece, ball, rod
+from inertia.plot.pieces import Piece, ball, rod_piece
 from inertia.plot.style import BODY_COLOR
 
 MAX_TRIANGLES = 12_000
-MAX_POINTS = 5_000
+MOST_DRAWN_MASSES = 5_000
 FINE_TRIANGLES = 60_000  # what the depth buffer draws in a few hundredths of a second
 _MOST_SPOKES = 24
 _POINT_COLOR = "#8A909C"
@@ -32,14 +32,14 @@ def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
 
 def _balls(body: PointMasses, max_triangles: int) -> list[Piece]:
     """A ball for each mass, with its volume in proportion. A few get spokes, so that they look like one body."""
-    points, masses = drawable_points(body, min(MAX_POINTS, max_triangles // 16))
+    points, masses = drawable_points(body, min(MOST_DRAWN_MASSES, max_triangles // 16))
     center = body.center_of_mass
     reach = np.hypot.reduce(points - center, axis=1).max() or np.abs(center).max() or 1.0
     radii = reach * min(0.15, 0.6 / np.sqrt(len(points))) * np.maximum(np.cbrt(masses / masses.max()), 0.15)
     unit = ball(BODY_COLOR, sides=int(np.clip(np.sqrt(max_triangles / len(points)) // 2 * 2, 4, 32)))
     vertices = points[:, None] + radii[:, None, None] * unit.vertices
     faces = unit.faces + len(unit.vertices) * np.arange(len(points))[:, None, None]
-    spokes = [rod(center, point, 0.012 * reach, BODY_COLOR) for point in points if len(points) <= _MOST_SPOKES]
+    spokes = [rod_piece(center, point, 0.012 * reach, BODY_COLOR) for point in points if len(points) <= _MOST_SPOKES]
     return [Piece(vertices.reshape(-1, 3), faces.reshape(-1, 3), _POINT_COLOR), *spokes]
 
 
@@ -58,7 +58,7 @@ def _lightened(surface: Triangles, max_triangles: int, sign: int = 1) -> Piece:
     return Piece(vertices, faces, BODY_COLOR, sign)
 
 
-def drawable_points(points: PointMasses, max_points: int = MAX_POINTS) -> tuple[Floats, Floats]:
+def drawable_points(points: PointMasses, max_points: int = MOST_DRAWN_MASSES) -> tuple[Floats, Floats]:
     """Positions and masses: all of them, or the heaviest few and a random sample."""
     masses = points.masses
     if len(points) <= max_points:

@@ -17,7 +17,7 @@ from inertia.bodies.body import is_body, mass_properties
 from inertia.mass.properties import without_rounding
 
 _LARGEST_DENOMINATOR = 10_000
-_ROUNDING = 1e-13  # of the largest entry
+_SHOWN_AS_ZERO = 1e-13  # of the largest entry
 _COINCIDENCE = 1e-4  # the chance that any number lies as near to so simple a fraction
 
 
@@ -72,7 +72,7 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
 
 def _as_fractions(array: Floats) -> str | None:
     """Whole numbers over their least common denominator, or None if the entries are no such thing."""
-    slack = _ROUNDING * np.abs(array).max()
+    slack = _SHOWN_AS_ZERO * np.abs(array).max()
     denominator = math.lcm(*(Fraction(x).limit_denominator(_LARGEST_DENOMINATOR).denominator for x in array.flat))
     if denominator > _LARGEST_DENOMINATOR or denominator**2 * slack > _COINCIDENCE:
         return None

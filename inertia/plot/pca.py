@@ -17,13 +17,13 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import counted, percent, printable
 from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
 
-MOST_POINTS = 20_000
+MOST_DRAWN_SAMPLES = 20_000
 _MOST_CLASSES = 20
 _MOST_ARROWS = 15
 _SHORTEST_ARROW = 0.03  # of the longest; a shorter one is all head
 
 
-def thinned(count: int, most: int = MOST_POINTS) -> Ints:
+def thinned(count: int, most: int = MOST_DRAWN_SAMPLES) -> Ints:
     """The rows to draw: all of them, or a fixed random choice."""
     return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 

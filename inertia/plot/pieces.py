@@ -68,7 +68,7 @@ def ball(color: str, radius: float = 1.0, center: ArrayLike = 0.0, sides: int = 
     return revolved(radius * sines, -radius * cosines, color, sides).mapped(np.eye(3), center)
 
 
-def rod(start: Floats, end: Floats, radius: float, color: str) -> Piece:
+def rod_piece(start: Floats, end: Floats, radius: float, color: str) -> Piece:
     length = np.hypot.reduce(end - start)
     return revolved([0, radius, radius, 0], [0, 0, length, length], color, 12).mapped(frame_about(end - start).T, start)
 

@@ -19,7 +19,7 @@ from inertia.motion.top import top_of
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
 from inertia.plot.ellipsoids import require_three_moments
 from inertia.plot.motion import time_order
-from inertia.plot.pieces import Piece, ball, circle, directions, revolved, rod
+from inertia.plot.pieces import Piece, ball, circle, directions, revolved, rod_piece
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, axes_or_new, label_scene
 from inertia.plot.track import is_free
 
@@ -58,7 +58,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
 
     pieces = [ball("#EEEEF2", sides=160), *(_arrowhead(path, AXIS_COLORS[axis], side) for axis, path in paths)]
     for axis, color in zip(np.eye(3), AXIS_COLORS, strict=True):
-        pieces.append(rod(-1.25 * axis, 1.25 * axis, 0.012, color))
+        pieces.append(rod_piece(-1.25 * axis, 1.25 * axis, 0.012, color))
         pieces += [ball(color, 0.035, end) for end in (axis, -axis)]
     sphere = SolidArtist(ax, pieces, shade=0.25)
     drawn: dict[str, Any] = {"sphere": sphere, "separatrix": [], "path": None}

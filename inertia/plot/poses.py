@@ -22,7 +22,7 @@ from inertia.poses.resting import RestingPose
 
 MOVING_COLOR = "#E69F00"
 _TABLE = "#E9DCC3"
-_CENTER = "#D55E00"
+_CENTER_COLOR = "#D55E00"
 _MOST_POSES = 6
 _ARM = 1.25  # the coordinate axes' length, in radii
 
@@ -110,7 +110,7 @@ def resting_figure(body: Body, poses: Sequence[RestingPose], *, chosen: int | No
         ax.view_init(20, -60)
         SolidArtist(ax, [*placed, table])
         center = transform.apply(body.center_of_mass)
-        ax.plot(*np.transpose([center * [1, 1, 0], center]), "o:", markevery=[1], color=_CENTER, zorder=6)
+        ax.plot(*np.transpose([center * [1, 1, 0], center]), "o:", markevery=[1], color=_CENTER_COLOR, zorder=6)
         tips = (
             "rolls" if pose.rolls else f"tips at {np.degrees(pose.tipping_angle):.{2 + (pose.tipping_angle > 1.7)}g}°"
         )

@@ -5,9 +5,9 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.base.ranges import portions, ranges
 
-_SEAM = 1e-9  # faces overlap by this share, so that no pixel falls between two
+_FACE_OVERLAP = 1e-9  # faces overlap by this share, so that no pixel falls between two
 _EDGE_ON = 1e-12  # twice the area, in pixels
-_AT_ONCE = 1 << 20  # pixels in the boxes around the faces
+_PIXELS_AT_ONCE = 1 << 20  # pixels in the boxes around the faces
 
 
 def nearest_faces(points: Floats, faces: Ints, beyond: Floats, depths: Floats, nearest: Ints) -> None:
@@ -17,7 +17,7 @@ def nearest_faces(points: Floats, faces: Ints, beyond: Floats, depths: Floats, n
     """
     corners = points[faces.T]
     boxes = np.minimum(np.ptp(corners[..., :2], axis=0) + 1, depths.shape[::-1]).prod(axis=1)
-    for batch in portions(np.nan_to_num(boxes), _AT_ONCE):
+    for batch in portions(np.nan_to_num(boxes), _PIXELS_AT_ONCE):
         face, pixel, depth = _fragments(corners[:, batch], *depths.shape)
         seen = (depth < depths.take(pixel)) & (depth > (beyond.take(pixel) if beyond.size else -np.inf))
         face, pixel, depth = face[seen], pixel[seen], depth[seen]
@@ -38,12 +38,12 @@ def _fragments(corners: Floats, height: int, width: int) -> tuple[Ints, Ints, Fl
     u, v, du, dv = (y - row) * cx / area, (row - y) * bx / area, cy / area, -by / area  # at column x
     start, stop = low[face, 0], high[face, 0]
     for value, slope in ((u, du), (v, dv), (1 - u - v, -du - dv)):
-        edge = x - (value + _SEAM) / slope
+        edge = x - (value + _FACE_OVERLAP) / slope
         start, stop = (
             np.where(slope > 0, np.maximum(start, edge), start),
             np.where(slope < 0, np.minimum(stop, edge), stop),
         )
-        stop[(slope == 0) & (value < -_SEAM)] = -1
+        stop[(slope == 0) & (value < -_FACE_OVERLAP)] = -1
     span, column = _whole_numbers(start, stop)
     depth = (z + u * bz + v * cz)[span] + (column - x[span]) * (du * bz + dv * cz)[span]
     return face[span], (row * width)[span] + column, depth

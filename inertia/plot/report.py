@@ -34,8 +34,8 @@ from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, new_figure
 
 RATE = 4.0  # rad/s, which is easy to follow in real time
-_STEP = 0.07  # radians between frames, so about 60 a second
-_FAR = 10  # degrees between ω and L, which is more than a nudge seems to explain
+_REPORT_STEP = 0.07  # radians between frames, so about 60 a second
+_WIDE_ANGLE = 10  # degrees between ω and L, which is more than a nudge seems to explain
 _PAGE = page_file("report.html")
 REPORT = page_kind("a report that inertia wrote", _PAGE)
 _TENSOR = (
@@ -153,7 +153,7 @@ def _remarks(verdicts: Stability, motions: list[Motion]) -> Iterable[str]:
                 "and carries ω far from that axis. A much smaller one would only make it wobble."
             )
     angle = np.degrees(motions[0].omega_momentum_angle[0])
-    if angle > _FAR and verdicts[0].stable:
+    if angle > _WIDE_ANGLE and verdicts[0].stable:
         ratio = verdicts[2].moment / verdicts[0].moment
         yield (
             f"Spun about the axis of smallest moment, ω lies {angle:.0f}° from L, since the body is slender. The nudge "
@@ -200,7 +200,7 @@ def _scene(comparison: Comparison, verdicts: Stability, motions: list[Motion]) -
     colors = dict.fromkeys(piece.color for piece in model)
     spins = []
     for verdict, label, motion in zip(verdicts, verdicts.labels, motions, strict=True):
-        shown = track.Track.of(track.evenly_timed(motion, _STEP))
+        shown = track.Track.of(track.evenly_timed(motion, _REPORT_STEP))
         spins.append({
             "label": f"{label} moment: {track.outcome(verdict, motion, shown.motion.times[-1])}",
             "times": _rounded(shown.motion.times),

@@ -14,7 +14,7 @@ from inertia.motion.motion import Motion
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.motion import against_time, plot_errors, plot_omega, time_order
-from inertia.plot.pieces import ball, in_unit_ball, level_circle, revolved, rod, vertices_of
+from inertia.plot.pieces import ball, in_unit_ball, level_circle, revolved, rod_piece, vertices_of
 from inertia.plot.style import axes_or_new, new_figure
 
 PATH_COLOR = "#C1272D"
@@ -90,7 +90,7 @@ class Stand:
         points = vertices_of(model)
         rim = points[np.hypot.reduce(np.cross(points, axis), axis=1).argmax()]  # a mark that shows the spin
         model += [
-            rod(np.zeros(3), _TIP * axis, 0.012, _STAND_COLOR),
+            rod_piece(np.zeros(3), _TIP * axis, 0.012, _STAND_COLOR),
             ball(PATH_COLOR, 0.03, _TIP * axis),
             ball(_STAND_COLOR, 0.03, rim),
             ball("#222222", 0.025),

@@ -18,11 +18,11 @@ from inertia.motion.start import default_times, nudged_omega
 from inertia.plot.geometry import FINE_TRIANGLES, body_pieces
 from inertia.plot.motion import time_order
 from inertia.plot.movie import check_frames
-from inertia.plot.pieces import Piece, ball, directions, in_unit_ball, rod
+from inertia.plot.pieces import Piece, ball, directions, in_unit_ball, rod_piece
 from inertia.plot.style import AXIS_COLORS
 
 NUDGE = 0.02  # large enough that the first flip comes soon
-LONGEST_TURN = 400.0  # radians, which is about a minute to watch
+LONGEST_SHOWN_TURN = 400.0  # radians, which is about a minute to watch
 AXIS_LENGTH, OMEGA_LENGTH, MOMENTUM_LENGTH = 1.08, 1.52, 1.85
 OMEGA_RADIUS, MOMENTUM_RADIUS = 0.022, 0.017
 
@@ -64,7 +64,7 @@ def late_flip(motion: Motion, end: float) -> float | None:
 
 
 def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Motion:
-    """The motion at `frames` even times; or else about `step` radians apart, for at most `LONGEST_TURN`."""
+    """The motion at `frames` even times; or else about `step` radians apart, for at most `LONGEST_SHOWN_TURN`."""
     check_frames(frames)
     time_order(motion)
     times, order = np.unique(motion.times, return_index=True)
@@ -76,7 +76,7 @@ def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Moti
         probes = np.linspace(0, min(span, float(motion.period)), 65)
         speed = np.hypot.reduce(spin(motion.mass_properties, motion.omega[order[0]], probes).omega, axis=1).max()
     if frames is None:
-        span = min(span, LONGEST_TURN / speed) if speed else span
+        span = min(span, LONGEST_SHOWN_TURN / speed) if speed else span
         frames = max(math.ceil(speed * span / step), 50)
     even = np.linspace(0, span, frames)
     if motion.period is not None:
@@ -99,7 +99,7 @@ def three_spins(properties: MassProperties, rate: float, nudge: float, duration:
     omegas = [nudged_omega(properties, axis, rate, nudge) for axis in range(3)]
     if duration is None:
         whole = default_times(properties, omegas[1])[-1]
-        duration = min(max(whole / 2, 25 / abs(rate)), LONGEST_TURN / 2 / abs(rate))
+        duration = min(max(whole / 2, 25 / abs(rate)), LONGEST_SHOWN_TURN / 2 / abs(rate))
     times = default_times(properties, omegas[1], duration)
     return [spin(properties, omega, times) for omega in omegas]
 
@@ -127,5 +127,5 @@ def model_of(body: Body, properties: MassProperties, max_triangles: int = FINE_T
     """The body within the unit ball, and its principal axes, each with a bead on one end so that a flip shows."""
     model = in_unit_ball(body_pieces(body, max_triangles), properties.center_of_mass)
     for end, color in zip(AXIS_LENGTH * properties.principal_axes, AXIS_COLORS, strict=True):
-        model += [rod(-end, end, 0.013, color), ball(color, 0.075, end)]
+        model += [rod_piece(-end, end, 0.013, color), ball(color, 0.075, end)]
     return model

@@ -18,7 +18,7 @@ from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.triangles import join, owners
 from inertia.poses.scans.strays import pose_warning, without_strays
 from inertia.poses.search.candidates import Candidates, candidate_frames
-from inertia.poses.search.selection import Choice, choose
+from inertia.poses.search.selection import Choice, choose_pose
 from inertia.poses.search.unit_parts import unit_shape
 from inertia.poses.search.unit_shape import UnitShape
 from inertia.solids.matter import solid_matter
@@ -155,11 +155,11 @@ def search(body: MassProperties, up: Floats | None) -> tuple[Floats, Candidates,
     shape = unit_shape(body, for_symmetry=True)
     center = body.center_of_mass
     candidates = candidate_frames(shape, shape.covariance, up)
-    choice = choose(shape, candidates)
+    choice = choose_pose(shape, candidates)
     if isinstance(body, Mesh) and len(body.matter.points) and not body.grading:
         center, covariance = _without_overlap(body, shape, choice.frames)
         candidates = candidate_frames(shape, covariance, up)
-        choice = choose(shape, candidates)
+        choice = choose_pose(shape, candidates)
     return center, candidates, choice
 
 

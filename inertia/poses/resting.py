@@ -14,7 +14,7 @@ from inertia.bodies.body import Body, as_held, with_geometry
 from inertia.geometry.frames import cross
 from inertia.geometry.topology import components
 from inertia.poses.orient import lies_in_its_plane, matrix_table, search, smallest_turn
-from inertia.poses.placing.curves import FACET, lowest_near
+from inertia.poses.placing.curves import FACET_ANGLE, lowest_near
 from inertia.poses.placing.outline import Hull, Outline, unit
 from inertia.poses.placing.rests import Rests, best_of, lying_flat, toppled
 
@@ -150,7 +150,7 @@ def _alike(rests: Rests, symmetries: Floats, same_height: float) -> Ints:
         return rests.labels
     lowest = best_of(rests.labels, -rests.heights)
     gaps, images = KDTree(rests.downs).query(rests.downs[lowest] @ symmetries)
-    is_image = (gaps < FACET) & (np.abs(rests.heights[images] - rests.heights[lowest]) <= same_height)
+    is_image = (gaps < FACET_ANGLE) & (np.abs(rests.heights[images] - rests.heights[lowest]) <= same_height)
     return components(len(lowest), np.nonzero(is_image)[1], rests.labels[images[is_image]])[rests.labels]
 
 

@@ -16,7 +16,7 @@ KEY = "accepted_findings"
 BASELINE = Kind.headed("a baseline", rf'\{{\s*"{KEY}"')
 
 
-def listed(entries: str | Iterable[str] | None) -> list[str]:
+def split_at_commas(entries: str | Iterable[str] | None) -> list[str]:
     """One entry or several, each of which may hold more between commas."""
     given = [entries] if isinstance(entries, str) else entries or []
     return [word.strip() for entry in given for word in entry.split(",") if word.strip()]
@@ -43,7 +43,7 @@ class Accepted:
     """`ignore` has codes, or LINK:CODE. A baseline lists them for each file, by its path from the baseline's folder."""
 
     def __init__(self, ignore: str | Iterable[str] | None = None, baseline: StrPath | None = None) -> None:
-        entries = (entry.rpartition(":") for entry in listed(ignore))
+        entries = (entry.rpartition(":") for entry in split_at_commas(ignore))
         self._ignored = [(link or "*", codes_matching([code])) for link, _, code in entries]
         self._folder = None if baseline is None else Path(baseline).parent
         self._baseline = {} if baseline is None else _read(Path(baseline))

@@ -14,7 +14,7 @@ from inertia.robots.causes import Cause
 from inertia.robots.checks import Fault, check_inertial
 from inertia.robots.findings import SEVERITIES, Audit, Finding
 from inertia.robots.formats.read import Arguments, Packages, read_model
-from inertia.robots.geometry import Geometries, Geometry
+from inertia.robots.geometry import Geometries, LinkGeometry
 from inertia.robots.meshes import MissingMeshError
 from inertia.robots.model import Inertial, Link, RobotModel
 from inertia.robots.twins import WrongSigns, signs_by_twin
@@ -71,7 +71,7 @@ class Auditor:
         names = tuple(link.name for link in links)
         return Audit(str(self.model.document.path), names, tuple(findings), unmeasured, borderline)
 
-    def judge(self, link: Link, inertial: Inertial) -> tuple[list[Fault], Geometry | None]:
+    def judge(self, link: Link, inertial: Inertial) -> tuple[list[Fault], LinkGeometry | None]:
         """The faults that the link has with this inertial, under the reading of its geometry that suits it best."""
         faults, geometry = self._judge(link, inertial)
         for twin in self._wrong_signs:
@@ -93,9 +93,9 @@ class Auditor:
                     found.append((misfits[0], WrongSigns(link.name, link.inertial, geometry)))
         return [each for _, each in sorted(found, key=lambda pair: pair[0])]
 
-    def _judge_alone(self, link: Link, inertial: Inertial) -> tuple[list[Fault], Geometry | None]:
-        verdicts: list[tuple[list[Fault], Geometry | None]] = []
-        readings: list[Geometry | None] = list(self.readings(link) if inertial.mass > 0 else [])
+    def _judge_alone(self, link: Link, inertial: Inertial) -> tuple[list[Fault], LinkGeometry | None]:
+        verdicts: list[tuple[list[Fault], LinkGeometry | None]] = []
+        readings: list[LinkGeometry | None] = list(self.readings(link) if inertial.mass > 0 else [])
         for geometry in readings or [None]:
             check = partial(check_inertial, inertial, geometry)
             faults, group = check(), self._groups[link.head]

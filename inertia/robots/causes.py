@@ -14,7 +14,7 @@ from inertia.robots.fit import (
     turned_to_fit,
     uniform_tensor,
 )
-from inertia.robots.geometry import Geometry
+from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial
 
 # By how much each mistake multiplies a tensor.
@@ -91,7 +91,7 @@ def of_impossible(inertial: Inertial) -> Cause:
     return Cause(words, inertial.with_written(moments_alone), "products set to 0")
 
 
-def of_center(inertial: Inertial, geometry: Geometry) -> Cause:
+def of_center(inertial: Inertial, geometry: LinkGeometry) -> Cause:
     center, points, size = inertial.center, geometry.points, geometry.size
     if not center.any():
         return Cause("the inertial's origin was left at 0, while the geometry lies elsewhere")
@@ -115,7 +115,7 @@ def of_center(inertial: Inertial, geometry: Geometry) -> Cause:
     )
 
 
-def of_place(inertial: Inertial, geometry: Geometry, *, exactly: bool = False) -> Cause | None:
+def of_place(inertial: Inertial, geometry: LinkGeometry, *, exactly: bool = False) -> Cause | None:
     """A tensor about the wrong point or on the wrong axes: whichever, once undone, fits the geometry clearly best.
 
     A tensor that breaks no bound may be right, so that one has to fit `exactly`.
@@ -131,7 +131,7 @@ def of_place(inertial: Inertial, geometry: Geometry, *, exactly: bool = False) -
     return cause if fits and all(2 * best < rival for rival, _ in rivals) else None
 
 
-def _about_origin(inertial: Inertial, geometry: Geometry) -> Cause | None:
+def _about_origin(inertial: Inertial, geometry: LinkGeometry) -> Cause | None:
     tensor = inertial.tensor - tensor_of(inertial.mass * np.outer(inertial.center, inertial.center))
     possible = nearest_possible(tensor)  # the difference keeps the rounding of the larger numbers
     central = inertial.with_tensor(possible if impossibility(tensor) else tensor)
@@ -141,7 +141,7 @@ def _about_origin(inertial: Inertial, geometry: Geometry) -> Cause | None:
     return Cause(words, central, "tensor moved to the centre of mass")
 
 
-def of_frame(inertial: Inertial, geometry: Geometry) -> Cause | None:
+def of_frame(inertial: Inertial, geometry: LinkGeometry) -> Cause | None:
     turned = turned_to_fit(inertial, geometry)
     if turned is None or excess(turned, geometry):
         return None
@@ -149,7 +149,7 @@ def of_frame(inertial: Inertial, geometry: Geometry) -> Cause | None:
     return Cause(words, turned, "tensor turned to the geometry's axes")
 
 
-def of_size(inertial: Inertial, geometry: Geometry) -> Cause:
+def of_size(inertial: Inertial, geometry: LinkGeometry) -> Cause:
     """For a tensor that is too large or too small for the geometry."""
     written, uniform = inertial.written, uniform_tensor(inertial, geometry)
     if not written.any():

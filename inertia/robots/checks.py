@@ -11,7 +11,7 @@ from inertia.mass.tensors import impossibility, with_products_negated
 from inertia.robots import causes
 from inertia.robots.causes import Cause
 from inertia.robots.fit import FAR_BETTER, distance_outside, excess, misfit, tensor_mismatch, uniform_tensor
-from inertia.robots.geometry import LEEWAY_BY_ROLE, Geometry
+from inertia.robots.geometry import LEEWAY_BY_ROLE, LinkGeometry
 from inertia.robots.model import Inertial
 
 LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size
@@ -33,7 +33,7 @@ class Fault:
     values: Mapping[str, Any] = field(default_factory=dict)
 
 
-def check_inertial(inertial: Inertial, geometry: Geometry | None, group: Geometry | None = None) -> list[Fault]:
+def check_inertial(inertial: Inertial, geometry: LinkGeometry | None, group: LinkGeometry | None = None) -> list[Fault]:
     """`group` is the geometry of all the links that are fixed to this one, where its mass may lie instead."""
     faults = list(_physics(inertial))
     if inertial.mass <= 0 or _is_frame(inertial, geometry):
@@ -55,7 +55,7 @@ def check_inertial(inertial: Inertial, geometry: Geometry | None, group: Geometr
     return faults
 
 
-def _is_frame(inertial: Inertial, geometry: Geometry | None) -> bool:
+def _is_frame(inertial: Inertial, geometry: LinkGeometry | None) -> bool:
     """Whether the link has a token inertial, only to keep a simulator from dropping its frame."""
     is_marker = geometry is None or (geometry.size <= MARKER_SIZE and not geometry.best.has_mesh)
     is_token = inertial.mass <= TOKEN_MASS and inertial.written.max() <= TOKEN_MOMENT
@@ -71,7 +71,7 @@ def _physics(inertial: Inertial) -> Iterator[Fault]:
         yield Fault("impossible-tensor", message, causes.of_impossible(inertial), {"principal_moments": moments})
 
 
-def _placeholder(inertial: Inertial, geometry: Geometry | None) -> Iterator[Fault]:
+def _placeholder(inertial: Inertial, geometry: LinkGeometry | None) -> Iterator[Fault]:
     if not (cause := causes.placeholder(inertial)):
         return
     moment = inertial.written[0, 0]
@@ -84,7 +84,7 @@ def _placeholder(inertial: Inertial, geometry: Geometry | None) -> Iterator[Faul
     yield Fault("placeholder-tensor", message, cause, {"moment": moment, "mass": inertial.mass})
 
 
-def _scale(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
+def _scale(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
     """Geometry that is absurd for the mass, and would suit the tensor if it were a thousand times larger or smaller."""
     gyration = np.sqrt(max(np.trace(inertial.written), 0) / inertial.mass)
     for outline in geometry.outlines:
@@ -103,8 +103,8 @@ def _scale(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
         return
 
 
-def _center(inertial: Inertial, geometry: Geometry, group: Geometry | None) -> Iterator[Fault]:
-    def is_outside(bound: Geometry) -> bool:
+def _center(inertial: Inertial, geometry: LinkGeometry, group: LinkGeometry | None) -> Iterator[Fault]:
+    def is_outside(bound: LinkGeometry) -> bool:
         allowed = bound.leeway * bound.size / 2  # a larger link has half its excess on each side
         return distance_outside(bound.points, inertial.center) > max(allowed, min(UNDRAWN, bound.size / 20))
 
@@ -119,7 +119,7 @@ def _center(inertial: Inertial, geometry: Geometry, group: Geometry | None) -> I
         yield Fault("center-outside-geometry", message, causes.of_center(inertial, geometry), values)
 
 
-def _greatest(inertial: Inertial, geometry: Geometry, group: Geometry | None) -> Iterator[Fault]:
+def _greatest(inertial: Inertial, geometry: LinkGeometry, group: LinkGeometry | None) -> Iterator[Fault]:
     worst = excess(inertial, geometry)
     if worst and (group is None or excess(inertial, group)):
         cause: Cause | None = causes.of_size(inertial, geometry)
@@ -138,7 +138,7 @@ def _greatest(inertial: Inertial, geometry: Geometry, group: Geometry | None) ->
         yield Fault("exceeds-geometry", message, cause, {**values, "mass": inertial.mass})
 
 
-def _misplaced(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
+def _misplaced(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
     solid = geometry.best.rough
     if solid is None or np.linalg.norm(solid.center_of_mass - inertial.center) > EVEN * geometry.size:
         return
@@ -152,7 +152,7 @@ def _misplaced(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
         yield Fault("misplaced-tensor", message, cause, {"moments": moments, "expected": expected})
 
 
-def _least(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
+def _least(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
     total = np.abs(np.linalg.eigvalsh(inertial.written)).sum()
     # No body's moments add up to more than this, so most links need no solid made of their meshes.
     if total > LEAST_SHARE * inertial.mass * min(each.size for each in geometry.outlines) ** 2 / 2:
@@ -168,7 +168,7 @@ def _least(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
         yield Fault("too-small-for-geometry", message, cause, {"trace": total, "uniform_trace": uniform})
 
 
-def _products(inertial: Inertial, geometry: Geometry) -> Iterator[Fault]:
+def _products(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
     written, negated = inertial.written, with_products_negated(inertial.written)
     if np.linalg.norm(written - negated) <= 2 * CLEAR_PRODUCTS * np.linalg.norm(written):
         return

@@ -13,10 +13,10 @@ from inertia.bodies.filling import check_weighing
 from inertia.formats.files import StrPath, check_outputs
 from inertia.formats.source import quoted
 from inertia.formats.tables.opening import open_table
-from inertia.robots.accepting import listed, matching
+from inertia.robots.accepting import matching, split_at_commas
 from inertia.robots.findings import Fill
 from inertia.robots.formats.read import Arguments, Packages, read_model
-from inertia.robots.geometry import SHEET, Geometries, Geometry, is_gltf
+from inertia.robots.geometry import AS_SHEET, Geometries, LinkGeometry, is_gltf
 from inertia.robots.model import Inertial, Link, RobotModel
 from inertia.robots.saving import change, check_output, save
 
@@ -59,7 +59,7 @@ def fill(
         check_outputs(output, inputs=[masses])
         masses = _read_masses(masses, {link.name for link in model.links})
     with naming(path):
-        replaced, as_read = ["*"] if replace is True else listed(replace or None), model
+        replaced, as_read = ["*"] if replace is True else split_at_commas(replace or None), model
         chosen = _chosen(model, own := _own_masses(model, masses or {}), replaced)
         if model.included and any(link.node is None for link in chosen):
             model = model.inlined()
@@ -116,7 +116,7 @@ def _own_masses(model: RobotModel, masses: Mapping[str, float]) -> dict[Link, fl
     return {named[name]: positive_number(value, f"the mass of {name}") for name, value in masses.items()}
 
 
-def _chosen(model: RobotModel, own: Mapping[Link, float], replace: list[str]) -> dict[Link, Geometry]:
+def _chosen(model: RobotModel, own: Mapping[Link, float], replace: list[str]) -> dict[Link, LinkGeometry]:
     """The links to fill, each with its geometry."""
     if model.overridden:
         raise InertiaError(f"its <compiler> has {model.overridden}, which overrides written masses; remove that first")
@@ -150,7 +150,7 @@ def _chosen(model: RobotModel, own: Mapping[Link, float], replace: list[str]) ->
 
 
 def _shared_density(
-    sharing: Mapping[Link, Geometry], mass: float | None, density: float | str | None, settled: float
+    sharing: Mapping[Link, LinkGeometry], mass: float | None, density: float | str | None, settled: float
 ) -> float | None:
     """That of the links with no mass of their own. `settled` is the mass of all the others."""
     if not sharing:
@@ -161,7 +161,7 @@ def _shared_density(
         names = ", ".join(link.name for link in sharing)
         raise InertiaError(f"no mass is given for {names}; add them, or give `mass=` or `density=` for the rest")
     for link, geometry in sharing.items():
-        if geometry.solid().taken_as == SHEET:
+        if geometry.solid().taken_as == AS_SHEET:
             raise InertiaError(f"{link.name} is flat, so it has no volume to fill; give its mass in `masses=`")
     if mass is None:
         return parse_density(density, length_known=True)
@@ -173,7 +173,7 @@ def _shared_density(
     return (mass - settled) / sum(geometry.solid().solid.mass for geometry in sharing.values())
 
 
-def _require_metres(link: Link, geometry: Geometry, mass: float) -> None:
+def _require_metres(link: Link, geometry: LinkGeometry, mass: float) -> None:
     if geometry.best.has_mesh and geometry.best.size > LARGEST_MESH and mass < AIR * geometry.solid().solid.mass:
         raise InertiaError(
             f"the mesh of {link.name} is {geometry.best.size:.3g} m across; if it is in millimetres, give it the "

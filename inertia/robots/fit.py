@@ -8,7 +8,7 @@ from scipy.optimize import nnls
 
 from inertia.base.arrays import Floats
 from inertia.mass.tensors import impossibility, rounding_of, second_moment_of, tensor_of
-from inertia.robots.geometry import Geometry
+from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial
 
 REAL_LINK_FACTOR = 3.5  # real links are within about this factor of a uniform solid
@@ -30,7 +30,7 @@ class Excess(NamedTuple):
     limit: float
 
 
-def excess(inertial: Inertial, geometry: Geometry, leeway: float | None = None) -> Excess | None:
+def excess(inertial: Inertial, geometry: LinkGeometry, leeway: float | None = None) -> Excess | None:
     """What no mass within the geometry could have, even if the link were larger by the leeway."""
     leeway = geometry.leeway if leeway is None else leeway
     room = leeway * geometry.size / 10  # around geometry that is thin
@@ -73,7 +73,7 @@ def distance_outside(points: Floats, place: Floats) -> float:
     return float(np.linalg.norm(weights @ arms) / weights.sum())
 
 
-def uniform_tensor(inertial: Inertial, geometry: Geometry) -> Floats | None:
+def uniform_tensor(inertial: Inertial, geometry: LinkGeometry) -> Floats | None:
     """That of the link's mass spread evenly through its geometry."""
     solid = geometry.best.rough
     return None if solid is None else solid.tensor * (inertial.mass / solid.mass)
@@ -94,7 +94,7 @@ def tensor_mismatch(inertial: Inertial, uniform: Floats) -> float:
     return shape + abs(float(np.log(size_ratio(inertial, uniform)))) / 2
 
 
-def turned_to_fit(inertial: Inertial, geometry: Geometry) -> Inertial | None:
+def turned_to_fit(inertial: Inertial, geometry: LinkGeometry) -> Inertial | None:
     """The same moments on other axes, if that gives them the geometry's shape and they were far from it."""
     uniform = uniform_tensor(inertial, geometry)
     if uniform is None or not 1 / REAL_LINK_FACTOR < size_ratio(inertial, uniform) < REAL_LINK_FACTOR:

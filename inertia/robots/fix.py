@@ -8,14 +8,14 @@ import numpy as np
 from inertia.base.errors import InertiaError
 from inertia.export.loadable import rounded_over
 from inertia.formats.files import StrPath
-from inertia.robots.accepting import Accepted, codes_matching, listed, matching
+from inertia.robots.accepting import Accepted, codes_matching, matching, split_at_commas
 from inertia.robots.audit import BOUNDS, Auditor
 from inertia.robots.causes import placeholder
 from inertia.robots.checks import Fault
 from inertia.robots.findings import Fix
 from inertia.robots.fit import distance_outside, excess, turned_to_fit
 from inertia.robots.formats.read import Arguments, Packages, read_model
-from inertia.robots.geometry import Geometry
+from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial, Link
 from inertia.robots.saving import change, check_output, save
 
@@ -60,9 +60,9 @@ def fix(
     {'ball': 'tensor multiplied by 1e-06'}
     """
     check_output(path, output)
-    accepted, chosen_codes = Accepted(ignore, baseline), codes_matching(listed(codes) or ["*"])
+    accepted, chosen_codes = Accepted(ignore, baseline), codes_matching(split_at_commas(codes) or ["*"])
     model = read_model(path, packages, arguments)
-    chosen_links = matching((link.name for link in model.links), listed(links) or ["*"], "link")
+    chosen_links = matching((link.name for link in model.links), split_at_commas(links) or ["*"], "link")
     auditor = Auditor(model)
     before, changes, notes = accepted.applied(auditor.audit()), [], []
     for link in (link for link in model.links if link.name in chosen_links):
@@ -73,7 +73,7 @@ def fix(
             if found & wanted & set(FIXABLE):
                 if "geometry-scale" in found:
                     raise InertiaError("its geometry's scale has to be mended first")
-                if not listed(links) and (doubtful := _doubtful(auditor, link) & wanted):
+                if not split_at_commas(links) and (doubtful := _doubtful(auditor, link) & wanted):
                     wanted -= doubtful
                     notes.append(
                         f"{link.name} keeps its {' and '.join(sorted(doubtful))}: no usual mistake clearly fits, and "
@@ -124,7 +124,7 @@ def _mended(auditor: Auditor, link: Link, wanted: set[str]) -> tuple[Inertial, l
     if inertial.mass == 0:
         return inertial.with_written(np.zeros((3, 3))), ["tensor set to 0, as the link has no mass"]
 
-    def first_fault(inertial: Inertial, codes: set[str]) -> tuple[Fault | None, Geometry | None]:
+    def first_fault(inertial: Inertial, codes: set[str]) -> tuple[Fault | None, LinkGeometry | None]:
         faults, geometry = auditor.judge(link, inertial)
         return next((fault for code in FIXABLE for fault in faults if fault.code == code in codes), None), geometry
 
@@ -150,5 +150,5 @@ def _mended(auditor: Auditor, link: Link, wanted: set[str]) -> tuple[Inertial, l
     return inertial.with_tensor(uniform.tensor), [*steps, f"tensor {_source(geometry)}"]
 
 
-def _source(geometry: Geometry) -> str:
+def _source(geometry: LinkGeometry) -> str:
     return f"from its {geometry.best.role} geometry, as {geometry.solid().taken_as}"

@@ -28,7 +28,7 @@ LEEWAY_BY_ROLE = {("visual", True): 0.025, ("collision", True): 0.1, ("visual", 
 STAND_IN_SIZE = 0.7  # collision geometry that is smaller than this share of the visual leaves much of the link out
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 MOST_OPENING = 0.1  # the net area of its holes times its size, as a share of its volume
-SHEET = "a thin sheet"
+AS_SHEET = "a thin sheet"
 
 
 class Filled(NamedTuple):
@@ -106,14 +106,14 @@ class LinkOutline:
         shared = (np.minimum(a[1], b[1]) - np.maximum(a[0], b[0]) for a, b in combinations(boxes, 2))
         if not self.has_mesh and all(widths.min() < 1e-9 * self.size for widths in shared):
             return Filled(sum(solids[1:], solids[0]), "a uniform solid")
-        for model, words in (("solid", "a uniform solid"), ("hull", "its convex hull"), ("shell", SHEET)):
+        for model, words in (("solid", "a uniform solid"), ("hull", "its convex hull"), ("shell", AS_SHEET)):
             with suppress(InertiaError):
                 return Filled(Mesh(*self.triangles, model=model).mass_properties, words)
         return None
 
 
 @dataclass(frozen=True, eq=False)
-class Geometry:
+class LinkGeometry:
     """The outlines that could be read in full. `lost_mesh` tells that another could not."""
 
     outlines: list[LinkOutline]
@@ -179,7 +179,7 @@ class Geometries:
             return [each for each in group if each.is_massless]
         return []
 
-    def readings(self, link: Link, members: Iterable[Link]) -> list[Geometry]:
+    def readings(self, link: Link, members: Iterable[Link]) -> list[LinkGeometry]:
         """The members' geometry in the link's frame, if they have any; with glTF, both ways up, the likelier first.
 
         RViz and Drake turn glTF from y-up to z-up, and Gazebo does not.
@@ -192,7 +192,7 @@ class Geometries:
         is_apart = len(found) == 2 and len(found[0].outlines) == 2 and found[0].size > 1.02 * found[1].size
         return found[::-1] if is_apart else found
 
-    def _geometry(self, geoms: list[tuple[Geom, Floats | None]], turned: bool) -> Geometry | None:
+    def _geometry(self, geoms: list[tuple[Geom, Floats | None]], turned: bool) -> LinkGeometry | None:
         outlines, lost_mesh = [], False
         for role in GEOMETRY_ROLES:
             read = [(self._shape(geom, turned), pose) for geom, pose in geoms if geom.role == role]
@@ -200,7 +200,7 @@ class Geometries:
             if len(pieces) == len(read) > 0 and (outline := LinkOutline(role, pieces)).size > 0:
                 outlines.append(outline)
             lost_mesh |= any(geom.kind == "mesh" and self.error_of(geom) for geom, _ in geoms if geom.role == role)
-        return Geometry(outlines, lost_mesh) if outlines else None
+        return LinkGeometry(outlines, lost_mesh) if outlines else None
 
 
 def _bearer(member: Link, link: Link) -> Link:

@@ -9,7 +9,7 @@ from inertia.mass.tensors import with_products_negated
 from inertia.robots.causes import Cause
 from inertia.robots.checks import Fault
 from inertia.robots.fit import misfit, uniform_tensor
-from inertia.robots.geometry import Geometry
+from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial
 
 TWIN_TOLERANCE = 0.05  # in mass, and in the shapes of their tensors and geometry
@@ -21,10 +21,10 @@ class WrongSigns(NamedTuple):
 
     name: str
     inertial: Inertial
-    geometry: Geometry
+    geometry: LinkGeometry
 
 
-def signs_by_twin(inertial: Inertial, geometry: Geometry, twin: WrongSigns) -> list[Fault] | None:
+def signs_by_twin(inertial: Inertial, geometry: LinkGeometry, twin: WrongSigns) -> list[Fault] | None:
     """The link's fault, if any, given that it mirrors the mended twin. None if the two are no twins."""
     written, other = inertial.written, twin.inertial
     if abs(inertial.mass / other.mass - 1) > TWIN_TOLERANCE or not written.any():

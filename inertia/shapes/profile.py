@@ -8,9 +8,9 @@ from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.bodies.geometries import SEGMENTS, Ball
 from inertia.bodies.grading import ACCURACY
-from inertia.mass.cubature import Boxes, refined
+from inertia.mass.cubature import Boxes, refined_boxes
 
-SPLITS = 64  # at first, which sees any groove or collar over about 0.3% of the length
+PROFILE_SPLITS = 64  # at first, which sees any groove or collar over about 0.3% of the length
 SHOULDER = 1e-7  # of the length: the radius jumps where integrating it took narrower steps than this
 
 
@@ -21,7 +21,7 @@ class Profile:
         if not callable(radius):
             raise InertiaError("radius must be a function of z, such as lambda z: z**0.5; for a number, use cylinder")
         self.radius, self.start, self.end = radius, start, end
-        widest = self.at(np.linspace(0, 1, 8 * SPLITS))[0].real.max()
+        widest = self.at(np.linspace(0, 1, 8 * PROFILE_SPLITS))[0].real.max()
         if not widest:
             raise InertiaError(f"the radius is 0 all the way from z = {start:g} to {end:g}")
 
@@ -31,7 +31,7 @@ class Profile:
             terms = np.array([np.ones_like(squares), squares, heights, heights**2])
             return (terms * squares * slopes.imag * weights).sum(axis=2).T
 
-        boxes, _, error = refined(Boxes.filling(1, (SPLITS,)), integrand)
+        boxes, _, error = refined_boxes(Boxes.filling(1, (PROFILE_SPLITS,)), integrand)
         if error > ACCURACY:
             raise InertiaError("the volume does not settle with this radius; check that it has a bound")
         places, shares = zip(*((along[0].ravel(), weights.ravel()) for _, along, weights in boxes.grids()), strict=True)

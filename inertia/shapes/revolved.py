@@ -13,7 +13,7 @@ from inertia.geometry.topology import ring_bands, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
 from inertia.mass.cubature import Boxes, Rule, gauss
 from inertia.shapes.profile import Profile
-from inertia.shapes.straight import SPLITS
+from inertia.shapes.straight import BOX_SPLITS
 
 ALONG = 48  # Gauss's nodes on a line or an arc; sines are no polynomials, so a whole circle takes this many
 AROUND = 8  # boxes about z at first, for a density that varies
@@ -126,7 +126,7 @@ class Revolved(Geometry):
             position = map(np.multiply, (*_about_z(points.real, turn), points.imag), self.stretch)
             return *position, 2 * np.pi * points.real * measures * self.stretch.prod()
 
-        return Interior(Boxes.filling(len(curves), (SPLITS, AROUND, 2)[: self.dimension]), place)
+        return Interior(Boxes.filling(len(curves), (BOX_SPLITS, AROUND, 2)[: self.dimension]), place)
 
     def _curves(self) -> list[Straight | Arc | Profile]:
         """The stretches of the outline, with the lines that join them."""

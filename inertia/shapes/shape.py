@@ -46,7 +46,7 @@ def composite(parts: Mapping[str, Body] | Iterable[Body]) -> Shape:
     return Shape.sum_of(*shapes) if len(shapes) > 1 else shapes[0]
 
 
-def lengths(values: ArrayLike, name: str, count: int) -> Floats:
+def checked_lengths(values: ArrayLike, name: str, count: int) -> Floats:
     sizes = finite_array(values, name, (count,))
     positive_number(sizes.min(), f"each length in {name}")
     return sizes

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import positive_number
 from inertia.base.errors import InertiaError
 from inertia.shapes.revolved import Arc, Revolved
-from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
+from inertia.shapes.shape import Density, Shape, bore, checked_lengths, uniform
 from inertia.shapes.straight import Box
 
 
@@ -17,7 +17,7 @@ def box(size: ArrayLike, *, mass: float | None = None, density: Density = None) 
     >>> box([3, 2, 1], mass=12).principal_moments
     array([ 5., 10., 13.])
     """
-    sides = lengths(size, "size", 3)
+    sides = checked_lengths(size, "size", 3)
     return uniform("box", Box(sides), measure=sides.prod(), variances=sides**2 / 12, mass=mass, density=density)
 
 
@@ -89,7 +89,7 @@ def ellipsoid(semi_axes: ArrayLike, *, mass: float | None = None, density: Densi
     >>> ellipsoid([3, 2, 1], mass=5).principal_moments
     array([ 5., 10., 13.])
     """
-    radii = lengths(semi_axes, "semi_axes", 3)
+    radii = checked_lengths(semi_axes, "semi_axes", 3)
     geometry, volume = Revolved(Arc(1, -0.25, 0.25), stretch=radii), 4 * pi / 3 * radii.prod()
     return uniform("ellipsoid", geometry, measure=volume, variances=radii**2 / 5, mass=mass, density=density)
 

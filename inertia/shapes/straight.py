@@ -10,7 +10,7 @@ from inertia.geometry.topology import ring_bands
 from inertia.geometry.triangles import Triangles
 from inertia.mass.cubature import Boxes
 
-SPLITS = 4  # along each coordinate at first, which sees any feature of a density over about 2% of the size
+BOX_SPLITS = 4  # along each coordinate at first, which sees any feature of a density over about 2% of the size
 _CELLS = [[0]], [[0, 4]], [[0, 1, 2], [0, 2, 3]]  # among a box's corners: a point, a rod along z, and a plate
 
 
@@ -31,7 +31,7 @@ class Box(Geometry):
             along = iter(coordinates)
             return *(side and side * (next(along) - 0.5) for side in self.sides), self.sides[self.sides > 0].prod()
 
-        return Interior(Boxes.filling(1, (SPLITS,) * self.dimension), place)
+        return Interior(Boxes.filling(1, (BOX_SPLITS,) * self.dimension), place)
 
 
 class Prism(Geometry):

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from inertia.base.arrays import finite_array, positive_number
 from inertia.shapes.revolved import Arc, Revolved, Wire
-from inertia.shapes.shape import Density, Shape, bore, lengths, uniform
+from inertia.shapes.shape import Density, Shape, bore, checked_lengths, uniform
 from inertia.shapes.straight import Box
 
 
@@ -48,7 +48,7 @@ def plate(size: ArrayLike, *, mass: float | None = None, density: Density = None
     >>> plate([2, 1], mass=12).principal_moments
     array([1., 4., 5.])
     """
-    sides = lengths(size, "size", 2)
+    sides = checked_lengths(size, "size", 2)
     geometry, variances = Box([*sides, 0]), (*sides**2 / 12, 0)
     return uniform("plate", geometry, measure=sides.prod(), variances=variances, mass=mass, density=density)
 

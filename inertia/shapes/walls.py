@@ -15,7 +15,7 @@ from inertia.mass.moments import Moments, point_moments
 DIRECTIONS = 3
 WALL_HITS = 8_000  # for each direction
 SURFACE_HITS = 40_000
-NEIGHBOURS = 4
+WALL_NEIGHBOURS = 4
 
 
 def sampled_core(vertices: Floats, faces: Ints, whole: Moments, wall: float) -> Moments | None:
@@ -78,7 +78,7 @@ class _Depth:
 
     def __call__(self, points: Floats) -> Floats:
         """Exact near the surface, and a lower bound far from it."""
-        nearest = self.tree.query(points, NEIGHBOURS, distance_upper_bound=self.limit + 2 * self.spacing)[1]
+        nearest = self.tree.query(points, WALL_NEIGHBOURS, distance_upper_bound=self.limit + 2 * self.spacing)[1]
         point, rank = np.nonzero(nearest < self.tree.n)
         point, face = np.divmod(
             np.unique(point * len(self.reach) + self.face_of_point[nearest[point, rank]]), len(self.reach)

@@ -18,7 +18,7 @@ from inertia.solids.holes import Capped
 
 RINGS = (0.08, 0.25, 0.5, 0.75)  # how far each ring of a dome is from the rim to the middle
 FLAT_RIM = 1e-3  # of its radius: a rim that strays less from a plane lies in it
-IN_PLANE = 0.99999  # the least cosine between faces in one plane
+COPLANAR_COSINE = 0.99999  # the least cosine between faces in one plane
 FACETED = 0.7  # share of a rim along which the faces around it do not bend
 MAX_SLOPE = 2  # of a plane face that goes on over a hole
 LEANING = 0.5  # the mean cosine between a cap and the faces around it, from which they lean over the hole
@@ -117,9 +117,9 @@ def _spokes(surface: Capped) -> Spokes:
     sines /= np.hypot(sines, cosines) + 1e-9
 
     flat = np.bincount(hole, weights * (rises**2 - FLAT_RIM**2 * np.vecdot(inward, inward))) <= 0
-    in_a_face = flat & (np.bincount(surface.hole, np.vecdot(beside, axes[surface.hole]) > IN_PLANE) > 0)
+    in_a_face = flat & (np.bincount(surface.hole, np.vecdot(beside, axes[surface.hole]) > COPLANAR_COSINE) > 0)
     sines[in_a_face[hole]] = 0
-    faceted = np.bincount(hole, weights * (np.vecdot(normals, normals) > IN_PLANE)) > FACETED
+    faceted = np.bincount(hole, weights * (np.vecdot(normals, normals) > COPLANAR_COSINE)) > FACETED
     torn = ~flat & (np.bincount(hole, weights * cosines) > LEANING)
     return Spokes(spoke_of.reshape(-1, 2), hole, rim, weights, axes, inward, rises, sines, faceted, torn)
 

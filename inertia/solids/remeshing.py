@@ -5,7 +5,7 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.base.ranges import ranges
 from inertia.geometry.integrals import vector_areas
-from inertia.geometry.rays import TILT
+from inertia.geometry.rays import RAY_TILT
 from inertia.geometry.topology import Edges, Mask, components, flipped, label_rows
 
 WARPED_QUAD = 0.7  # the cosine of 45°: a warped quad bends less along its diagonal, and a solid's own edge bends more
@@ -68,8 +68,8 @@ def meshed_alike(vertices: Floats, faces: Ints, edges: Edges, touching: float) -
     if len(counts) < 2:
         return None
     order, starts = np.argsort(patch, kind="stable"), np.cumsum(counts) - counts
-    corners = (vertices - vertices[faces[0, 0]]) @ TILT.T
-    corners, normals = corners[faces[order].T], normals[order] @ TILT.T
+    corners = (vertices - vertices[faces[0, 0]]) @ RAY_TILT.T
+    corners, normals = corners[faces[order].T], normals[order] @ RAY_TILT.T
     areas, patch_in_order = areas[order], patch[order]
     low, high = np.minimum.reduceat(corners.min(axis=0), starts), np.maximum.reduceat(corners.max(axis=0), starts)
     middles, area = corners.mean(axis=0) - low[patch_in_order], np.add.reduceat(areas, starts)

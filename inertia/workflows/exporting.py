@@ -17,7 +17,7 @@ from inertia.workflows.options import LoadOptions
 WRITERS: dict[str, Any] = {"urdf": to_urdf, "sdf": to_sdf, "mjcf": to_mjcf, "usd": to_usd}
 _OTHER_NAMES = {"mujoco": "mjcf", "usda": "usd"}
 MOST_STL_FACES = 200_000  # MuJoCo's limit
-HOLLOW = 0.2  # a hull that is emptier than this gets a note
+NOTED_HOLLOW = 0.2  # a hull that is emptier than this gets a note
 
 
 def chosen_format(name: str | None, output: StrPath | None) -> str:
@@ -65,7 +65,7 @@ def export_file(
             arguments["folder"] = folder
     if whole and mesh and not collision:
         hollow = max(map(hollow_share, solid_surfaces(mesh)), default=0) if mesh.matter.solid else 0
-        if hollow > HOLLOW:
+        if hollow > NOTED_HOLLOW:
             notes.append(
                 f"most simulators let a mesh collide as its convex hull, and {hollow:.0%} of this one's is empty; "
                 "--collision parts keeps its hollows open"

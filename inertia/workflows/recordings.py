@@ -22,7 +22,7 @@ from inertia.formats.tables.gyroscope import (
     time_size,
     unit_of,
 )
-from inertia.formats.tables.layout import Column, listed
+from inertia.formats.tables.layout import Column, column_list
 from inertia.formats.tables.opening import open_table
 from inertia.formats.tables.table import DataTable
 from inertia.formats.tables.text import TextTable
@@ -115,7 +115,7 @@ def _read(
 ) -> Recording:
     chosen = log_columns(table) if columns is None else _given_columns(table, columns)
     if chosen is None:
-        raise InertiaError(f"no time and three rates of turn are named among {listed(table.columns)}; {_ASK}")
+        raise InertiaError(f"no time and three rates of turn are named among {column_list(table.columns)}; {_ASK}")
     time, *rates = chosen
     seconds, rate = given
     if not rate and time.name.lower() == "seconds_elapsed" and not any(map(unit_of, rates)):
@@ -154,7 +154,7 @@ def _complete_rows(table: DataTable, chosen: Sequence[Column]) -> tuple[Floats, 
                 raise error from None
     whole = ~np.isnan(values).any(axis=1)
     if not whole.any():
-        raise InertiaError(f"no row has a number in each of {listed(chosen)}; record with the gyroscope on")
+        raise InertiaError(f"no row has a number in each of {column_list(chosen)}; record with the gyroscope on")
     return values[whole], lines[whole], cut + int(np.sum(~whole))
 
 
@@ -193,4 +193,4 @@ def _given_columns(table: DataTable, columns: Sequence[str] | str) -> list[Colum
             return [table.columns[roles.index(role)] for role in "txyz"]
     elif len({titled[name].index for name in names if name in titled}) == len(names) == 4:
         return [titled[name] for name in names]
-    raise InertiaError(f"`columns=` does not pick four of {listed(table.columns)}; {_ASK}, with _ for one to skip")
+    raise InertiaError(f"`columns=` does not pick four of {column_list(table.columns)}; {_ASK}, with _ for one to skip")

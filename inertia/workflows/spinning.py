@@ -23,12 +23,14 @@ from inertia.workflows.typed_point import point_of
 
 Triple = tuple[float, float, float]
 
-COLUMNS = (
+MOTION_COLUMNS = (
     "time", "omega_x", "omega_y", "omega_z", "qx", "qy", "qz", "qw", "energy",
     "L_x", "L_y", "L_z", "world_L_x", "world_L_y", "world_L_z", "omega_momentum_angle",
 )  # fmt: skip
 TOP_COLUMNS = ("phi", "theta", "psi", "total_energy")
-MOTION = Kind.headed("a table of motion that inertia wrote", rf"{','.join(COLUMNS)}(,{','.join(TOP_COLUMNS)})?\r?\n")
+MOTION = Kind.headed(
+    "a table of motion that inertia wrote", rf"{','.join(MOTION_COLUMNS)}(,{','.join(TOP_COLUMNS)})?\r?\n"
+)
 _ROWS_AT_ONCE = 10_000
 
 
@@ -143,7 +145,7 @@ def _stability(body: MassProperties, omega: Floats, rate: float | None, rotor: F
 
 
 def write_csv(motion: Motion, path: StrPath, *, top: bool, inputs: Iterable[StrPath], overwrite: bool) -> None:
-    """Write one row for each time, at full precision, under `COLUMNS` and, with `top`, `TOP_COLUMNS`."""
+    """Write one row for each time, at full precision, under `MOTION_COLUMNS` and, with `top`, `TOP_COLUMNS`."""
     series = (
         motion.times, motion.omega, motion.quaternions, motion.energy,
         motion.angular_momentum, motion.world_angular_momentum, motion.omega_momentum_angle,
@@ -153,7 +155,7 @@ def write_csv(motion: Motion, path: StrPath, *, top: bool, inputs: Iterable[StrP
         writing(path, MOTION, inputs=inputs, overwrite=overwrite) as scratch,
         scratch.open("w", encoding="utf-8") as file,
     ):
-        file.write(",".join(COLUMNS + TOP_COLUMNS if top else COLUMNS) + "\n")
+        file.write(",".join(MOTION_COLUMNS + TOP_COLUMNS if top else MOTION_COLUMNS) + "\n")
         for start in range(0, len(motion.times), _ROWS_AT_ONCE):
             rows = np.column_stack([values[start : start + _ROWS_AT_ONCE] for values in series]) + 0.0
             file.writelines(",".join(map(repr, row)) + "\n" for row in rows.tolist())

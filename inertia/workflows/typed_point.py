@@ -8,7 +8,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.units import METRES_PER_UNIT, unit_size
 from inertia.bodies.composite import MassProperties
 
-_FAR = 20  # radii of gyration
+_FAR_PIVOT = 20  # radii of gyration
 
 
 def point_of(words: tuple[str, str, str], body: MassProperties, flag: str) -> Floats:
@@ -25,7 +25,7 @@ def point_of(words: tuple[str, str, str], body: MassProperties, flag: str) -> Fl
         return point
     scale, center = body.scale, body.center_of_mass
     as_metres, as_in_file = math.dist(point, center), math.dist(point * scale, center)
-    if as_metres > max(_FAR * body.radii_of_gyration[2], 2 * as_in_file):
+    if as_metres > max(_FAR_PIVOT * body.radii_of_gyration[2], 2 * as_in_file):
         unit = next((name for name, metres in METRES_PER_UNIT.items() if math.isclose(metres, scale)), "mm")
         raise InertiaError(
             f"{flag} is in metres, which puts it {as_metres:.3g} m from this body's centre; say which unit you mean, "

@@ -16,7 +16,7 @@ def test_each_pixel_has_the_nearest_face_that_covers_it(seed, count, on_pixels, 
     beyond = rng.uniform(-15, 45, (25, 31) if peeling else (0, 0))
     depths, nearest = np.full((25, 31), np.inf), np.full((25, 31), -1, np.int32)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(raster, "_AT_ONCE", 2000)
+        patch.setattr(raster, "_PIXELS_AT_ONCE", 2000)
         raster.nearest_faces(points, faces, beyond, depths, nearest)
 
     rows, columns = np.indices(depths.shape)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from inertia.base.errors import InertiaError
 from inertia.bodies.cutting.pieces import can_be_cut, coplanar, remainder, shared, uniform_pieces, with_density
 from inertia.bodies.cutting.regions import SETTLED
+from inertia.bodies.grading import ACCURACY
 from inertia.bodies.parts import Part
 from inertia.mass.moments import Moments
 
-ACCURACY = 3e-4  # a cut whose mass or moments may be further off is refused
 SAME_DENSITY = 1e-9  # densities that differ by a smaller share are equal
 NEARLY_ALL = 0.99  # of a tool: where less lies in a piece, it is plain that the rest sticks out
 

@@ -24,9 +24,9 @@ INHERITED = 1e-4  # the error up to which a remainder is found by subtracting mo
 COPLANAR = 1e-6  # of the size; single precision leaves less
 RAYS = 0.01  # how far the rays that weigh an overlapping mesh may be off
 NEGLIGIBLE = 1e-6  # of a piece's measure: a smaller overlap or remainder may be rounding
-THINNEST_WALL = 1e-5  # of a piece's measure: with less around it, the other piece has the same surface
+LEAST_SURROUNDING = 1e-5  # of a piece's measure: with less around it, the other piece has the same surface
 FACET_OVERLAP = 0.05  # of a piece's measure: less may be only the facets of curved surfaces that touch
-HOLLOW = 1e-12  # of its size cubed: a shell with less volume is a sheet
+LEAST_SHELL_VOLUME = 1e-12  # of its size cubed: a shell with less volume is a sheet
 
 
 def with_density(piece: Part, density: float) -> Part:
@@ -89,7 +89,7 @@ def _merged_shells(layer: Layer) -> Triangles:
     groups: dict[int, list[Any]] = {}  # even for a part, and odd for its cavities
     for rows in np.split(np.argsort(shell), np.cumsum(np.bincount(shell))[:-1]):
         points, own = Triangles(vertices, faces[rows]).compact()
-        if abs(volume := enclosed_moments(points[own]).weight) > HOLLOW * np.ptp(points, axis=0).max() ** 3:
+        if abs(volume := enclosed_moments(points[own]).weight) > LEAST_SHELL_VOLUME * np.ptp(points, axis=0).max() ** 3:
             group = 2 * len(groups) + (volume < 0) if layer.regions is None else layer.regions[proper][rows[0]]
             groups.setdefault(group, []).append(as_manifold(points - center, own if volume > 0 else own[:, ::-1]))
     solids, cavities = (
@@ -155,7 +155,7 @@ def remainder(piece: Part, other: Part, common: Part, enough: float = 0.0) -> Pa
             return trimmed(piece, region, rest, error)
     # Where the other leaves only a thin wall around this piece, even a slight overhang counts.
     wall = abs(other.measure - taken.weight) if other.dimension == piece.dimension else 0.0
-    scale = min(wall, whole.weight) if wall > THINNEST_WALL * whole.weight else whole.weight
+    scale = min(wall, whole.weight) if wall > LEAST_SURROUNDING * whole.weight else whole.weight
     found = regions.measured(region, piece.pose, scale=scale, enough=enough * scale / whole.weight)
     return found and trimmed(piece, region, *found)
 

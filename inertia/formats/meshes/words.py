@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
-from inertia.formats.source import quoted
+from inertia.formats.source import BLOCK_BYTES, quoted
 from inertia.kernels.switch import choose
 from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, WORD, Scan, scan_words_compiled
 
 Value = TypeVar("Value")
 
-BLOCK_BYTES = 1 << 20
 LARGE_TEXT_BYTES = 4_000_000  # worth starting the compiled reader for
 _LINE = re.compile(rb"[^\r\n]*")
 _COMMENT = re.compile(rb"#[^\r\n]*")

@@ -15,7 +15,7 @@ MAX_ATOMS = 1_000_000
 # A symbol, with an isotope's mass number before it or a label's number after it: 13C, C13.
 SYMBOL = re.compile(r"([0-9]{0,3})([A-Za-z]{1,2})(?:[0-9_('*][\w()'*]*)?")
 # As proteins and force fields name atoms: the element, then its place. CA, OXT, 1HB, OW.
-NAME = re.compile(r"[0-9]?([HCNOSP])(?!(?<=C)L|(?<=S)[EI])[A-Z][A-Z0-9']{0,2}")
+ATOM_NAME = re.compile(r"[0-9]?([HCNOSP])(?!(?<=C)L|(?<=S)[EI])[A-Z][A-Z0-9']{0,2}")
 # Distances, as shares of the sum of two covalent radii.
 LONGEST_BOND, SHORTEST_BOND = 1.12, 0.8
 SHORTEST_LIGHT_BOND, SHORTEST_METAL_BOND = 0.72, 0.55  # N₂ has 0.77, and Cr₂ 0.60
@@ -38,7 +38,7 @@ def radius(symbol: str) -> float:
     return elements()[symbol].covalent_radius or 1.7
 
 
-def require_few_enough(count: int) -> None:
+def require_few_atoms(count: int) -> None:
     if count > MAX_ATOMS:
         raise InertiaError(f"its {count:,} atoms are past the limit of {MAX_ATOMS:,}; save them as a table with masses")
 
@@ -99,7 +99,7 @@ def _as_symbol(label: str) -> tuple[str, float] | None:
 
 def _bonded_names(labels: Sequence[str], angstroms: Floats, lines: Sequence[int]) -> dict[int, str]:
     """The atoms that are bonded as their first letter would be, and as their two letters could not be."""
-    initials = {index: match[1] for index, label in enumerate(labels) if (match := NAME.fullmatch(label))}
+    initials = {index: match[1] for index, label in enumerate(labels) if (match := ATOM_NAME.fullmatch(label))}
     if not initials or len(labels) < 2:
         return {}
     from scipy.spatial import KDTree

@@ -15,7 +15,7 @@ from inertia.base.results import counted
 from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import as_utf8, editable
-from inertia.formats.molecules.elements import elements, identify, require_few_enough
+from inertia.formats.molecules.elements import elements, identify, require_few_atoms
 from inertia.formats.molecules.periodic import is_split, made_whole
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
@@ -90,7 +90,7 @@ def _atom_lines(lines: list[str]) -> list[int]:
         )
     if not ended and any(line.startswith(("EXPDTA", "MODEL ")) for line in lines):
         raise InertiaError("it stops before its END record, so it is truncated; download it again")
-    require_few_enough(len(numbers))
+    require_few_atoms(len(numbers))
     return numbers
 
 

@@ -14,14 +14,14 @@ from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import editable, open_text
 from inertia.formats.molecules.elements import (
-    NAME,
+    ATOM_NAME,
     SHORTEST_LIGHT_BOND,
     SHORTEST_METAL_BOND,
     SYMBOL,
     bond_shares,
     elements,
     identify,
-    require_few_enough,
+    require_few_atoms,
 )
 from inertia.formats.molecules.extended import (
     ITEM,
@@ -123,7 +123,7 @@ def _refuse_leading_column(
 
 def _columns(lines: list[str], numbers: list[int], layout: Columns) -> tuple[list[str], Floats, list[float]]:
     """The labels, the positions and any masses."""
-    require_few_enough(len(numbers))
+    require_few_atoms(len(numbers))
     labels, positions, masses = [], [], []
     for number in numbers:
         words = lines[number - 1].split()
@@ -203,7 +203,7 @@ def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
 def _is_atom_line(line: str, *, whole: bool = True) -> bool:
     """Whether it has an atom's name and three numbers, or for a damaged line at least one."""
     name, *words = line.split() or [""]
-    is_label = name.isdecimal() or SYMBOL.fullmatch(name) or NAME.fullmatch(name)
+    is_label = name.isdecimal() or SYMBOL.fullmatch(name) or ATOM_NAME.fullmatch(name)
     return sum(map(is_number, words[:3])) >= (3 if whole else 1) and bool(is_label)
 
 

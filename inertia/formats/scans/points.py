@@ -13,7 +13,7 @@ from inertia.formats.cloud import Cloud
 MAX_POINTS = 100_000_000
 
 
-def require_few_enough(count: int) -> None:
+def require_few_points(count: int) -> None:
     if count > MAX_POINTS:
         raise InertiaError(f"it declares {count:,} points, past the limit of {MAX_POINTS:,}; thin it out or split it")
 

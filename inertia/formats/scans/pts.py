@@ -16,7 +16,7 @@ from inertia.formats.meshes.plates import spaced_words
 from inertia.formats.meshes.words import Words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
-from inertia.formats.scans.points import require_few_enough, truncated, valid_cloud
+from inertia.formats.scans.points import require_few_points, truncated, valid_cloud
 
 _AS_TABLE = "to read it as a table, end its name in .txt"
 
@@ -46,7 +46,7 @@ def _rows(words: Words) -> Ints:
     words.refuse(rows[words.sizes[rows] != width if len(count_lines) < 2 else words.sizes[rows] < 3], damaged)
     held = np.diff(count_lines, append=len(words.sizes)) - 1
     for promised, found in zip(words.integers(words.firsts[count_lines]).tolist(), held.tolist(), strict=True):
-        require_few_enough(promised)
+        require_few_points(promised)
         if promised != found:
             raise truncated(promised, found)
     if not len(rows):

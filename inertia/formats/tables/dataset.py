@@ -16,14 +16,14 @@ from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Exact, MissingValueError, NotANumberError, is_missing, is_number, role_of
 from inertia.formats.tables.gaps import ADVICE, REMEDIES, describe_gaps, fill_with_means
 from inertia.formats.tables.labels import is_code, is_date
-from inertia.formats.tables.layout import WELL, Column, listed
+from inertia.formats.tables.layout import WELL, Column, column_list
 from inertia.formats.tables.opening import open_table
 from inertia.formats.tables.table import CellTable, Chunk, DataTable
 from inertia.formats.tables.transposed import TransposedTable
 
 _MOST_VARIABLES = 40  # that the notes list
 _AMOUNT = re.compile(r"-?[0-9][0-9.,]* ?[%$€£]|-?[$€£] ?-?[0-9][0-9.,]*")
-_CLOSE = 1e-4  # numbers that differ by more than this share keep 12 digits of their differences as floats
+_CLOSE_NUMBERS = 1e-4  # numbers that differ by more than this share keep 12 digits of their differences as floats
 _SHEET_CLOSE = 1e-12  # a spreadsheet keeps 15 digits, so under this share at most 3 of their differences
 
 
@@ -162,12 +162,12 @@ def _role_notes(roles: dict[Column, str]) -> Iterator[str]:
     def having(*wanted: str) -> list[Column]:
         return [column for column, role in roles.items() if role in wanted]
 
-    yield f"variables: {listed(having('variable'), _MOST_VARIABLES)}"
+    yield f"variables: {column_list(having('variable'), _MOST_VARIABLES)}"
     if carried := having("label", "code", "date"):
-        yield f"labels, which are not analysed: {listed(carried, len(carried))}"
+        yield f"labels, which are not analysed: {column_list(carried, len(carried))}"
     for role, meaning in (("code", "ids or classes"), ("date", "dates or times")):
         if guessed := having(role):
-            yield f"taken for {meaning}: {listed(guessed, len(guessed))}; --columns chooses the variables itself"
+            yield f"taken for {meaning}: {column_list(guessed, len(guessed))}; --columns chooses the variables itself"
     if weighing := having("weights"):
         yield f"the rows are weighted by {weighing[0]}"
     elif masses := [column for column in having("variable") if role_of(column.name) == "mass"]:
@@ -180,7 +180,7 @@ def _keep_digits(table: DataTable, variables: list[Column], values: NDArray[Any]
     middle = 0 if shares is None else shares.argmax()
     large = np.flatnonzero(np.abs(values[middle]) >= LARGE_INTEGER) if values.dtype == float else ()
     counted = slice(None) if shares is None else shares > 0
-    close = [i for i in large if np.allclose(values[counted, i], values[middle, i], _CLOSE, 0)]
+    close = [i for i in large if np.allclose(values[counted, i], values[middle, i], _CLOSE_NUMBERS, 0)]
     if close:
         columns = [variables[index] for index in close]
         for index, cells in zip(close, table.read(columns[:1], columns).labels[kept].T, strict=True):
@@ -207,7 +207,7 @@ def _find(table: DataTable, entries: Iterable[str]) -> list[Column]:
             if len(matches) != 1:
                 raise InertiaError(
                     f"{'several columns are' if matches else 'no column is'} named {quoted(name)}; give one of "
-                    f"{listed(table.columns)}, or its number from 1"
+                    f"{column_list(table.columns)}, or its number from 1"
                 )
             found += matches
     return list(dict.fromkeys(found))

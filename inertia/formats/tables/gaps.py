@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
-from inertia.formats.tables.layout import Column, listed
+from inertia.formats.tables.layout import Column, column_list
 
 REMEDIES = ("drop", "mean")
 ADVICE = "or give --missing drop to leave out the samples with gaps, or --missing mean to fill them"
@@ -28,7 +28,7 @@ def describe_gaps(gaps: NDArray[np.bool_], columns: Sequence[Column], remedy: st
             "set that aside with `label=`, or give --missing mean"
         )
     share = f"{touched:,} of {counted(len(gaps), noun)}"
-    where = listed([column for column, count in zip(columns, counts, strict=True) if count])
+    where = column_list([column for column, count in zip(columns, counts, strict=True) if count])
     if remedy == "drop":
         return f"dropped {share} for missing values, in {where}"
     return f"filled {counted(int(counts.sum()), 'missing value')} in {share} with the column's mean, in {where}"

@@ -47,7 +47,7 @@ def sample_of(values: Iterable[Any]) -> tuple[str, ...]:
     return tuple(f"{value:.0f}" if isinstance(value, float) and value.is_integer() else str(value) for value in values)
 
 
-def listed(columns: Sequence[Column], most: int = _MOST_LISTED) -> str:
+def column_list(columns: Sequence[Column], most: int = _MOST_LISTED) -> str:
     """The first columns' titles or numbers, for a message."""
     names = [str(column).removeprefix("column ") for column in columns]
     more = len(names) - most

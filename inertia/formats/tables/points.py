@@ -13,7 +13,7 @@ from inertia.formats.cloud import Cloud, StreamedCloud
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import role_of, words_of
 from inertia.formats.tables.gyroscope import refuse_log
-from inertia.formats.tables.layout import Column, listed
+from inertia.formats.tables.layout import Column, column_list
 from inertia.formats.tables.opening import open_table
 from inertia.formats.tables.table import Chunk, DataTable
 
@@ -64,7 +64,7 @@ def _plan(
     refuse_log(table)
     roles = find_roles(table, columns)
     if "x" not in roles or "y" not in roles:
-        raise InertiaError(f"no columns are named x and y among {listed(table.columns)}; {_ASK}")
+        raise InertiaError(f"no columns are named x and y among {column_list(table.columns)}; {_ASK}")
     roles = {role: roles[role] for role in ROLES if role in roles}
     axes = [column for role, column in roles.items() if role != "mass"]
     metres, kilograms = parse_units(units)
@@ -88,13 +88,13 @@ def _notes(table: DataTable, roles: Roles) -> Iterator[str]:
     """Lazily, as the table's own notes are complete only after its rows have been read."""
     yield from table.notes
     if any(role_of(column.name) != role for role, column in roles.items()):
-        yield f"columns {listed(list(roles.values()))} were read as {', '.join(roles)}"
+        yield f"columns {column_list(list(roles.values()))} were read as {', '.join(roles)}"
     if "z" not in roles:
         yield "there is no z column, so the points lie in the plane z = 0"
     used = {column.index for column in roles.values()}
     unused = [column for column in table.columns if column.index not in used and column.kind != "blank"]
     if unused:
-        yield f"columns not used: {listed(unused)}"
+        yield f"columns not used: {column_list(unused)}"
 
 
 def find_roles(table: DataTable, columns: Sequence[str] | str | None) -> Roles:

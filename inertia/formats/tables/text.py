@@ -15,6 +15,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.decoding import open_text
+from inertia.formats.source import BLOCK_BYTES
 from inertia.formats.tables.cells import Row, is_number
 from inertia.formats.tables.layout import HEAD_ROWS, Column, find_layout
 from inertia.formats.tables.table import CellTable, Chunk, mentions_summary
@@ -34,7 +35,6 @@ _RULE = re.compile(r"[\s|+:,;]*[-=_]{3}[-=_\s|+:,;]*|```\w*")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _RUN_TOGETHER = re.compile(r"[-+\d.eE]*\d[\s,;|][-+\d.eE\s,;|]*")
 
-BLOCK_BYTES = 1 << 20
 _BLOCKS_AT_ONCE = 16
 
 

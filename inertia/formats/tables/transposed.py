@@ -7,7 +7,7 @@ import numpy as np
 from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import NotANumberError, split_unit, words_of
 from inertia.formats.tables.labels import is_code, is_date
-from inertia.formats.tables.layout import Column, listed
+from inertia.formats.tables.layout import Column, column_list
 from inertia.formats.tables.table import Chunk, DataTable, mentions_summary
 
 _SCALE_WORDS = {"wavelength", "wavenumber", "lambda", "nm", "frequency", "shift", "ppm", "mz", "energy", "time", "gene"}
@@ -39,9 +39,9 @@ class TransposedTable(DataTable):
             for index, (title, row) in enumerate(zip(titles, self.values[:, :_SAMPLE_CELLS].tolist(), strict=True))
         ]
         self.columns = (*columns, Column(len(columns), "sample", "sample", "", "label"))
-        self.notes = [*source.notes, f"transposed, so the samples are columns {listed(samples)}"]
+        self.notes = [*source.notes, f"transposed, so the samples are columns {column_list(samples)}"]
         self.notes += [f"the variables are named by {others[0]}"] if others else []
-        self.notes += [f"columns not used: {listed(others[1:], len(others))}"] if others[1:] else []
+        self.notes += [f"columns not used: {column_list(others[1:], len(others))}"] if others[1:] else []
 
     @property
     def has_header(self) -> bool:

@@ -6,7 +6,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.geometry.frames import frame_about
 from inertia.poses.placing.outline import Outline, angles, unit
 
-FACET = np.radians(18.7)  # three or more, each this near to the next, are a curved surface, as of a 20-sided rod
+FACET_ANGLE = np.radians(18.7)  # three or more, each this near to the next, are a curved surface, as of a 20-sided rod
 ONE_PLANE = 1e-3  # radians, between the triangles of one facet
 LEVEL = 1e-4  # of the height: a true curve that rises no more is level
 
@@ -18,11 +18,11 @@ def hollows(labels: Ints, downs: Floats, heights: Floats, neighbours: Ints) -> t
     """
     member = np.empty(labels.max() + 1, int)
     member[labels] = np.arange(len(labels))
-    is_wide = np.bincount(labels, angles(downs, downs[member[labels]]) > FACET / 2) > 0
+    is_wide = np.bincount(labels, angles(downs, downs[member[labels]]) > FACET_ANGLE / 2) > 0
     if not is_wide.any():
         return labels, np.full(len(labels), np.inf)
     steps, (own, other) = angles(*downs[neighbours]), labels[neighbours]
-    is_link = (own == other) & is_wide[own] & (steps < FACET)
+    is_link = (own == other) & is_wide[own] & (steps < FACET_ANGLE)
     links, sums = neighbours[:, is_link], np.bincount(own, steps * is_link, len(member))
     counts = np.bincount(own, is_link & (steps > ONE_PLANE), len(member))
     ripples = np.where(is_wide[labels], heights * (sums / counts.clip(1))[labels] ** 2 / 4, np.inf)

@@ -10,18 +10,18 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.topology import Mask, components
-from inertia.poses.placing.curves import FACET, hollows, lowest_near, rolls_from
+from inertia.poses.placing.curves import FACET_ANGLE, hollows, lowest_near, rolls_from
 from inertia.poses.placing.outline import Hull, Outline, angles, unit
 from inertia.poses.placing.toppling import basins, foot_of
 
 # Of the width. A body may topple along its mirror plane, onto an edge. With its centre moved this far one way and then
 # the other, half of that chance goes to each side.
-NUDGE = np.array([0.61e-5, 0.83e-5, 0.47e-5])
+CENTER_NUDGE = np.array([0.61e-5, 0.83e-5, 0.47e-5])
 SAME_FACE = np.radians(1.9)  # stable faces this near in direction are one uneven face
 ROLLING = np.radians(29)  # a body rolls if it can rest anywhere along this much of a curved surface
 TEETERING = 1e-4  # radians; what falls over at less of a tilt does not rest
 SAME_SADDLE = 1e-3  # of the height: saddles this near to the lowest share what spills over
-SLIDING = 0.45 * FACET  # a true curve that takes the body this far from a facet does not hold it there
+SLIDING = 0.45 * FACET_ANGLE  # a true curve that takes the body this far from a facet does not hold it there
 
 
 class Rests(NamedTuple):
@@ -58,7 +58,7 @@ def toppled(hull: Hull, axes: Floats, smooth: Outline | None = None) -> Rests:
     ends, downs, chances = np.searchsorted(faces, ends), hull.true_normals(faces), chances[faces]
     heights = np.vecdot(downs, hull.corners[hull.faces[faces, 0]])
     neighbours = _neighbours(sides, ends, len(faces))
-    labels = _surfaces(downs, neighbours, FACET / 2 if smooth else SAME_FACE)
+    labels = _surfaces(downs, neighbours, FACET_ANGLE / 2 if smooth else SAME_FACE)
     labels, ripples = hollows(labels, downs, heights, neighbours)
     lowest = best_of(labels, -heights)
     saddles = _saddles(hull, center, sides, labels[ends])
@@ -81,7 +81,7 @@ def toppled(hull: Hull, axes: Floats, smooth: Outline | None = None) -> Rests:
 
 def _center_and_nudge(hull: Hull, axes: Floats) -> tuple[Floats, Floats]:
     """The centre of mass, and a step that keeps it inside either way. If it lies in a face, it is first moved in."""
-    center, nudge = np.zeros(3), NUDGE * np.ptp(axes @ hull.corners.T, axis=1) @ axes
+    center, nudge = np.zeros(3), CENTER_NUDGE * np.ptp(axes @ hull.corners.T, axis=1) @ axes
     depths = np.vecdot(hull.normals, hull.joggled[hull.faces[:, 0]])
     while (depths - hull.normals @ center <= np.abs(hull.normals @ nudge)).any():
         center += (hull.corners.mean(axis=0) - center) * 1e-3
@@ -99,7 +99,7 @@ def _neighbours(sides: Ints, ends: Ints, count: int) -> Ints:
 def _surfaces(downs: Floats, neighbours: Ints, same_face: float) -> Ints:
     """Labels that join the faces of one uneven side, or of one curved surface."""
     steps = angles(*downs[neighbours])
-    flats, curves = (components(len(downs), *neighbours[:, steps < limit]) for limit in (same_face, FACET))
+    flats, curves = (components(len(downs), *neighbours[:, steps < limit]) for limit in (same_face, FACET_ANGLE))
     is_curved = np.bincount(curves[np.unique(flats, return_index=True)[1]])[curves] > 2
     return np.unique(np.where(is_curved, -1 - curves, flats), return_inverse=True)[1]
 
@@ -122,8 +122,8 @@ def _settled(bottoms: Floats, rolls: Mask, saddles: _Saddles, smooth: Outline | 
     tilts = _tipping_angles(bottoms, saddles.sources, saddles.downs)
     teeters = (tilts < TEETERING) & ~rolls
     if smooth:
-        nearby = np.array([lowest_near(smooth, down, FACET / 2) for down in bottoms])
-        teeters |= (tilts < FACET) & ~rolls & (angles(nearby, bottoms) > SLIDING)
+        nearby = np.array([lowest_near(smooth, down, FACET_ANGLE / 2) for down in bottoms])
+        teeters |= (tilts < FACET_ANGLE) & ~rolls & (angles(nearby, bottoms) > SLIDING)
         bottoms = np.array([lowest_near(smooth, down) for down in nearby])
         rolls[rolls] = [rolls_from(smooth, down, ROLLING) for down in bottoms[rolls]]
     return bottoms, rolls, teeters

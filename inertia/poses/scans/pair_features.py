@@ -13,7 +13,7 @@ from inertia.poses.icp import motions_about
 from inertia.poses.scans.targets import Surfels
 
 TARGET_REFERENCES, PARTNERS = 400, 300  # points of the target, and how many others each is paired with
-CELLS = 20  # along a radius, at most; so heights and distances, with the normals' 16 cells, make a 16-bit key
+RADIAL_CELLS = 20  # along a radius, at most; so heights and distances, with the normals' 16 cells, make a 16-bit key
 ANGLE_BINS = 30
 VOTES = 24  # from one pair, at most: a pair that is like many others, as on a plane, says little
 PEAKS = 3  # for each reference point of the scan and each sense of its normal
@@ -28,7 +28,7 @@ class PairFeatureTable:
             target.points[:TARGET_REFERENCES],
             frame_about(target.normals[:TARGET_REFERENCES]),
         )
-        self._cell = max(1 / CELLS, 0.8 * np.sqrt(target.area / len(self._references)))
+        self._cell = max(1 / RADIAL_CELLS, 0.8 * np.sqrt(target.area / len(self._references)))
         keys, azimuths = self._features(
             self._references, self._frames, target.points[-PARTNERS:], target.normals[-PARTNERS:]
         )
@@ -45,8 +45,10 @@ class PairFeatureTable:
         )
         nx, ny, nz = rows @ normals.T.astype(np.float32)
         out, cell = np.sqrt(x * x + y * y) + np.float32(1e-9), np.float32(self._cell)
-        keys = (z / cell + 2 * CELLS + 0.5).clip(0, 4 * CELLS).astype(np.uint16) * np.uint16(2 * CELLS + 1)
-        keys += (out / cell).clip(0, 2 * CELLS).astype(np.uint16)
+        keys = (z / cell + 2 * RADIAL_CELLS + 0.5).clip(0, 4 * RADIAL_CELLS).astype(np.uint16) * np.uint16(
+            2 * RADIAL_CELLS + 1
+        )
+        keys += (out / cell).clip(0, 2 * RADIAL_CELLS).astype(np.uint16)
         for sine in (np.abs(nz), np.abs(ny * x - nx * y) / out):
             keys *= np.uint16(4)
             for edge in np.sin(np.radians([15, 45, 75])).tolist():

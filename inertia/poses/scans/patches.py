@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from inertia.base.arrays import Floats, Ints
 
-NEIGHBOURS = 12
+PATCH_NEIGHBOURS = 12
 PLANAR = 0.3  # a flat patch is thinner than this share of its width
 PATCH_REACH = 1.7  # times the usual radius; a crowd of strays seldom fills half of a patch this small
 TWIN = 0.35  # by chance, one point in eight of a surface has a neighbour this much nearer than the next
@@ -32,11 +32,11 @@ class LocalPlanes:
 
 def local_planes(points: Floats, tree: KDTree) -> LocalPlanes:
     """The neighbours are rows of the tree's data. The nearest is left out, as it may be the point itself."""
-    distances, rows = tree.query(points, NEIGHBOURS + 1)
+    distances, rows = tree.query(points, PATCH_NEIGHBOURS + 1)
     arms = tree.data[rows[:, 1:]] - points[:, None]
-    middles = np.einsum("nki->ni", arms) / NEIGHBOURS
+    middles = np.einsum("nki->ni", arms) / PATCH_NEIGHBOURS
     arms -= middles[:, None]
-    variances, axes = np.linalg.eigh(arms.mT @ arms / NEIGHBOURS)
+    variances, axes = np.linalg.eigh(arms.mT @ arms / PATCH_NEIGHBOURS)
     normals, spreads = axes[:, :, 0], np.sqrt(variances.clip(0))
     return LocalPlanes(rows[:, 1:], distances[:, -1], normals, points + middles, spreads[:, 0], spreads[:, 1])
 
@@ -47,8 +47,8 @@ def patchwise(points: Floats, distances: Floats, limit: float, area: float) -> F
     Noise and strays leave single points off, but a wrong pose or another shape leaves whole patches.
     """
     rows, shared = np.flatnonzero(distances > limit), np.zeros(len(points))
-    reach = PATCH_REACH * np.sqrt(NEIGHBOURS * area / (np.pi * len(points)))
-    near = KDTree(points, balanced_tree=False).query(points[rows], NEIGHBOURS + 1, distance_upper_bound=reach)[1]
+    reach = PATCH_REACH * np.sqrt(PATCH_NEIGHBOURS * area / (np.pi * len(points)))
+    near = KDTree(points, balanced_tree=False).query(points[rows], PATCH_NEIGHBOURS + 1, distance_upper_bound=reach)[1]
     around = np.append(distances, 0)[near]  # a neighbour that is out of reach counts as 0
     shared[rows] = np.minimum(distances[rows], np.median(around, axis=1))
     return np.where(shared > limit, shared, 0)

@@ -13,8 +13,8 @@ from inertia.bodies.points import PointMasses
 from inertia.geometry.nearest import lengths
 from inertia.poses.scans.patches import LocalPlanes, local_planes, subsample
 
-FEWEST = 100  # fewer points outline no surface, so none of them is a stray
-REFERENCE, QUICK_SAMPLE = 50_000, 3000  # points that stand for a large scan: to drop strays, and to suspect any
+FEWEST_POINTS = 100  # fewer points outline no surface, so none of them is a stray
+REFERENCE_SAMPLE, QUICK_SAMPLE = 50_000, 3000  # points that stand for a large scan: to drop strays, and to suspect any
 
 SPARSE = 3  # times the usual radius of a patch, which is a ninth of the usual density
 SPARSER = 2  # times the radius of the neighbours' patches
@@ -24,7 +24,7 @@ PASSES = 3  # strays thicken the patches that they are in, and so hide each othe
 CLUMP_GAP = 1.5  # a clump is this many times as far out as all the rest
 MOST_STRAYS = 0.2  # and has at most this share of the points
 
-MARGIN = 0.1  # of each side of the box around the scan: a point beyond that is far
+BOX_MARGIN = 0.1  # of each side of the box around the scan: a point beyond that is far
 DECISIVE = 0.01  # of the variance along some axis: far points that add this much may turn a pose
 
 MOLECULE = "a molecule has no stray points, as every atom counts; leave out `drop_strays=True`"
@@ -39,8 +39,8 @@ def find_strays(points: Floats) -> np.ndarray:
     """
     strays = np.zeros(len(points), bool)
     for _ in range(PASSES):
-        reference = subsample(points[~strays], REFERENCE)
-        if len(reference) < FEWEST:
+        reference = subsample(points[~strays], REFERENCE_SAMPLE)
+        if len(reference) < FEWEST_POINTS:
             return strays
         strays[~strays] = _off_surface(points[~strays], KDTree(reference))
     return with_far_clumps(points, strays)
@@ -90,7 +90,7 @@ def may_be_scan(body: MassProperties) -> bool:
     """Whether it is many points of one mass, in space."""
     if not isinstance(body, PointMasses) or isinstance(body, Molecule):
         return False
-    return len(body) >= FEWEST and body.dimensions == 3 and not np.ptp(body.masses)
+    return len(body) >= FEWEST_POINTS and body.dimensions == 3 and not np.ptp(body.masses)
 
 
 def pose_warning(body: MassProperties) -> str:
@@ -118,7 +118,7 @@ def _warning(far: np.ndarray, answer: str) -> str:
 
 def _far_points(points: Floats) -> tuple[Floats, np.ndarray]:
     """The points along the scan's own axes, and which lie well outside its box. This is quicker than `find_strays`."""
-    if len(points) < FEWEST:
+    if len(points) < FEWEST_POINTS:
         return points, np.zeros(len(points), bool)
     sample = subsample(points, QUICK_SAMPLE)
     bulk = sample[~find_strays(sample)]
@@ -126,5 +126,5 @@ def _far_points(points: Floats) -> tuple[Floats, np.ndarray]:
     axes = np.linalg.eigh((bulk - center).T @ (bulk - center))[1]
     local, inner = (points - center) @ axes, (bulk - center) @ axes
     sides = np.ptp(inner, axis=0)
-    margins = MARGIN * np.maximum(sides, MARGIN * sides.max())
+    margins = BOX_MARGIN * np.maximum(sides, BOX_MARGIN * sides.max())
     return local, ((local < inner.min(axis=0) - margins) | (local > inner.max(axis=0) + margins)).any(axis=1)

@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 
 from inertia.base.arrays import TINY, Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.scans.patches import NEIGHBOURS, local_planes, subsample
-from inertia.poses.scans.strays import FEWEST, isolated, with_far_clumps
+from inertia.poses.scans.patches import PATCH_NEIGHBOURS, local_planes, subsample
+from inertia.poses.scans.strays import FEWEST_POINTS, isolated, with_far_clumps
 from inertia.poses.search.unit_shape import UnitShape
 
 MESH_SURFELS = 6000
@@ -19,7 +19,7 @@ NEAREST_SURFELS = 4  # at an edge, the nearest point of a scan may be on the oth
 
 # The flattest patches show the noise alone. With noise of σ, this share of them are under this many σ thick.
 FLATTEST, THICKNESS_PER_NOISE = 0.1, 0.58
-SHEET = 0.42  # of their width: the flattest patches of points that fill a volume are thicker than this
+SHEET_THICKNESS = 0.42  # of their width: the flattest patches of points that fill a volume are thicker than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ class Scan:
     def of(cls, positions: Floats, count: int) -> "Scan | None":
         """None if too few of the points are distinct."""
         points = subsample(positions, count)
-        return cls(positions, points) if len(points) >= FEWEST else None
+        return cls(positions, points) if len(points) >= FEWEST_POINTS else None
 
     def __init__(self, positions: Floats, points: Floats) -> None:
         self.positions = positions
@@ -92,8 +92,8 @@ class Scan:
         self.center = points[kept].mean(axis=0)
         self._arms, self._normals, self.flat = points[kept] - self.center, patches.normals[kept], patches.flat[kept]
         self.radius = float(lengths(self._arms).max())
-        self.area = float(np.pi * np.median(patches.radii[kept]) ** 2 / NEIGHBOURS * kept.sum())
-        self.is_surface = bool((patches.thicknesses < SHEET * patches.widths)[kept].mean() > FLATTEST)
+        self.area = float(np.pi * np.median(patches.radii[kept]) ** 2 / PATCH_NEIGHBOURS * kept.sum())
+        self.is_surface = bool((patches.thicknesses < SHEET_THICKNESS * patches.widths)[kept].mean() > FLATTEST)
         # No pose enters this estimate of the noise, so a bad fit cannot pass for a noisy one.
         self.roughness = float(np.quantile(patches.thicknesses[kept], FLATTEST)) / THICKNESS_PER_NOISE
 

@@ -20,9 +20,9 @@ from inertia.bodies.geometries import SEGMENTS
 from inertia.geometry.frames import HALF_TURNS, cross, frame_about, turned_about_third
 from inertia.poses.search.unit_shape import (
     NODE_WEIGHTS,
-    NODES,
     ORDERS,
     SAME_SURFACE,
+    SPHERE_NODES,
     TIED,
     UnitShape,
     alternate_powers,
@@ -329,7 +329,7 @@ def _poles(shape: UnitShape, orders: range, share: float, peak_share: float) -> 
     """
     # These factors give the mean of r^n Pₙ(cos θ), scaled to the height of a ripple on a ball.
     scales = {n: (2 * n + 1) ** 2 * math.comb(2 * n, n) / 2**n * (n + 3) / 3 for n in orders}
-    ripples = {n: scales[n] * math.sqrt(NODE_WEIGHTS @ shape.series(n, NODES) ** 2) for n in orders}
+    ripples = {n: scales[n] * math.sqrt(NODE_WEIGHTS @ shape.series(n, SPHERE_NODES) ** 2) for n in orders}
     order = next(order for order in orders if ripples[order] >= share * max(ripples.values()))
     if ripples[order] < FAINT_ON_BALL:
         farthest = shape.corners[np.linalg.norm(shape.corners, axis=1) > 1 - SAME_PLACE]
@@ -349,11 +349,11 @@ def _poles(shape: UnitShape, orders: range, share: float, peak_share: float) -> 
 def _climb(directions: Floats, node_values: Floats, order: int) -> Floats:
     """Move each direction to the nearest peak of the harmonic's size: uphill at first, and then by Newton's method."""
     powers, slope, bend = (legendre_powers(order, derivative) for derivative in range(3))
-    squares, is_near = NODES[:, None] * NODES[..., None], False
+    squares, is_near = SPHERE_NODES[:, None] * SPHERE_NODES[..., None], False
     for step in range(UPHILL_STEPS + NEWTON_STEPS):
-        cosines = directions @ NODES.T
+        cosines = directions @ SPHERE_NODES.T
         height = (alternate_powers(cosines, powers) @ node_values)[:, None]
-        gradient = alternate_powers(cosines, slope) @ (node_values[:, None] * NODES) / height
+        gradient = alternate_powers(cosines, slope) @ (node_values[:, None] * SPHERE_NODES) / height
         outward = np.einsum("ni,ni->n", gradient, directions)[:, None]
         gradient -= outward * directions
         is_near = is_near or step >= UPHILL_STEPS or np.abs(gradient).max() < NEARLY_LEVEL

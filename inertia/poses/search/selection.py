@@ -23,12 +23,12 @@ MOMENT_MARGINS = (2.7e-2, 2.7e-3, 2.7e-4)
 EXACT_MARGINS = (2.7e-5, 2.7e-6, 2.7e-7, 2.7e-8)  # closed forms have no noise, so the faintest moment counts
 SURFACE_MARGINS = (2.7e-2, 2.7e-3)
 FINE_MARGINS = 2.7 / 10 ** np.arange(4, 11)  # thin out frames too many to compare in detail
-CLOSE = 1e-3  # light noise moves a score this far, so trailing by this near to the margin is a close call
+CLOSE_CALL = 1e-3  # light noise moves a score this far, so trailing by this near to the margin is a close call
 NEARLY = 0.9  # values with this share of a margin, or of the largest, are treated alike, lest noise pick among them
 OTHER_AXIS = 10 * SAME_FRAME  # a rival that would move an axis by less than this, 0.3°, is no close call
 
 # A score may rise smoothly through a fan of frames, such as those at a gear's teeth.
-FAN = 0.87  # radians; a moment's peaks are farther apart
+FAN_ANGLE = 0.87  # radians; a moment's peaks are farther apart
 SLOPING = 1 / 8  # of the margin: a score that changes less over a fan is level, and picks no top
 SAME_TOP = 1e-4  # of the margin: frames this near to the top share it, as mirror images do
 SAME_DETAIL = 0.97  # of the largest disagreement: symmetry may make these landmarks equal, but for noise
@@ -62,7 +62,7 @@ class Choice:
         return [row for row, gap in enumerate(gaps) if (gap > OTHER_AXIS).any()]
 
 
-def choose(shape: UnitShape, candidates: Candidates) -> Choice:
+def choose_pose(shape: UnitShape, candidates: Candidates) -> Choice:
     frames, rivals = _best_by_moments(shape, candidates)
     if all_symmetric(shape, frames):
         return Choice(frames, rivals)
@@ -115,7 +115,7 @@ def _eliminate(frames: Floats, scores: Floats, margins: Iterable[float]) -> tupl
         for score in scores.T[np.ptp(scores[kept], axis=0) > NEARLY * margin]:
             behind = score[kept].max() - score[kept]
             if (trails := behind > NEARLY * margin).any():
-                is_close[kept] |= trails & (np.abs(behind - margin) < CLOSE)
+                is_close[kept] |= trails & (np.abs(behind - margin) < CLOSE_CALL)
                 kept = kept[_local_maxima(frames[kept], behind, margin)]
             if len(kept) == 1:
                 return kept, is_close
@@ -127,7 +127,7 @@ def _local_maxima(frames: Floats, behind: Floats, margin: float) -> Mask:
     stays = behind <= margin
     flat, slack = frames.reshape(-1, 9), min(margin, max(SAME_TOP * margin, SINGLE_ROUNDING))
     for rows in np.array_split(np.flatnonzero(stays), len(frames) // FRAMES_AT_ONCE + 1):
-        near = flat[rows] @ flat.T > 1 + 2 * np.cos(FAN)  # the trace of the turn between two frames
+        near = flat[rows] @ flat.T > 1 + 2 * np.cos(FAN_ANGLE)  # the trace of the turn between two frames
         top, foot = np.where(near, behind, np.inf).min(axis=1), np.where(near, behind, 0).max(axis=1)
         stays[rows] = (foot - top <= SLOPING * margin) | (behind[rows] <= top + slack)
     return stays

@@ -18,12 +18,12 @@ from inertia.geometry.integrals import vector_areas
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles, sample_cells
-from inertia.kernels.powers import LARGE, sum_powers, sum_powers_compiled
+from inertia.kernels.powers import MANY_TRIANGLES, sum_powers, sum_powers_compiled
 from inertia.kernels.switch import choose
 from inertia.solids.matter import Matter
 
 ORDERS = range(2, 7)  # the sixth is the first to see an icosahedron
-BLOCK = 1 << 13  # faces summed at a time, so that their powers stay in the processor's cache
+FACE_BLOCK = 1 << 13  # faces summed at a time, so that their powers stay in the processor's cache
 MINUTE_FACES = 100_000  # with more faces than this, the vertices alone show any detail
 POINT_SPACINGS = 4  # a body no wider than this many steps between floats is only the rounding of one point
 TIED = 8e-4  # of their sum: rounding and light noise part two variances this far, so a smaller gap fixes no axis
@@ -48,7 +48,7 @@ def _half_sphere_rule() -> tuple[Floats, Floats]:
 
 
 # A moment along these few directions, the nodes, gives it along every other.
-NODES, NODE_WEIGHTS = _half_sphere_rule()
+SPHERE_NODES, NODE_WEIGHTS = _half_sphere_rule()
 
 
 def spread_directions(count: int) -> Floats:
@@ -77,7 +77,7 @@ def _monomials(directions: Floats) -> Iterator[Floats]:
 @cache
 def _fittings() -> list[Floats]:
     """From each moment's values along the nodes to its coefficients as a polynomial."""
-    return [np.asarray(np.linalg.pinv(products.T), float) for products in _monomials(NODES)]
+    return [np.asarray(np.linalg.pinv(products.T), float) for products in _monomials(SPHERE_NODES)]
 
 
 @cache
@@ -134,15 +134,15 @@ class Simplices(Triangles):
         return (orders + 1) * (orders + 2) / 2 * ((orders + 3) / 3 if self.solid else 1)
 
     def node_moments(self) -> Floats:
-        fill = choose(sum_powers, sum_powers_compiled, len(self.faces), LARGE)
+        fill = choose(sum_powers, sum_powers_compiled, len(self.faces), MANY_TRIANGLES)
 
         def sum_block(rows: slice) -> Floats:
-            sums = np.empty((len(NODES), len(ORDERS)))
+            sums = np.empty((len(SPHERE_NODES), len(ORDERS)))
             corners = self.vertices.take(self.faces[rows], axis=0).reshape(-1, 9).T.copy()
-            fill(corners, self.weights[rows], NODES, sums)
+            fill(corners, self.weights[rows], SPHERE_NODES, sums)
             return sums
 
-        return np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0) / self._terms(np.array(ORDERS))
+        return np.sum(map_blocks(sum_block, len(self.faces), FACE_BLOCK), axis=0) / self._terms(np.array(ORDERS))
 
     def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
         places = self.vertices @ (plane[0] + 1j * plane[1])
@@ -159,7 +159,7 @@ class Simplices(Triangles):
                 terms[2] += terms[1]
             return sums
 
-        return np.sum(map_blocks(sum_block, len(self.faces), BLOCK), axis=0) / self._terms(np.arange(highest + 1))
+        return np.sum(map_blocks(sum_block, len(self.faces), FACE_BLOCK), axis=0) / self._terms(np.arange(highest + 1))
 
 
 class UnitShape:
@@ -324,7 +324,7 @@ class UnitShape:
 
     def series(self, order: int, directions: Floats) -> Floats:
         """The moment of this order, smoothed by one Legendre polynomial and read off along the directions."""
-        return alternate_powers(directions @ NODES.T, legendre_powers(order)) @ self.node_values(order)
+        return alternate_powers(directions @ SPHERE_NODES.T, legendre_powers(order)) @ self.node_values(order)
 
     def node_values(self, order: int) -> Floats:
         """The moment of this order along each node, times the node's weight."""

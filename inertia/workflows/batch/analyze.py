@@ -16,7 +16,7 @@ from inertia.workflows.inputs import find_bodies
 from inertia.workflows.load import read_body
 from inertia.workflows.options import LoadOptions
 
-_ENTRIES = {"ixx": (0, 0), "iyy": (1, 1), "izz": (2, 2), "ixy": (0, 1), "ixz": (0, 2), "iyz": (1, 2)}
+_TENSOR_COLUMNS = {"ixx": (0, 0), "iyy": (1, 1), "izz": (2, 2), "ixy": (0, 1), "ixz": (0, 2), "iyz": (1, 2)}
 
 
 def _values(row: Row) -> list[Any]:
@@ -26,7 +26,7 @@ def _values(row: Row) -> list[Any]:
         "per unit density" if units["per_unit_density"] else units["mass"],
         row["mass"],
         *row["center_of_mass"],
-        *(row["tensor"][i][j] for i, j in _ENTRIES.values()),
+        *(row["tensor"][i][j] for i, j in _TENSOR_COLUMNS.values()),
         *row["principal_moments"],
         *np.ravel(row["principal_axes"]).tolist(),
         row["symmetry"],
@@ -42,7 +42,7 @@ def _values(row: Row) -> list[Any]:
 
 LAYOUT = RowLayout(
     (
-        "length_unit", "mass_unit", "mass", "center_x", "center_y", "center_z", *_ENTRIES,
+        "length_unit", "mass_unit", "mass", "center_x", "center_y", "center_z", *_TENSOR_COLUMNS,
         *(f"moment_{name}" for name in AXIS_NAMES),
         *(f"axis_{name}_{coordinate}" for name in AXIS_NAMES for coordinate in "xyz"),
         "symmetry", "coincide", "largest_angle", "repairs", "notes",

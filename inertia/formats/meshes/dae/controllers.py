@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from inertia.base.arrays import Floats
-from inertia.formats.meshes.dae.primitives import Library, child, fault, indices, inputs, numbers
+from inertia.formats.meshes.dae.primitives import Library, child, fault, indices, inputs, numbers_in
 from inertia.formats.meshes.scene_graph import affine, skinned
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element
@@ -64,8 +64,8 @@ def posed(
         matrices.append(world(nodes[name]) @ unbind[name].reshape(4, 4))
     matrices.append(np.eye(4))  # joint -1 is the bind shape itself
     shape = skin.find("{*}bind_shape_matrix")
-    bind = np.eye(4) if shape is None else affine(numbers(shape, count=16).reshape(4, 4))
-    sizes = numbers(child(table, "vcount"), int, count=len(vertices))
+    bind = np.eye(4) if shape is None else affine(numbers_in(shape, count=16).reshape(4, 4))
+    sizes = numbers_in(child(table, "vcount"), int, count=len(vertices))
     used, places = (indices(table, child(table, "v"), semantic) for semantic in ("JOINT", "WEIGHT"))
     weights = library.rows(_source(library, table, "WEIGHT"), 1)[:, 0]
     if (

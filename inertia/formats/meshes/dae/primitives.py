@@ -37,14 +37,14 @@ def inputs(element: Element, semantic: str) -> Element:
     return found
 
 
-def whole(element: Element, attribute: str, default: int = 0) -> int:
+def whole_attribute(element: Element, attribute: str, default: int = 0) -> int:
     text = element.get(attribute, str(default)).strip()
     if not text.isdecimal() or len(text) > 12:
         raise fault(element, f"has {quoted(text)} as its {attribute}")
     return int(text)
 
 
-def numbers(element: Element, kind: type = float, *, count: int | None = None) -> NDArray[Any]:
+def numbers_in(element: Element, kind: type = float, *, count: int | None = None) -> NDArray[Any]:
     text = (element.text or "").translate(_PLAIN).strip()
     try:
         if len(text) < 1000:  # loadtxt is the faster only on long lists
@@ -90,9 +90,9 @@ class Library:
         own = source.find("{*}float_array")
         array = self.follow(accessor, "source", "float_array") if own is None else own
         if array not in self._arrays:
-            self._arrays[array] = numbers(array)
-        values = self._arrays[array][whole(accessor, "offset") :]
-        count, stride = whole(accessor, "count"), whole(accessor, "stride", width)
+            self._arrays[array] = numbers_in(array)
+        values = self._arrays[array][whole_attribute(accessor, "offset") :]
+        count, stride = whole_attribute(accessor, "count"), whole_attribute(accessor, "stride", width)
         named = [place for place, param in enumerate(accessor.iterfind("{*}param")) if param.get("name")]
         columns = named[:width] if len(named) >= width else list(range(width))  # a param with no name is skipped
         if columns[-1] >= stride or (count - 1) * stride + columns[-1] >= len(values):
@@ -105,9 +105,9 @@ class Library:
 
 def indices(owner: Element, element: Element, semantic: str = "VERTEX") -> Ints:
     """One input's indices, from a list that interleaves those of all the owner's inputs."""
-    offset = whole(inputs(owner, semantic), "offset")
-    stride = 1 + max(whole(other, "offset") for other in owner.iterfind("{*}input"))
-    values = numbers(element, int)
+    offset = whole_attribute(inputs(owner, semantic), "offset")
+    stride = 1 + max(whole_attribute(other, "offset") for other in owner.iterfind("{*}input"))
+    values = numbers_in(element, int)
     if len(values) % stride:
         raise fault(element, f"is truncated: its {len(values):,} indices are no multiple of {stride}")
     return values[offset::stride]
@@ -129,11 +129,11 @@ def faces_of(primitive: Element, vertices: Floats) -> Ints:
     if kind == "triangles":
         sizes = np.full(len(joined) // 3, 3)
     elif kind == "polylist" and len(joined):
-        sizes = numbers(child(primitive, "vcount"), int)
+        sizes = numbers_in(child(primitive, "vcount"), int)
     else:
         sizes = np.array([len(ring) for ring in lists if len(ring)], int)
     in_range = ((sizes >= 0) & (sizes <= len(joined))).all()
-    if not in_range or sizes.sum() != len(joined) or len(sizes) + len(holed) < whole(primitive, "count"):
+    if not in_range or sizes.sum() != len(joined) or len(sizes) + len(holed) < whole_attribute(primitive, "count"):
         raise fault(primitive, "is truncated or damaged: its indices do not match its counts")
     joined, sizes = joined[np.repeat(sizes > 2, sizes)], sizes[sizes > 2]  # the others have no area
     return np.concatenate([triangulate(vertices, joined, sizes)[0], *(_around_holes(vertices, r) for r in holed)])

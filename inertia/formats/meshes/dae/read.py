@@ -10,7 +10,7 @@ import numpy as np
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.formats.meshes.dae.controllers import controller_chain, morphed, posed
-from inertia.formats.meshes.dae.primitives import LINES, SURFACES, Library, child, faces_of, fault, inputs, numbers
+from inertia.formats.meshes.dae.primitives import LINES, SURFACES, Library, child, faces_of, fault, inputs, numbers_in
 from inertia.formats.meshes.scene_graph import (
     LazyTriangles,
     SceneNode,
@@ -161,23 +161,23 @@ def _local_transform(node: Element) -> Floats:
     for element in node:
         kind, step = local_name(element), np.eye(4)
         if kind == "matrix":
-            step = numbers(element, count=16).reshape(4, 4)
+            step = numbers_in(element, count=16).reshape(4, 4)
         elif kind == "translate":
-            step[:3, 3] = numbers(element, count=3)
+            step[:3, 3] = numbers_in(element, count=3)
         elif kind == "scale":
-            step[:3, :3] *= numbers(element, count=3)
+            step[:3, :3] *= numbers_in(element, count=3)
         elif kind == "rotate":
-            axis, degrees = np.split(numbers(element, count=4), [3])
+            axis, degrees = np.split(numbers_in(element, count=4), [3])
             if any(axis):
                 half = np.radians(degrees) / 2
                 step[:3, :3] = rotation_matrices(np.append(axis * np.sin(half), np.linalg.norm(axis) * np.cos(half)))
         elif kind == "lookat":
-            eye, interest, up = numbers(element, count=9).reshape(3, 3)
+            eye, interest, up = numbers_in(element, count=9).reshape(3, 3)
             back = eye - interest
             axes = np.array([np.cross(up, back), np.cross(back, np.cross(up, back)), back])
             step[:3] = np.column_stack([*(axes / np.linalg.norm(axes, axis=1, keepdims=True)), eye])
         elif kind == "skew":
-            if numbers(element, count=7)[0]:
+            if numbers_in(element, count=7)[0]:
                 raise fault(element, "is not supported", "export transforms as matrices")
         else:
             continue

@@ -32,7 +32,7 @@ KNOWN_NAMESPACES = {"core", "production", "material", "trianglesets"}
 _VERTEX_TAG = rb'<vertex x="%s" y="%s" z="%s" ?/>' % ((rb"[-+.0-9eE]++",) * 3)
 _TRIANGLE_TAG = rb'<triangle v1="%s" v2="%s" v3="%s" ?/>' % ((rb"[0-9]{1,9}+",) * 3)
 # Group 1 or 2 is the run's first element.
-RUN = re.compile(b"|".join(rb"(%s)(?:[ \t\r\n]*+%s){32,}+" % (tag, tag) for tag in (_VERTEX_TAG, _TRIANGLE_TAG)))
+TAG_RUN = re.compile(b"|".join(rb"(%s)(?:[ \t\r\n]*+%s){32,}+" % (tag, tag) for tag in (_VERTEX_TAG, _TRIANGLE_TAG)))
 
 
 class Placing(NamedTuple):
@@ -94,7 +94,7 @@ class ModelPart:
 
     def _feed(self, block: bytes) -> None:
         at = 0
-        for run in RUN.finditer(block):
+        for run in TAG_RUN.finditer(block):
             first, rest = run.span(run.lastindex or 0)
             self._parse(block[at:first])
             tag, at = self._parse_element(block[first:rest]), rest
