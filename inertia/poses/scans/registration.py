@@ -1,6 +1,7 @@
 """The pose of a scan on its target. A motion is a 3 × 4 matrix, and lengths are shares of the target's radius."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -9,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.geometry.frames import HALF_TURNS
 from inertia.geometry.nearest import lengths
-from inertia.poses.icp import motions_about, moved, placed, point_to_plane
+from inertia.poses.icp import Plan, misfit, motions_about, placed, refined
 from inertia.poses.scans.pair_features import PARTNERS, PairFeatureTable
 from inertia.poses.scans.patches import patchwise
 from inertia.poses.scans.targets import Surfels
@@ -31,8 +32,6 @@ PULL = 4  # median distances: the reach of a fine step
 
 HALF_SWEEP = np.radians(np.arange(0, 180, 15))
 
-Steps = Callable[[Floats], Floats]
-
 
 def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float, rounds: int = ROUNDS) -> Floats:
     """`flat` marks the scan's points whose normals are sound, and its noise is at most about `roughness`."""
@@ -48,17 +47,17 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
         starts = np.concatenate([starts, voted])
         for count, reaches, kept in SCAN_SCREENING:
             points = scan.points[_mixed(everywhere, off, count, rng)]
-            for reach in reaches:
-                starts = _stepped(starts, points, target.rough_steps, reach)[0]
-            misfits = _misfit(lengths(target.rough_steps(placed(starts, points))), max(reaches[-1], noise))
-            starts = _distinct(starts[np.argsort(misfits)], kept)
+            plans = [partial(_robust_round, reach=reach) for reach in reaches]
+            starts, distances = refined(starts, _closest(points, target.rough_steps), plans)
+            starts = _distinct(starts[np.argsort(misfit(distances, max(reaches[-1], noise)))], kept)
         points = scan.points[_mixed(everywhere, off, FINE_POINTS, rng)]
-        starts = refined(starts, points, target.steps, FINE_STEPS)
-        pose = starts[[_misfit(lengths(target.steps(placed(starts, points))), OFF * noise).argmin()]]
-        pose = refined(pose, checked[: 2 * FINE_POINTS], target.steps, FINE_STEPS)[0]
+        starts, distances = refined(starts, _closest(points, target.steps), [_robust_round] * FINE_STEPS)
+        pose = _polished(
+            starts[misfit(distances, OFF * noise).argmin()], checked[: 2 * FINE_POINTS], target, FINE_STEPS
+        )
         distances = lengths(target.steps(placed(pose, checked)))
-        if (misfit := _misfit(distances, OFF * noise)) < least:
-            best, least = pose, float(misfit)
+        if (cost := misfit(distances, OFF * noise)) < least:
+            best, least = pose, float(cost)
             limit = OFF * max(min(noise, float(np.median(distances))), LEAST_NOISE)
             off = np.flatnonzero(patchwise(checked, distances, limit, scan.area))
         if len(off) <= FEW_OFF * len(checked) and (
@@ -66,7 +65,7 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
         ):
             break
         starts = _turned_copies(best, target, center, attempt)
-    return np.asarray(refined(best[None], scan.points[:LAST_POINTS], target.steps, LAST_STEPS)[0])
+    return _polished(best, scan.points[:LAST_POINTS], target, LAST_STEPS)
 
 
 def _mixed(rows: Ints, telling: Ints, count: int, rng: np.random.Generator) -> Ints:
@@ -82,11 +81,6 @@ def _turned_copies(pose: Floats, target: Surfels, center: Floats, attempt: int) 
     return motions_about(turns, center, center) @ np.vstack([pose, [0, 0, 0, 1]])
 
 
-def _misfit(distances: Floats, reach: float) -> Floats:
-    """From 0 to 1. A point far beyond the reach costs 1, however far it is."""
-    return np.mean(distances**2 / (distances**2 + reach**2), axis=-1)
-
-
 def _distinct(motions: Floats, count: int) -> Floats:
     """The first few that are unlike any before them."""
     rows = motions.reshape(len(motions), -1)
@@ -94,20 +88,15 @@ def _distinct(motions: Floats, count: int) -> Floats:
     return motions[~repeats][:count]
 
 
-def refined(motions: Floats, points: Floats, steps_of: Steps, most_steps: int) -> Floats:
-    for _ in range(most_steps):
-        motions, settled = _stepped(motions, points, steps_of)
-        if settled:
-            break
-    return motions
+def _polished(pose: Floats, points: Floats, target: Surfels, rounds: int) -> Floats:
+    return refined(pose[None], _closest(points, target.steps), [_robust_round] * rounds)[0][0]
 
 
-def _stepped(motions: Floats, points: Floats, steps_of: Steps, reach: float | None = None) -> tuple[Floats, bool]:
-    """One round of ICP, and whether it was slight. A point beyond the reach hardly pulls (Geman and McClure)."""
-    places = placed(motions, points)
-    steps = steps_of(places)
-    distances = lengths(steps)
-    usual = np.median(distances, axis=1, keepdims=True) + EPSILON if reach is None else reach / PULL
-    weights = 1 / (1 + (distances / (PULL * usual)) ** 2)
-    moves = point_to_plane(places, steps, NOISY_DAMPING * np.minimum(1, 100 * np.reshape(usual, (-1, 1, 1))), weights)
-    return moved(motions, moves), bool((np.abs(moves) < SLIGHT_MOVE * usual).all())
+def _closest(points: Floats, steps_from: Callable[[Floats], Floats]) -> Callable[[Floats], tuple[Floats, Floats]]:
+    return lambda motions: (places := placed(motions, points), steps_from(places))
+
+
+def _robust_round(distances: Floats, reach: float | None = None) -> Plan:
+    """A round with a given reach never ends the iteration, as a shorter reach follows it."""
+    usual = reach / PULL if reach else np.median(distances, axis=1, keepdims=True) + EPSILON
+    return Plan(PULL * usual, NOISY_DAMPING * np.minimum(1, 100 * usual), 0 if reach else SLIGHT_MOVE * usual)

@@ -4,12 +4,13 @@ A motion is a 3 × 4 matrix between the two centred shapes, and every length is 
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.icp import least_squares_move, moved, placed, point_to_plane
+from inertia.poses.icp import Plan, misfit, placed, refined
 from inertia.poses.search.unit_shape import UnitShape
 
 SAMPLES = 2000  # on each shape; they give the RMS distance to a few percent
@@ -33,7 +34,6 @@ NEW_POSE = 0.7  # of the best score: a fit under it is a new pose, whose symmetr
 
 CONVERGED_SHARE = 1e-3  # refining ends at moves under this share of the RMS distance
 LEAST_MOVE = 1e-13  # or under this, which is rounding
-LONGER_STRIDE, SHORTER_STRIDE = 2, 1 / 4  # after a step that helps, and one that does not
 EXACT_DAMPING = 1e-7  # slight, so that exact copies still meet within rounding
 
 
@@ -50,6 +50,10 @@ class Fit:
 
 def _score(motions: Floats, rms: Floats | float, worst: Floats | float) -> Floats:
     return rms + WORST_WEIGHT * worst + TURN_COST * (3 - np.trace(motions[..., :3], axis1=-2, axis2=-1))
+
+
+def _exact_round(distances: Floats) -> Plan:
+    return Plan(np.inf, EXACT_DAMPING, max(LEAST_MOVE, CONVERGED_SHARE * np.sqrt(misfit(distances).min())))
 
 
 def _samples(shape: UnitShape) -> Floats:
@@ -94,29 +98,11 @@ class Fitter:
         return [samples[:count] for samples in self._samples]
 
     def _refined(self, motions: Floats, points: list[Floats], rounds: int) -> tuple[Floats, Floats]:
-        """Iterative closest points, by Gauss–Newton steps that shrink when they fail. Also gives the RMS distances."""
-        motions = motions.copy()
-        places, steps = self._both_ways(motions, points)
-        errors, strides = np.mean(lengths(steps) ** 2, axis=1), np.ones(len(motions))
-        for _ in range(rounds):
-            moves = strides[:, None] * self._moves(places, steps[..., :3])
-            if np.abs(moves).max() < max(LEAST_MOVE, CONVERGED_SHARE * np.sqrt(errors.min())):
-                break
-            tried = moved(motions, moves)
-            new_places, new_steps = self._both_ways(tried, points)
-            new_errors = np.mean(lengths(new_steps) ** 2, axis=1)
-            better = new_errors < errors
-            for kept, new in ((motions, tried), (places, new_places), (steps, new_steps), (errors, new_errors)):
-                kept[better] = new[better]
-            strides = np.where(better, np.minimum(1, LONGER_STRIDE * strides), SHORTER_STRIDE * strides)
-        return motions, np.sqrt(errors)
-
-    def _moves(self, places: Floats, steps: Floats) -> Floats:
-        """A point may slide along a surface, but between two sets of points it counts along x, y and z."""
-        if any(shape.dimension for shape in self._shapes):
-            return point_to_plane(places, steps, EXACT_DAMPING)
-        axes = np.tile(np.eye(3), (*steps.shape[:2], 1))
-        return least_squares_move(places.repeat(3, axis=1), axes, steps.reshape(len(steps), -1), EXACT_DAMPING)
+        """Also gives the RMS distances. Two sets of points have no surface to slide along."""
+        sliding = any(shape.dimension for shape in self._shapes)
+        closest = partial(self._both_ways, points=points)
+        motions, distances = refined(motions, closest, [_exact_round] * rounds, sliding=sliding)
+        return motions, np.sqrt(misfit(distances))
 
     def screened(self, starts: Floats) -> Floats:
         """The most promising of many rough starts, each moved toward its nearest fit."""
@@ -134,7 +120,7 @@ class Fitter:
         for trial in range(MAX_TRIALS):
             if len(starts):
                 distances = lengths(self._both_ways(starts, self._first(RANKING_SAMPLES))[1])
-                pool, rms = np.concatenate([pool, starts]), np.append(rms, np.sqrt(np.mean(distances**2, axis=1)))
+                pool, rms = np.concatenate([pool, starts]), np.append(rms, np.sqrt(misfit(distances)))
                 worst = np.append(worst, np.maximum(distances.max(axis=1), self._worst(starts, self._witnesses)))
                 starts = starts[:0]
             scores = _score(pool, rms, worst)
