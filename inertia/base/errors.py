@@ -12,7 +12,16 @@ class InertiaError(ValueError):
     """Input that has no right answer. The message is one line: the cause, then the remedy.
 
     A message names an option in backticks, as `units="mm"`; the command line shows that as `--units mm`.
+    If the `problem` is that of one `file`, the message starts with the file's name.
     """
+
+    def __init__(self, problem: str = "", file: str | PathLike[str] | None = None) -> None:
+        super().__init__(problem if file is None else f"{file}: {problem}")
+        self.problem, self.file = problem, file
+
+    def said_of(self, path: str | PathLike[str]) -> str:
+        """The message, for a place where this path is already shown."""
+        return self.problem if str(self.file) == str(path) else str(self)
 
 
 def as_flags(message: str) -> str:
@@ -31,13 +40,11 @@ def naming(path: str | PathLike[str]) -> Iterator[None]:
     try:
         yield
     except InertiaError as error:
-        if str(error).startswith(f"{path}: "):
-            raise
-        raise InertiaError(f"{path}: {error}") from error.__cause__
+        raise InertiaError(error.said_of(path), path) from error.__cause__
     except OSError as error:
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         remedy = "free some space, or write to another disk" if is_full else "check the path and its permissions"
-        raise InertiaError(f"{path}: {error.strerror or error}; {remedy}") from error
+        raise InertiaError(f"{error.strerror or error}; {remedy}", path) from error
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

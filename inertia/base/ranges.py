@@ -7,11 +7,16 @@ from inertia.base.arrays import Floats, Ints
 STEPS_AT_ONCE = 1 << 15  # steps; more would leave the processor's cache
 
 
+def runs(starts: Ints, sizes: Ints, step: int = 1) -> Ints:
+    """`size` places from each start, one run after another."""
+    before = np.cumsum(sizes) - sizes
+    return np.repeat(starts - before * step, sizes) + np.arange(0, int(sizes.sum()) * step, step)
+
+
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Each `i` and `j` of `for i in range(len(starts)): for j in range(starts[i], stops[i])`."""
     lengths = stops - starts
-    outer = np.repeat(np.arange(len(starts)), lengths)
-    return outer, np.arange(len(outer)) + (stops - np.cumsum(lengths))[outer]
+    return np.repeat(np.arange(len(starts)), lengths), runs(starts, lengths)
 
 
 def portions(lengths: Ints | Floats, at_once: int = STEPS_AT_ONCE) -> list[Ints]:

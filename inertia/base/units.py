@@ -1,7 +1,7 @@
 """Lengths, masses and materials, and what is known of a body's units."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from inertia.base.arrays import positive_number
@@ -57,6 +57,11 @@ def unit_size(name: str, sizes: dict[str, float]) -> float | None:
         return None
     key = name.casefold()
     return sizes.get(key) or (sizes.get(key.removesuffix("s")) if len(key) > 2 else None)
+
+
+def unit_name(size: float | None, sizes: dict[str, float] = METRES_PER_UNIT) -> str:
+    """The unit's short name, or "" if it has none. Files store a unit's size in single precision."""
+    return next((name for name, known in sizes.items() if size and abs(size / known - 1) < 1e-7), "")
 
 
 def parse_units(units: str | None) -> tuple[float | None, float | None]:
@@ -148,4 +153,4 @@ class Units:
         )
 
     def as_dict(self) -> dict[str, Any]:
-        return {"length": self.length, "mass": self.mass, "per_unit_density": self.per_unit_density}
+        return asdict(self)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
 from inertia.base.results import Table, as_text, counted
@@ -20,22 +19,19 @@ def demo(
     force: Force = False,
 ) -> None:
     """Analyse a built-in T-handle, spin it about each principal axis, and save a picture."""
-    from inertia import compare, spin, stability
+    from inertia import compare, stability
     from inertia.bodies.samples import t_handle
-    from inertia.motion.start import default_times, nudged_omega
+    from inertia.motion.start import nudged_spins
     from inertia.plot.body import overview_figure
     from inertia.plot.style import save_figure
 
     body = t_handle(tilted=True)
     comparison, verdicts = compare(body), stability(body, DEMO_RATE)
-    omegas = [nudged_omega(body, axis, DEMO_RATE, DEMO_NUDGE) for axis in range(3)]
-    times = default_times(body, omegas[1])
-    motions = [spin(body, omega, times) for omega in omegas]
+    motions = nudged_spins(body, DEMO_RATE, DEMO_NUDGE)
     save_figure(overview_figure(comparison, verdicts, motions), output, overwrite=force)
-    flips = [
-        (axis.axis, counted(np.size(np.asarray(motion.flip_times)), "flip"))
-        for axis, motion in zip(verdicts, motions, strict=True)
-    ]
-    spins = Table(f"Spun for {times[-1]:.1f} s about each axis, with a nudge of {DEMO_NUDGE:.0%}", rows=flips)
+    flips = [(axis.axis, counted(motion.flip_count, "flip")) for axis, motion in zip(verdicts, motions, strict=True)]
+    spins = Table(
+        f"Spun for {motions[0].times[-1]:.1f} s about each axis, with a nudge of {DEMO_NUDGE:.0%}", rows=flips
+    )
     typer.echo(as_text([Table("A steel T-handle"), *comparison.tables(), *verdicts.tables(), spins]))
     typer.echo(f"\nSaved {output}")

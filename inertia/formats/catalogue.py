@@ -4,20 +4,18 @@ To add a format, add one function here. It imports its own code, so a run pays o
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
-
-from numpy.typing import NDArray
+from typing import Literal
 
 from inertia.formats.cloud import Cloud
 from inertia.formats.files import StrPath
 from inertia.formats.moving import model as has
 from inertia.formats.moving.job import Job
+from inertia.formats.source import Columns
 from inertia.geometry.surface import Surface
 
-Columns = Sequence[str] | str | None
 Content = Surface | Cloud  # a mesh file that says it has no faces gives a Cloud too
 
 STREAMED_BYTES = 1 << 24  # a table is large past this size
@@ -27,7 +25,7 @@ STREAMED_BYTES = 1 << 24  # a table is large past this size
 class Format:
     name: str
     holds: Literal["mesh", "points", "robot"] | None = None  # None for a suffix that is not in the table
-    move: Callable[[Job, NDArray[Any]], bytes] | None = None  # the same file in a new pose, given its vertices as read
+    move: Callable[[Job], bytes] | None = None  # the same file in a new pose
     survey: Callable[[Job, has.Model], None] | None = None  # adds what else the source has, before a conversion
     encode: Callable[[Job, has.Model], bytes] | None = None  # a new file, converted from another format
     carries: tuple[str, ...] = ()  # what `encode` writes, if the model has it
@@ -74,6 +72,11 @@ def listed(*suffixes: str) -> Callable[[Row], Row]:
         return row
 
     return add
+
+
+def _has_properties(job: Job, model: has.Model) -> None:
+    """The survey of a format in which every point has more than a position."""
+    model.has({has.PROPERTIES: True})
 
 
 @listed(".stl")
@@ -206,14 +209,14 @@ def _pcd() -> Format:
 def _las() -> Format:
     from inertia.formats.scans import las
 
-    return Format("LAS", "points", las.move_las, las.survey_las, read=las.read_las)
+    return Format("LAS", "points", las.move_las, _has_properties, read=las.read_las)
 
 
 @listed(".pdb")
 def _pdb() -> Format:
     from inertia.formats.molecules import pdb
 
-    return Format("PDB", "points", pdb.move_pdb, pdb.survey_pdb, read=pdb.read_pdb)
+    return Format("PDB", "points", pdb.move_pdb, _has_properties, read=pdb.read_pdb)
 
 
 @listed(".xyz")
@@ -230,13 +233,6 @@ def _xyz() -> Format:
 @listed(".extxyz")
 def _extended_xyz() -> Format:
     return replace(_xyz(), encode=None)
-
-
-def molecule_format() -> Format:
-    """A chemist's XYZ, which shares its suffix with a table of points."""
-    from inertia.formats.molecules.xyz import move_molecule
-
-    return Format("XYZ", "points", move_molecule)
 
 
 GEOMETRY_SUFFIXES = tuple(FORMATS)  # those of meshes and points; `workflows/` then adds the robots'

@@ -60,7 +60,7 @@ def convert(job: Job, content: Content, source: Format, target: Format) -> bytes
 
 def _model(job: Job, content: Content) -> Model:
     metres, kilograms = parse_units(job.units)
-    model = Model(job.move.points(content.vertices), content.faces, metres or content.metres_per_unit)
+    model = Model(job.moved, content.faces, metres or content.metres_per_unit)
     if isinstance(content, Surface):
         job.notes += content.notes
         model.part_names, model.part_of_face = content.part_names, content.part_of_face

@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from inertia.base.errors import InertiaError, naming
@@ -200,6 +201,13 @@ def remove_leftovers(targets: Iterable[Path]) -> None:
         for scratch in folder.glob(".partial-*"):
             if (folder, scratch.name[: scratch.name.rfind("-") + 1]) in prefixes:
                 scratch.unlink(missing_ok=True)
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """The path and then, for when that is taken, name-2, name-3 and so on."""
+    yield path
+    for number in count(2):
+        yield path.with_stem(f"{path.stem}-{number}")
 
 
 def path_from(folder: StrPath | None, file: Path) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 
 from inertia.base.arrays import require_finite
 from inertia.base.errors import InertiaError, naming
-from inertia.formats.catalogue import Columns, Content, format_in, suffixes_where
+from inertia.formats.catalogue import Content, format_in, suffixes_where
 from inertia.formats.cloud import Cloud
 from inertia.formats.files import StrPath
-from inertia.formats.source import refuse_impostors
+from inertia.formats.source import Columns, refuse_impostors
 from inertia.geometry.surface import Surface
 
 

@@ -2,13 +2,15 @@
 
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from inertia.base.errors import InertiaError
 
 BLOCK_BYTES = 1 << 20  # of text that one thread scans at a time
+
+Columns = Sequence[str] | str | None  # the option that names a table's columns
 
 
 def refuse_impostors(path: Path) -> None:

@@ -1,7 +1,6 @@
 """Writing a file again in a new pose."""
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,14 @@ from typing import Any
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming
 from inertia.base.units import parse_units
-from inertia.formats.catalogue import Columns, Content, format_in, format_of, molecule_format, suffixes_where
+from inertia.formats.catalogue import Content, Format, format_in, format_of, suffixes_where
 from inertia.formats.cloud import Cloud
 from inertia.formats.convert import convert, require_faces, require_unit
 from inertia.formats.files import UNMARKED, Kind, NameTaken, StrPath, check_outputs, check_replaceable, writing
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.move import Move
 from inertia.formats.read import as_surface, read_content
+from inertia.formats.source import Columns
 from inertia.mass.rigid import rigid_matrix
 
 _ONE_FORMAT = ({".glb", ".gltf"}, {".las", ".laz"}, {".xyz", ".extxyz"})
@@ -32,11 +32,11 @@ def check_writable(source: StrPath, target: StrPath, *, units: str | None = None
     check_outputs((target, _kind(target)), inputs=_protected(source, target, overwrite), overwrite=overwrite)
     metres, given, written = parse_units(units)[0], format_of(source), format_of(target)
     if given.holds == "robot":
-        raise InertiaError(f"{source}: a robot is not written in a new pose; leave out the output, and use the matrix")
+        raise InertiaError("a robot is not written in a new pose; leave out the output, and use the matrix", source)
     if not (written.encode or (_is_one_format(source, target) and written.move)):
         new = Path(target).suffix.lower()
         problem = f"{new} files cannot be written{' from another format' * bool(written.move)}" if new else "no suffix"
-        raise InertiaError(f"{target}: {problem}; end the name in one of {suffixes_where(lambda each: each.encode)}")
+        raise InertiaError(f"{problem}; end the name in one of {suffixes_where(lambda each: each.encode)}", target)
     with naming(source):
         if given.holds == "points" and not (Path(source).is_file() and format_in(Path(source)).holds == "mesh"):
             require_faces(written)
@@ -50,7 +50,7 @@ def write_moved(
     transform: Any,
     *,
     units: str | None = None,
-    columns: Sequence[str] | str | None = None,
+    columns: Columns = None,
     overwrite: bool = False,
 ) -> tuple[str, ...]:
     """Write `source` to `target` in a new pose, and return notes on anything that did not come along.
@@ -73,6 +73,7 @@ def write_moved(
     check_writable(source, target, units=units, overwrite=overwrite)
     with naming(source):
         content = read_content(Path(source), columns, units)
+    matrix = per_unit(matrix, parse_units(units)[0] or content.metres_per_unit or 1.0)
     return write_content(content, source, target, matrix, units=units, columns=columns, overwrite=overwrite)
 
 
@@ -86,14 +87,15 @@ def write_content(
     columns: Columns,
     overwrite: bool,
 ) -> tuple[str, ...]:
-    """`write_moved`, for a caller that has passed `check_writable` and has read the source's `content`."""
+    """`write_moved`, for a caller that has passed `check_writable` and has read the source's `content`.
+
+    The `matrix` is in the source's own unit.
+    """
     with naming(source):
         surface = as_surface(content)  # after this check, the writers can trust the geometry
     content = content if isinstance(content, Cloud) else surface
-    matrix = matrix.copy()
-    matrix[:3, 3] /= parse_units(units)[0] or content.metres_per_unit or 1.0
     while True:
-        job = Job(Path(source), Path(target), Move(matrix), units, columns)
+        job = Job(Path(source), Path(target), Move(matrix), content.vertices, units, columns)
         with naming(source):
             data = _rewritten(job, content)
         inputs = [*_protected(source, target, overwrite), *job.inputs]
@@ -103,6 +105,13 @@ def write_content(
             if job.side_files and not overwrite:  # a refusal leaves none of them behind
                 check_replaceable(target, _kind(target), scratch)
             return job.write_side_files()
+
+
+def per_unit(matrix: Floats, metres_per_unit: float) -> Floats:
+    """A motion in metres, as it acts on coordinates in another unit."""
+    scaled = matrix.copy()
+    scaled[:3, 3] /= metres_per_unit
+    return scaled
 
 
 def _kind(target: StrPath) -> Kind:
@@ -123,10 +132,12 @@ def _is_one_format(*paths: StrPath) -> bool:
 def _rewritten(job: Job, content: Content) -> bytes:
     kind = format_in(job.source, job.columns)
     if kind.name == "XYZ" and isinstance(content, Cloud) and content.atoms:
-        kind = molecule_format()
+        from inertia.formats.molecules.xyz import move_molecule
+
+        kind = Format("XYZ", move=move_molecule)  # a chemist's, which shares its suffix with a table of points
     try:
         if kind.move and _is_one_format(job.source, job.target):
-            return kind.move(job, content.positions if isinstance(content, Cloud) else content.vertices)
+            return kind.move(job)
         return convert(job, content, kind, format_of(job.target))
     except (AttributeError, LookupError, TypeError) as error:
         if kind.name != "glTF":

@@ -9,6 +9,7 @@ from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, mass_properties
 from inertia.mass.principal import AXIS_NAMES
+from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.top import NEGLIGIBLE_RATE, top_of
 
@@ -43,6 +44,13 @@ def nudged_omega(body: Body, axis: str | int = "middle", rate: float = 1.0, nudg
     towards = (2, 0 if top.lower_gap > top.upper_gap else 2, 0)[index]
     axes = properties.principal_axes
     return rate * (axes[index] + nudge * axes[towards]) + 0.0
+
+
+def nudged_spins(body: Body, rate: float, nudge: float, duration: float | None = None) -> list[Motion]:
+    """The same nudged spin about each principal axis, at the default times of the middle one."""
+    omegas = [nudged_omega(body, axis, rate, nudge) for axis in range(3)]
+    times = default_times(body, omegas[1], duration)
+    return [spin(body, omega, times) for omega in omegas]
 
 
 def default_times(body: Body, omega: ArrayLike, duration: float | None = None, samples: int | None = None) -> Floats:

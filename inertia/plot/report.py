@@ -2,7 +2,6 @@
 
 import html
 import json
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from string import Template
@@ -14,7 +13,7 @@ from inertia import __version__
 from inertia.analysis.compare import Comparison
 from inertia.base.errors import InertiaError, require_extra
 from inertia.base.results import Table, as_html, number, printable
-from inertia.base.units import METRES_PER_UNIT
+from inertia.base.units import unit_name
 from inertia.bodies.about import About
 from inertia.bodies.mesh import Mesh
 from inertia.formats.files import StrPath, check_outputs, writing
@@ -123,9 +122,8 @@ def _input_rows(comparison: Comparison) -> list[tuple[str, str]]:
     """What the numbers rest on: the unit that was read, the repairs, the material and its density."""
     body, rows = comparison.body, []
     if body.units.length == "m":
-        scale = getattr(body, "scale", 1.0)
-        unit = next((name for name, size in METRES_PER_UNIT.items() if math.isclose(size, scale)), number(scale, "m"))
-        rows.append(("input unit", unit.replace("å", "Å") + ("" if scale == 1 else "; the results are in metres")))
+        unit = unit_name(body.scale) or number(body.scale, "m")
+        rows.append(("input unit", unit.replace("å", "Å") + ("" if body.scale == 1 else "; the results are in metres")))
     if not isinstance(body, Mesh):
         return rows
     if not body.repairs:

@@ -14,7 +14,7 @@ from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.stability import AxisStability
-from inertia.motion.start import default_times, nudged_omega
+from inertia.motion.start import default_times, nudged_omega, nudged_spins
 from inertia.plot.geometry import FINE_TRIANGLES, body_pieces
 from inertia.plot.motion import time_order
 from inertia.plot.movie import check_frames
@@ -96,12 +96,10 @@ def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Moti
 
 def three_spins(properties: MassProperties, rate: float, nudge: float, duration: float | None) -> list[Motion]:
     """A nudged spin about each principal axis. By default they last until the middle one has flipped and come back."""
-    omegas = [nudged_omega(properties, axis, rate, nudge) for axis in range(3)]
     if duration is None:
-        whole = default_times(properties, omegas[1])[-1]
+        whole = default_times(properties, nudged_omega(properties, 1, rate, nudge))[-1]
         duration = min(max(whole / 2, 25 / abs(rate)), LONGEST_SHOWN_TURN / 2 / abs(rate))
-    times = default_times(properties, omegas[1], duration)
-    return [spin(properties, omega, times) for omega in omegas]
+    return nudged_spins(properties, rate, nudge, duration)
 
 
 def is_overwhelmed(verdict: AxisStability, motion: Motion) -> bool:

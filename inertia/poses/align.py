@@ -73,9 +73,6 @@ class Alignment(Result):
         return self.transform.as_matrix()
 
     def tables(self) -> list[Table]:
-        return [matrix_table(self.matrix, "in the bodies' coordinates"), self.fit_table()]
-
-    def fit_table(self) -> Table:
         rows = [("the two are", VERDICTS[self.verdict])]
         if self.fit_share is not None and self.covered_share is not None:
             rows.append(
@@ -89,7 +86,7 @@ class Alignment(Result):
         if self.volume_ratio and abs(self.volume_ratio - 1) > TOLERANCE:
             rows.append(("volume", f"the first has {number(self.volume_ratio, digits=3)} times that of the second"))
         rows.append(("turn", f"{np.degrees(self.transform.rotation.magnitude()):.3f}°"))
-        return Table("Fit", rows=rows, note=self.remark)
+        return [matrix_table(self.matrix, "in the bodies' coordinates"), Table("Fit", rows=rows, note=self.remark)]
 
 
 def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignment:

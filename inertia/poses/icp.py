@@ -70,9 +70,13 @@ def refined(
     return motions, lengths(steps)
 
 
-def misfit(distances: Floats, reach: Floats | float = np.inf) -> Floats:
+def misfit(distances: Floats, reach: Floats | float) -> Floats:
     """The mean square distance, in which no point counts for more than the reach, however far it is."""
     return np.mean(distances**2 / (1 + (distances / reach) ** 2), axis=-1)
+
+
+def root_mean_square(distances: Floats) -> Floats:
+    return np.sqrt(np.mean(distances**2, axis=-1))
 
 
 def _least_squares_move(places: Floats, normals: Floats, distances: Floats, damping: Floats | float) -> Floats:

@@ -16,7 +16,7 @@ from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.triangles import join, owners
-from inertia.poses.scans.strays import pose_warning, without_strays
+from inertia.poses.scans.strays import pose_notes, without_strays
 from inertia.poses.search.candidates import Candidates, candidate_frames
 from inertia.poses.search.selection import Choice, choose_pose
 from inertia.poses.search.unit_parts import unit_shape
@@ -54,9 +54,6 @@ class Orientation(Result):
         return self.transform.as_matrix()
 
     def tables(self) -> list[Table]:
-        return [matrix_table(self.matrix, "in the body's coordinates"), self.axes_table()]
-
-    def axes_table(self) -> Table:
         rows = []
         for name, role, axis in zip("xyz", self.roles, self.matrix[:3, :3], strict=True):
             remarks = ["free by symmetry"] * (name in self.free_axes)
@@ -68,7 +65,8 @@ class Orientation(Result):
             notes.append(f"{self.equivalent_poses or 'Endlessly many'} rotations give this pose; this is the smallest.")
         if self.close_calls:
             notes.append("Where it was a close call, a slightly different copy may come out turned.")
-        return Table("Axes of the pose", ("axis", "role", "was along", "verdict"), rows, " ".join(notes))
+        axes = Table("Axes of the pose", ("axis", "role", "was along", "verdict"), rows, " ".join(notes))
+        return [matrix_table(self.matrix, "in the body's coordinates"), axes]
 
 
 def matrix_table(values: Floats, unit: str) -> Table:
@@ -105,12 +103,7 @@ def orientation(body: Body, *, axes: str = "xyz", up: Up = None, drop_strays: bo
     (('x', 'z'), 2)
     """
     found = canonical(body, axes, up, drop_strays)
-    return found if drop_strays or not isinstance(body, PointMasses) else replace(found, notes=stray_notes(body))
-
-
-def stray_notes(body: MassProperties) -> tuple[str, ...]:
-    """A sentence, if a few far points may decide the pose of a scan."""
-    return tuple(filter(None, [pose_warning(body)]))
+    return found if drop_strays or not isinstance(body, PointMasses) else replace(found, notes=pose_notes(body))
 
 
 def canonical(body: Body, axes: str, up: Up, drop_strays: bool = False) -> Orientation:

@@ -20,12 +20,16 @@ class Unaudited(Result):
 
     path: str
     status: str
-    message: str
+    reason: InertiaError
 
     json_attributes = ("path", "status", "message")
 
+    @property
+    def message(self) -> str:
+        return str(self.reason)
+
     def tables(self) -> list[Table]:
-        return [Table(f"{self.path}: {self.status}", note=self.message.removeprefix(f"{self.path}: "))]
+        return [Table(f"{self.path}: {self.status}", note=self.reason.said_of(self.path))]
 
 
 def audit_files(
@@ -38,13 +42,14 @@ def audit_files(
     for file in find_files(paths, looks_like_a_robot, "there is no URDF, MJCF or SDF file here"):
         real = file.resolve()
         if is_xacro(file) and real not in named:
-            results[real] = Unaudited(str(file), "skipped", "expanding xacro runs its code; name the file to audit it")
+            reason = InertiaError("expanding xacro runs its code; name the file to audit it")
+            results[real] = Unaudited(str(file), "skipped", reason)
             continue
         try:
             model = read_model(file, packages, arguments)
             results[real] = accepted.applied(Auditor(model).audit())
             included |= {path.resolve() for path in model.included} - named
         except InertiaError as error:
-            results[real] = Unaudited(str(file), "refused", str(error))
+            results[real] = Unaudited(str(file), "refused", error)
     # A fragment is audited as part of the file that includes it.
     return [result for real, result in results.items() if isinstance(result, Audit) or real not in included]

@@ -24,13 +24,13 @@ def chosen_format(name: str | None, output: StrPath | None) -> str:
     """The format with this name, or the one that the output's suffix stands for."""
     suffix = Path(output or "").suffix.lower()[1:]
     if suffix in ("usdc", "usdz"):
-        raise InertiaError(f"{output}: USD is written as text; end the name in .usda or .usd")
+        raise InertiaError("USD is written as text; end the name in .usda or .usd", output)
     chosen, implied = (_OTHER_NAMES.get(each, each) for each in ((name or suffix).lower(), suffix))
     if chosen not in WRITERS:
         problem = "no format is given" if name is None else f"unknown format {name!r}"
         raise InertiaError(f'{problem}; give `to="urdf"` (or sdf, mjcf, usd)')
     if implied in WRITERS and implied != chosen:
-        raise InertiaError(f"{output}: this name is for {implied}, not {chosen}; change one or the other")
+        raise InertiaError(f"this name is for {implied}, not {chosen}; change one or the other", output)
     return chosen
 
 

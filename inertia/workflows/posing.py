@@ -13,11 +13,12 @@ from inertia.bodies.composite import MassProperties
 from inertia.formats.catalogue import Content
 from inertia.formats.files import StrPath, check_outputs
 from inertia.formats.read import read_content
-from inertia.formats.write import check_writable, write_content
+from inertia.formats.write import check_writable, per_unit, write_content
 from inertia.poses.align import TOLERANCE, Alignment, align
 from inertia.poses.box import BoundingBox, bounding_box
-from inertia.poses.orient import Orientation, Up, canonical, matrix_table, read_options, stray_notes
+from inertia.poses.orient import Orientation, Up, canonical, matrix_table, read_options
 from inertia.poses.resting import RestingPose, RestingPoses, resting_poses
+from inertia.poses.scans.strays import pose_notes
 from inertia.workflows.catalogue import is_robot
 from inertia.workflows.companions import Also, companion_targets, companion_units
 from inertia.workflows.load import read_body
@@ -78,7 +79,7 @@ class MovedFile(Result):
         own = ("file", "matrix", "metres_per_unit", "body", "output", "notes", *["also"] * bool(self.also))
         values = self.found.as_dict() | {name: plain(getattr(self, name)) for name in own}
         if self.poses is not None:
-            values["poses"] = plain([replace(p, matrix=_per_unit(p.matrix, self.body.scale)) for p in self.poses])
+            values["poses"] = plain([replace(p, matrix=per_unit(p.matrix, self.body.scale)) for p in self.poses])
         return values
 
 
@@ -141,7 +142,7 @@ def orient_file(
     # The companions go first, as theirs are the names that may yet be refused.
     others = tuple(Companion(str(each[0]), *_move(*each, found, overwrite)) for each in followers)
     matrix, written, notes = _move(source, target, content, reading, body.scale, found, overwrite)
-    doubts = () if reading.drop_strays else stray_notes(body)
+    doubts = () if reading.drop_strays else pose_notes(body)
     return MovedFile(str(source), body, found, matrix, written, doubts + notes, poses=poses, also=others)
 
 
@@ -190,7 +191,7 @@ def align_files(
     other = read_body(fixed, second)[0]
     if body.units.length != other.units.length:
         name, option = (moving, "moving_units") if body.units.length == "unknown" else (fixed, "fixed_units")
-        raise InertiaError(f'{name}: it has no length unit, and the other file has; give it, as in `{option}="mm"`')
+        raise InertiaError(f'it has no length unit, and the other file has; give it, as in `{option}="mm"`', name)
     found = align(body, other, tolerance=tolerance)
     moved = _move(moving, target, content, first, body.scale, found, overwrite)
     return MovedFile(str(moving), body, found, *moved, fixed=other)
@@ -206,16 +207,10 @@ def _move(
     overwrite: bool,
 ) -> tuple[Floats, str | None, tuple[str, ...]]:
     """Write any target. Return the matrix in the source's unit of `scale` metres, the target, and the notes on it."""
-    matrix = _per_unit(found.matrix, scale)
+    matrix = per_unit(found.matrix, scale)
     if target is None or content is None:
         return matrix, None, ()
     notes = write_content(
-        content, source, target, found.matrix, units=options.units, columns=options.columns, overwrite=overwrite
+        content, source, target, matrix, units=options.units, columns=options.columns, overwrite=overwrite
     )
     return matrix, str(target), notes
-
-
-def _per_unit(matrix: Floats, metres_per_unit: float) -> Floats:
-    scaled = matrix.copy()
-    scaled[:3, 3] /= metres_per_unit
-    return scaled

@@ -15,7 +15,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError, naming
 from inertia.formats.decoding import open_text
 from inertia.formats.files import StrPath
-from inertia.formats.source import quoted, refuse_impostors
+from inertia.formats.source import Columns, quoted, refuse_impostors
 from inertia.formats.tables.gyroscope import (
     log_columns,
     rate_size,
@@ -34,7 +34,7 @@ _OTHER_SENSORS = re.compile(r"accel|gravity|magnet|orientation|compass", re.I)
 _ASK = 'name the time and the three rates, as in `columns="t,x,y,z"`'
 
 
-def load_recording(path: StrPath, *, units: str | None = None, columns: Sequence[str] | str | None = None) -> Recording:
+def load_recording(path: StrPath, *, units: str | None = None, columns: Columns = None) -> Recording:
     """The times in s and the rates in rad/s from a table, or from the zip that phyphox or Sensor Logger exports.
 
     Columns go by their names and units by the header. `units`, such as "deg/s" or "ms,rad/s", wins over the header.
@@ -111,7 +111,7 @@ def _read(
     file_name: str,
     name: str,
     given: tuple[float | None, float | None],
-    columns: Sequence[str] | str | None,
+    columns: Columns,
 ) -> Recording:
     chosen = log_columns(table) if columns is None else _given_columns(table, columns)
     if chosen is None:

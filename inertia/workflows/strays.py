@@ -7,7 +7,7 @@ from inertia.base.results import counted
 from inertia.formats.catalogue import Content
 from inertia.formats.cloud import Cloud
 from inertia.formats.read import as_surface
-from inertia.poses.scans.strays import MOLECULE, find_strays, hull_warning
+from inertia.poses.scans.strays import MOLECULE, find_strays, hull_notes
 
 
 def strays_dropped(content: Content) -> Content:
@@ -26,5 +26,5 @@ def strays_dropped(content: Content) -> Content:
 
 def strays_noted(content: Content) -> Content:
     """With a note if a few far points swell its hull."""
-    warning = "" if len(content.faces) else hull_warning(as_surface(content).vertices.astype(float))
-    return replace(content, notes=(*content.notes, warning)) if warning else content
+    notes = () if len(content.faces) else hull_notes(as_surface(content).vertices.astype(float))
+    return replace(content, notes=content.notes + notes)

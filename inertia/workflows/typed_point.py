@@ -5,7 +5,7 @@ import re
 
 from inertia.base.arrays import Floats, finite_array
 from inertia.base.errors import InertiaError
-from inertia.base.units import METRES_PER_UNIT, unit_size
+from inertia.base.units import METRES_PER_UNIT, unit_name, unit_size
 from inertia.bodies.composite import MassProperties
 
 _FAR_PIVOT = 20  # radii of gyration
@@ -26,7 +26,7 @@ def point_of(words: tuple[str, str, str], body: MassProperties, flag: str) -> Fl
     scale, center = body.scale, body.center_of_mass
     as_metres, as_in_file = math.dist(point, center), math.dist(point * scale, center)
     if as_metres > max(_FAR_PIVOT * body.radii_of_gyration[2], 2 * as_in_file):
-        unit = next((name for name, metres in METRES_PER_UNIT.items() if math.isclose(metres, scale)), "mm")
+        unit = unit_name(scale) or "mm"
         raise InertiaError(
             f"{flag} is in metres, which puts it {as_metres:.3g} m from this body's centre; say which unit you mean, "
             f"as in {flag} {' '.join(word + unit for word in words)}, or with m"

@@ -2,15 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Ints
+from inertia.base.ranges import runs
 from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.meshes.editing import mapped_rows, with_numbers
-from inertia.formats.meshes.words import Words, are_among, packed, read_words, runs
+from inertia.formats.meshes.words import Words, are_among, packed, read_words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import COMMENTS, LINES, MATERIALS, NORMALS, TEXTURES, UVS, Model, unit_colours
 from inertia.formats.moving.text import polygons_text, rows_text
@@ -96,7 +95,7 @@ def _parts(words: Words, face_lines: Ints) -> tuple[tuple[tuple[str, ...], ...],
     return tuple(parts) if any(parts) else (), np.repeat(np.array(indices, int), counts[counts > 0])
 
 
-def move_obj(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_obj(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     words = _words(text)
     changes = [

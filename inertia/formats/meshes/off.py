@@ -2,17 +2,16 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
+from inertia.base.ranges import runs
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.meshes.editing import mapped_rows, with_numbers
-from inertia.formats.meshes.words import Words, read_words, runs
+from inertia.formats.meshes.words import Words, read_words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import COMMENTS, FACE_COLOURS, LINES, NORMALS, UVS, Model, unit_colours
 from inertia.formats.moving.text import polygons_text, rows_text
@@ -67,11 +66,11 @@ def _polygons(words: Words, face_lines: Ints, vertex_count: int) -> tuple[Ints, 
     return corners, sizes
 
 
-def move_off(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_off(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     letters, words = _words(text)
-    lines = np.arange(1, len(vertices) + 1)
-    changes: list[tuple[Ints, Floats]] = [(words.firsts[lines, None] + (0, 1, 2), job.move.points(vertices))]
+    lines = np.arange(1, len(job.vertices) + 1)
+    changes: list[tuple[Ints, Floats]] = [(words.firsts[lines, None] + (0, 1, 2), job.moved)]
     if b"N" in letters:
         normals = words.firsts[lines[words.sizes[lines] > 5], None] + (3, 4, 5)
         changes.append(mapped_rows(words, normals, job.move.directions))

@@ -2,16 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
+from inertia.base.ranges import runs
 from inertia.formats.decoding import as_utf8, editable, open_text
 from inertia.formats.meshes.editing import with_numbers
-from inertia.formats.meshes.words import Words, read_words, runs
+from inertia.formats.meshes.words import Words, read_words
 from inertia.formats.moving.job import Job
 from inertia.geometry.surface import Surface
 
@@ -160,7 +161,7 @@ def read_plates(path: Path) -> Surface:
     return Surface(vertices, faces - first)
 
 
-def move_plates(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_plates(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     words, places, _ = _places(text)
-    return restore(with_numbers(words, [(places, job.move.points(vertices))], text))
+    return restore(with_numbers(words, [(places, job.moved)], text))

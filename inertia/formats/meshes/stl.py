@@ -3,10 +3,8 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
@@ -107,12 +105,12 @@ def _read_block(words: Words) -> tuple[Floats, Floats, Ints]:
     return words.numbers(corners[:, None] + (1, 2, 3)), keywords, words.offsets[lines]
 
 
-def move_stl(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_stl(job: Job) -> bytes:
     data = job.source.read_bytes()
-    if vertices.dtype != np.float32:  # only text is read in double precision
+    if job.vertices.dtype != np.float32:  # only text is read in double precision
         return _move_text(job, data)
     moved = bytearray(data)
-    records = np.frombuffer(moved, RECORD, len(vertices) // 3, HEADER_BYTES)
+    records = np.frombuffer(moved, RECORD, len(job.vertices) // 3, HEADER_BYTES)
     records["corners"] = narrowed(job.move.points(records["corners"]), np.float32, job.notes)
     with np.errstate(all="ignore"):
         records["normal"] = job.move.directions(records["normal"])

@@ -46,12 +46,6 @@ def error_at(text: bytes, offset: int, problem: str) -> InertiaError:
     return InertiaError(f"line {breaks + 1}: {problem}")
 
 
-def runs(starts: Ints, sizes: Ints, step: int = 1) -> Ints:
-    """`size` places from each start, one run after another."""
-    before = np.cumsum(sizes) - sizes
-    return np.repeat(starts - before * step, sizes) + np.arange(0, int(sizes.sum()) * step, step)
-
-
 @dataclass(frozen=True, eq=False)
 class Words:
     """Lines are counted here without empty ones and comments; messages give the file's own line numbers."""

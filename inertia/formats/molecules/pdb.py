@@ -4,10 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
@@ -18,7 +16,6 @@ from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.molecules.elements import elements, identify, require_few_atoms
 from inertia.formats.molecules.periodic import is_split, made_whole
 from inertia.formats.moving.job import Job
-from inertia.formats.moving.model import PROPERTIES, Model
 
 NAME, ALTERNATE, RESIDUE, RESIDUE_PLACE, ELEMENT = (
     slice(12, 16),
@@ -161,13 +158,13 @@ def _simulation_cell(lines: list[str], positions: Floats) -> Floats | None:
     return cell if (np.ptp(positions, axis=0) <= np.abs(cell).sum(axis=0)).all() else None
 
 
-def move_pdb(job: Job, positions: NDArray[Any]) -> bytes:
+def move_pdb(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     raw = text.splitlines(keepends=True)
     lines = _decoded(raw)
     listed = _atom_lines(lines)
     everywhere = _positions(lines, listed)
-    everywhere[np.searchsorted(listed, _first_locations(lines, listed))] = positions
+    everywhere[np.searchsorted(listed, _first_locations(lines, listed))] = job.vertices
     for number, position in zip(listed, job.move.points(everywhere).tolist(), strict=True):
         written = b"%8.3f%8.3f%8.3f" % tuple(position)
         if len(written) > POSITION.stop - POSITION.start:
@@ -181,7 +178,3 @@ def move_pdb(job: Job, positions: NDArray[Any]) -> bytes:
     if b"BIOMT" in text:
         job.notes.append("the matrices in its remarks are for the old pose")
     return restore(b"".join(kept))
-
-
-def survey_pdb(job: Job, model: Model) -> None:
-    model.has({PROPERTIES: True})

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
@@ -207,7 +206,7 @@ def _is_atom_line(line: str, *, whole: bool = True) -> bool:
     return sum(map(is_number, words[:3])) >= (3 if whole else 1) and bool(is_label)
 
 
-def move_molecule(job: Job, positions: NDArray[np.floating]) -> bytes:
+def move_molecule(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     lines = [line.decode(errors="surrogateescape") for line in text.splitlines(keepends=True)]
     comment, numbers = _one_frame([line.rstrip("\r\n") for line in lines])
@@ -215,7 +214,7 @@ def move_molecule(job: Job, positions: NDArray[np.floating]) -> bytes:
     directions = _direction_columns(job, comment)
     if not directions and not properties(comment) and len(lines[numbers[0] - 1].split()) > 6:
         job.notes.append("the columns after the positions were left as they are; any directions are in the old pose")
-    for number, position in zip(numbers, job.move.points(positions).tolist(), strict=True):
+    for number, position in zip(numbers, job.moved.tolist(), strict=True):
         words = list(re.finditer(r"\S+", lines[number - 1]))
         values = dict(enumerate(position, first))
         for start in directions:

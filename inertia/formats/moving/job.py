@@ -1,16 +1,18 @@
 """One write: what is asked, and the side files and notes that gather as it is done."""
 
 import os
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
+from typing import Any
 
-from inertia.formats.files import atomic_path
+from numpy.typing import NDArray
+
+from inertia.base.arrays import Floats
+from inertia.formats.files import atomic_path, numbered, path_from
 from inertia.formats.moving.move import Move
 from inertia.formats.side_files import find_file
-from inertia.formats.source import quoted
+from inertia.formats.source import Columns, quoted
 
 # A model from a stranger may name any file, so only these kinds are ever copied. Others are pointed at.
 ASSET_SUFFIXES = {
@@ -24,11 +26,16 @@ class Job:
     source: Path
     target: Path
     move: Move
+    vertices: NDArray[Any]  # the source's, in its own type
     units: str | None = None
-    columns: Sequence[str] | str | None = None
+    columns: Columns = None
     notes: list[str] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)  # the source's side files
     side_files: dict[Path, bytes] = field(default_factory=dict)
+
+    @property
+    def moved(self) -> Floats:
+        return self.move.points(self.vertices)
 
     @property
     def changes_folder(self) -> bool:
@@ -49,7 +56,7 @@ class Job:
         if not path or not self.changes_folder or (path == Path(name) and path.is_absolute()):
             return name
         if not self.may_copy(path, size):
-            return Path(os.path.relpath(path.resolve(), self.target.parent.resolve())).as_posix()
+            return path_from(self.target.parent, path.resolve())
         return self.add_side_file(Path(path.name), path.read_bytes())
 
     def may_copy(self, path: Path, size: int | None = None) -> bool:
@@ -60,8 +67,7 @@ class Job:
 
     def add_side_file(self, name: Path, data: bytes) -> str:
         """The name that this gets beside the target: numbered, if another file has its own."""
-        names = (name.with_stem(f"{name.stem}-{number}") if number > 1 else name for number in count(1))
-        return next(free.name for free in names if self._claim(self.target.parent / free, data))
+        return next(free.name for free in numbered(name) if self._claim(self.target.parent / free, data))
 
     def _claim(self, path: Path, data: bytes) -> bool:
         if path.name == self.target.name:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
-from inertia.base.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT
+from inertia.base.units import KILOGRAMS_PER_UNIT, unit_name
 
 # What a file may hold beside positions, as the notes name it.
 FACES, POLYGONS, PARTS = "faces", "polygons (they were split into triangles)", "parts and their names"
@@ -61,13 +61,8 @@ def unit_colours(values: NDArray[Any], *, whole: bool) -> Floats:
 
 
 def length_name(metres: float | None) -> str:
-    return _name(metres, METRES_PER_UNIT).replace("å", "angstrom")
+    return unit_name(metres).replace("å", "angstrom")
 
 
 def mass_name(kilograms: float | None) -> str:
-    return _name(kilograms, KILOGRAMS_PER_UNIT)
-
-
-def _name(size: float | None, sizes: dict[str, float]) -> str:
-    """The unit's short name, or "" if it has none. Files store a unit's size in single precision."""
-    return next((name for name, known in sizes.items() if size and abs(size / known - 1) < 1e-7), "")
+    return unit_name(kilograms, KILOGRAMS_PER_UNIT)

@@ -7,14 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, require_extra
 from inertia.base.results import counted
 from inertia.formats.cloud import Cloud
 from inertia.formats.moving.job import Job
-from inertia.formats.moving.model import PROPERTIES, Model
 from inertia.formats.moving.move import vector_columns
 from inertia.formats.scans.points import require_few_points, truncated, valid_cloud
 from inertia.formats.source import refusing
@@ -109,7 +107,7 @@ def _units(header: Any) -> tuple[float | None, float]:
     return across, up / across if up and across else 1.0
 
 
-def move_las(job: Job, positions: NDArray[Any]) -> bytes:
+def move_las(job: Job) -> bytes:
     las = _read(job.source)
     header = las.header
     metres, height_scale = _units(header)
@@ -158,7 +156,3 @@ def _turn_directions(job: Job, las: Any) -> None:
                     raise InertiaError(f"its field {name!r} cannot hold the turned directions; save it as floats")
                 values = values.clip(limits.min, limits.max)
             stored[part] = values
-
-
-def survey_las(job: Job, model: Model) -> None:
-    model.has({PROPERTIES: True})

@@ -129,7 +129,7 @@ def read_pcd(path: Path) -> Cloud:
     return valid_cloud(positions, np.isfinite(positions).all(axis=1), "with NaN", notes, masses=masses)
 
 
-def move_pcd(job: Job, positions: NDArray[Any]) -> bytes:
+def move_pcd(job: Job) -> bytes:
     pcd = _PcdFile(job.source.read_bytes())
     directions = vector_columns(pcd.fields, job.notes)
     changes = []

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,14 +62,14 @@ def _positions(words: Words, rows: Ints) -> tuple[Floats, NDArray[np.bool_]]:
     return positions, np.isfinite(positions).all(axis=1) & ~(at_origin & (at_origin.sum() > 1))
 
 
-def move_pts(job: Job, positions: NDArray[Any]) -> bytes:
+def move_pts(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     words = spaced_words(text)
     rows = _rows(words)
     places = words.firsts[rows[_positions(words, rows)[1]], None] + (0, 1, 2)
     if words.sizes[rows[0]] not in (3, 4, 7):
         job.notes.append("the columns after the positions were left as they are; any normals are in the old pose")
-    return restore(with_numbers(words, [(places, job.move.points(positions))], text))
+    return restore(with_numbers(words, [(places, job.moved)], text))
 
 
 def survey_pts(job: Job, model: Model) -> None:

@@ -10,7 +10,7 @@ from inertia.base.errors import InertiaError, naming
 from inertia.base.units import KILOGRAMS_PER_UNIT, METRES_PER_UNIT, parse_units, unit_size
 from inertia.bodies.point_rows import Points, StreamedRows
 from inertia.formats.cloud import Cloud, StreamedCloud
-from inertia.formats.source import quoted
+from inertia.formats.source import Columns, quoted
 from inertia.formats.tables.cells import role_of, words_of
 from inertia.formats.tables.gyroscope import refuse_log
 from inertia.formats.tables.layout import Column, column_list
@@ -32,7 +32,7 @@ _ASK = 'name the columns in order, as in `columns="x,y,z,mass"`, with _ for one 
 Roles = dict[str, Column]
 
 
-def read_points(path: Path, columns: Sequence[str] | str | None, units: str | None) -> Cloud:
+def read_points(path: Path, columns: Columns, units: str | None) -> Cloud:
     """The positions and masses. `units` only says which of the header's units need not be understood."""
     table, roles, points_of, metres, kilograms = _plan(path, columns, units)
     chunk = table.read(list(roles.values()))
@@ -40,7 +40,7 @@ def read_points(path: Path, columns: Sequence[str] | str | None, units: str | No
     return Cloud(*points_of(chunk), tuple(_notes(table, roles)), metres, kilograms)
 
 
-def stream_points(path: Path, columns: Sequence[str] | str | None, units: str | None) -> StreamedCloud:
+def stream_points(path: Path, columns: Columns, units: str | None) -> StreamedCloud:
     """As `read_points`, but the rows stay in the file."""
     place = path.absolute()
     table, roles, points_of, metres, kilograms = _plan(place, columns, units)
@@ -57,7 +57,7 @@ def stream_points(path: Path, columns: Sequence[str] | str | None, units: str | 
 
 
 def _plan(
-    path: Path, columns: Sequence[str] | str | None, units: str | None
+    path: Path, columns: Columns, units: str | None
 ) -> tuple[DataTable, Roles, Callable[[Chunk], Points], float | None, float | None]:
     """The table, what its columns are, how its rows become points, and the points' metres and kilograms per unit."""
     table = open_table(path)
@@ -97,7 +97,7 @@ def _notes(table: DataTable, roles: Roles) -> Iterator[str]:
         yield f"columns not used: {column_list(unused)}"
 
 
-def find_roles(table: DataTable, columns: Sequence[str] | str | None) -> Roles:
+def find_roles(table: DataTable, columns: Columns) -> Roles:
     if columns is not None:
         return _given_roles(table, columns)
     return _named_roles(table) if table.has_header else _bare_roles(table)

@@ -28,12 +28,12 @@ from inertia.formats.tables.text import TextTable
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t", ".dat": "\t", ".asc": "\t"}
 
 
-def _moved_columns(job: Job, table: DataTable, positions: NDArray[Any]) -> dict[Column, Floats]:
+def _moved_columns(job: Job, table: DataTable) -> dict[Column, Floats]:
     """The new values of the coordinates, each in its own unit, and of any directions."""
     roles = find_roles(table, job.columns)
     axes = [roles[axis] for axis in "xyz" if axis in roles]
-    moved = job.move.points(np.pad(positions, ((0, 0), (0, 3 - len(axes)))))
-    if len(axes) == 2 and np.abs(moved[:, 2]).max() > 1e-12 * max(np.abs(moved).max(), np.abs(positions).max()):
+    moved = job.moved
+    if len(axes) == 2 and np.abs(moved[:, 2]).max() > 1e-12 * max(np.abs(moved).max(), np.abs(job.vertices).max()):
         raise InertiaError(
             "the new pose leaves the plane z = 0, and there is no z column; add one, or write a .ply file"
         )
@@ -57,9 +57,9 @@ def _turned_columns(job: Job, table: DataTable, roles: Roles) -> dict[Column, Fl
     return changes
 
 
-def move_table(job: Job, positions: NDArray[Any]) -> bytes:
+def move_table(job: Job) -> bytes:
     table = open_table(job.source)
-    changes = _moved_columns(job, table, positions)
+    changes = _moved_columns(job, table)
     if isinstance(table, ArrayTable):
         return _move_array(job, table, changes)
     assert isinstance(table, TextTable)

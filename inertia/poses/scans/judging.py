@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.icp import placed
+from inertia.poses.icp import placed, root_mean_square
 from inertia.poses.scans.patches import patchwise, subsample
 from inertia.poses.scans.registration import ROUNDS, find_pose
 from inertia.poses.scans.strays import find_strays, with_far_clumps
@@ -91,7 +91,11 @@ class ScanPair:
         patches = patchwise(points, distances, NOISY_PATCH * noise, surfels.area)
         counted = fits | ~with_far_clumps(points, ~fits & (patches < distances / 2))
         beyond_noise = np.sqrt((patches**2 - noise**2).clip(0))
-        sizes = [size for each in (distances[counted], beyond_noise[counted]) for size in (_rms(each), each.max())]
+        sizes = [
+            size
+            for each in (distances[counted], beyond_noise[counted])
+            for size in (root_mean_square(each), each.max())
+        ]
         places = (self._target.points[:COVER_POINTS] - motion[:, 3]) @ motion[:, :3]
         covered = surfels.tree.query(places)[0] <= COVER_REACH * surfels.spacing + NOISY * noise
         return ScanFit(motion, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes))
@@ -101,7 +105,3 @@ def _local_noise(points: Floats, distances: Floats) -> float:
     """The noise, from how the distance changes between neighbours. Another shape keeps them alike."""
     nearest = KDTree(points, balanced_tree=False).query(points[:NEIGHBOUR_PAIRS], 2)[1][:, 1]
     return float(np.quantile(np.abs(distances[nearest] - distances[:NEIGHBOUR_PAIRS]), 0.25)) / QUARTILE_PER_NOISE
-
-
-def _rms(values: Floats) -> float:
-    return float(np.sqrt(np.mean(values**2)))

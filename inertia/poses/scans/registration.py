@@ -33,7 +33,7 @@ PULL = 4  # median distances: the reach of a fine step
 HALF_SWEEP = np.radians(np.arange(0, 180, 15))
 
 
-def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float, rounds: int = ROUNDS) -> Floats:
+def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float, rounds: int) -> Floats:
     """`flat` marks the scan's points whose normals are sound, and its noise is at most about `roughness`."""
     rng, table, checked = np.random.default_rng(0), PairFeatureTable(target), scan.points[:CHECKED]
     everywhere = np.arange(len(scan.points))

@@ -93,26 +93,26 @@ def may_be_scan(body: MassProperties) -> bool:
     return len(body) >= FEWEST_POINTS and body.dimensions == 3 and not np.ptp(body.masses)
 
 
-def pose_warning(body: MassProperties) -> str:
+def pose_notes(body: MassProperties) -> tuple[str, ...]:
     """A note for the report if a few far points may decide a scan's pose, or else nothing."""
     if not (isinstance(body, PointMasses) and may_be_scan(body)):
-        return ""
+        return ()
     local, far = _far_points(body.positions)
     decisive = far.any() and (local.var(axis=0) > (1 + DECISIVE) * local[~far].var(axis=0)).any()
-    return _warning(far, "pose") if decisive else ""
+    return _notes(far, "pose") if decisive else ()
 
 
-def hull_warning(points: Floats) -> str:
+def hull_notes(points: Floats) -> tuple[str, ...]:
     """A note for the report if a few far points swell the hull, or else nothing."""
-    return _warning(_far_points(points)[1], "hull")
+    return _notes(_far_points(points)[1], "hull")
 
 
-def _warning(far: np.ndarray, answer: str) -> str:
+def _notes(far: np.ndarray, answer: str) -> tuple[str, ...]:
     if not 0 < far.mean() <= MOST_STRAYS:
-        return ""
+        return ()
     return (
         f"the {answer} depends on {counted(int(far.sum()), 'point')} far from the rest; "
-        "for a scan, --drop-strays leaves such points out"
+        "for a scan, --drop-strays leaves such points out",
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
-from inertia.poses.icp import Plan, misfit, placed, refined
+from inertia.poses.icp import Plan, placed, refined, root_mean_square
 from inertia.poses.search.unit_shape import UnitShape
 
 SAMPLES = 2000  # on each shape; they give the RMS distance to a few percent
@@ -53,7 +53,7 @@ def _score(motions: Floats, rms: Floats | float, worst: Floats | float) -> Float
 
 
 def _exact_round(distances: Floats) -> Plan:
-    return Plan(np.inf, EXACT_DAMPING, max(LEAST_MOVE, CONVERGED_SHARE * np.sqrt(misfit(distances).min())))
+    return Plan(np.inf, EXACT_DAMPING, max(LEAST_MOVE, CONVERGED_SHARE * root_mean_square(distances).min()))
 
 
 def _samples(shape: UnitShape) -> Floats:
@@ -102,7 +102,7 @@ class Fitter:
         sliding = any(shape.dimension for shape in self._shapes)
         closest = partial(self._both_ways, points=points)
         motions, distances = refined(motions, closest, [_exact_round] * rounds, sliding=sliding)
-        return motions, np.sqrt(misfit(distances))
+        return motions, root_mean_square(distances)
 
     def screened(self, starts: Floats) -> Floats:
         """The most promising of many rough starts, each moved toward its nearest fit."""
@@ -120,7 +120,7 @@ class Fitter:
         for trial in range(MAX_TRIALS):
             if len(starts):
                 distances = lengths(self._both_ways(starts, self._first(RANKING_SAMPLES))[1])
-                pool, rms = np.concatenate([pool, starts]), np.append(rms, np.sqrt(misfit(distances)))
+                pool, rms = np.concatenate([pool, starts]), np.append(rms, root_mean_square(distances))
                 worst = np.append(worst, np.maximum(distances.max(axis=1), self._worst(starts, self._witnesses)))
                 starts = starts[:0]
             scores = _score(pool, rms, worst)
@@ -166,4 +166,4 @@ class Fitter:
             far = np.flatnonzero(distances >= FAR_OFF * distances.max())
             far = far[np.argsort(-distances[far])]
             witnesses[side] = marked[far[:: -(-len(far) // WITNESSES)]]
-        return Fit(motion[0], float(np.sqrt(np.mean(sampled**2))), worst), witnesses
+        return Fit(motion[0], root_mean_square(sampled)[0], worst), witnesses

@@ -36,7 +36,7 @@ class Journal:
             for line in file:
                 with contextlib.suppress(ValueError, TypeError, KeyError):  # cut short, or in another version's form
                     key, target, files, row = json.loads(line)
-                    self._written[target] += [files["output"], *files.get("other outputs", ())]
+                    self._written[target] += files["outputs"]
                     self._finished[key] = row, files
 
     def finished(self, task: Task) -> Row | None:
@@ -81,9 +81,9 @@ def _read(files: _Files) -> dict[str, Any]:
 
 
 def _written(files: _Files) -> dict[str, Any]:
-    first, *others = (target and digest(target) for _, target in files)
-    beside = [_state(file) for _, target in files if target for file in side_files(target)]
-    return {"output": first, "other outputs": others, "beside": beside}
+    targets = [target for _, target in files if target]
+    beside = [_state(file) for target in targets for file in side_files(target)]
+    return {"outputs": list(map(digest, targets)), "beside": beside}
 
 
 def _state(path: Path) -> str:

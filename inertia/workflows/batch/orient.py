@@ -9,7 +9,7 @@ import numpy as np
 
 from inertia.base.errors import InertiaError, naming
 from inertia.formats.catalogue import GEOMETRY_SUFFIXES
-from inertia.formats.files import InFolder, StrPath, check_outputs
+from inertia.formats.files import InFolder, StrPath, check_outputs, numbered
 from inertia.poses.orient import Up
 from inertia.workflows.batch.rows import RowLayout
 from inertia.workflows.batch.run import earlier_rows, run_batch
@@ -146,12 +146,10 @@ def _targets(given: Sequence[Path], files: Sequence[Path], folder: Path, rows: P
     targets = []
     for file in files:
         plain = folder / (os.path.relpath(file, root) + added_suffix(file))
-        target, number = plain, 1
-        while (key := os.path.realpath(target).casefold()) in taken:
-            number += 1
-            target = plain.with_stem(f"{plain.stem}-{number}")
+        target = next(name for name in numbered(plain) if os.path.realpath(name).casefold() not in taken)
+        key = os.path.realpath(target).casefold()
         if key in inputs:
-            raise InertiaError(f"{target}: this is an input file; choose another folder for the output")
+            raise InertiaError("this is an input file; choose another folder for the output", target)
         taken.add(key)
         targets.append(target)
     return targets

@@ -34,7 +34,7 @@ def perform(task: Task) -> Row:
     try:
         return task.row("ok") | task.work(task.path, task.target, **task.options)
     except InertiaError as error:
-        return task.row("refused", str(error).removeprefix(f"{task.path}: "))
+        return task.row("refused", error.said_of(task.path))
     except Exception as error:
         return task.row("crashed", f"{type(error).__name__}: {error}")
 

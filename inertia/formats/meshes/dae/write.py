@@ -1,12 +1,10 @@
 """Writing COLLADA."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 
 import numpy as np
 from lxml import etree
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.formats.moving.job import Job
@@ -27,7 +25,7 @@ from inertia.formats.xml_tree import Element, local_name, parse_xml
 _TRANSFORMS = {"matrix", "translate", "rotate", "scale", "lookat", "skew"}
 
 
-def move_dae(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_dae(job: Job) -> bytes:
     """Only the scenes' top nodes change, so geometry keeps its text."""
     root = parse_xml(job.source.read_bytes())
     nodes = root.findall("{*}library_visual_scenes/{*}visual_scene/{*}node") or [_add_scene(root)]

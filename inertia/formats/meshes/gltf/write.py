@@ -4,11 +4,9 @@ import base64
 import json
 import mimetypes
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
@@ -31,7 +29,7 @@ from inertia.geometry.topology import renumbered
 GLB_LIMIT = (4 << 30) - (64 << 20)  # its lengths have 32 bits, and the document needs some of the room
 
 
-def move_gltf(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_gltf(job: Job) -> bytes:
     """Only the root nodes change, so meshes, skins and animations keep their bytes."""
     document, binary = unpack_gltf(job.source.read_bytes())
     _move_roots(document, job.move)

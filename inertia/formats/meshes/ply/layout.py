@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
+from inertia.base.ranges import runs
 from inertia.formats.decoding import editable
-from inertia.formats.meshes.words import Words, read_words, runs
+from inertia.formats.meshes.words import Words, read_words
 from inertia.formats.source import quoted
 
 _TYPES = {

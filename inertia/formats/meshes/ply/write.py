@@ -35,9 +35,9 @@ _MEANINGS = {
 }
 
 
-def move_ply(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_ply(job: Job) -> bytes:
     source = ply = PlyFile(job.source.read_bytes())
-    positions = job.move.points(vertices)
+    positions = job.moved
     if not _holds(ply.elements["vertex"], positions):
         ply = _with_double_positions(ply)
         job.notes.append("x, y and z are now stored as double, as their type would have rounded the moved positions")

@@ -5,10 +5,8 @@ import re
 import zipfile
 from collections.abc import Iterable
 from html import escape, unescape
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.results import counted
@@ -48,7 +46,7 @@ _FIXED_PARTS = {
 }
 
 
-def move_3mf(job: Job, vertices: NDArray[Any]) -> bytes:
+def move_3mf(job: Job) -> bytes:
     with open_package(job.source) as package:
         root = package.entry(package.root_model()).filename
         parts = {name: package.read(name) for name in package.archive.namelist()}
