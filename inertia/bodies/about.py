@@ -7,9 +7,8 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from inertia.base.arrays import Floats, finite_array
+from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, matrix, number, plain, vector
 from inertia.base.units import Units
@@ -76,9 +75,9 @@ class About(Result):
         ]
 
 
-def working(body: RawProperties, parts: tuple[Part, ...], pieces: tuple[Part, ...], about: ArrayLike | None) -> Table:
+def working(body: RawProperties, parts: tuple[Part, ...], pieces: tuple[Part, ...], about: Floats | None) -> Table:
     """A row for each part, and a note on those of the `pieces` that overlap."""
-    point = body.center_of_mass if about is None else finite_array(about, "about", (3,))
+    point = body.center_of_mass if about is None else about
     size = body.radii_of_gyration[2]
     noise = 1e-13 * size
 

@@ -130,12 +130,9 @@ class MassProperties(RawProperties):
         """The rows of its working, and the pieces that may overlap."""
         return (self._as_part(),), ()
 
-    def parts_table(self, about: ArrayLike | None = None) -> Table:
-        """The working for the tensor about a point, by default the centre of mass."""
-        return working(self, *self._terms(), about)
-
     def tables(self) -> list[Table]:
-        return super().tables() + ([self.parts_table()] if len(self._terms()[0]) > 1 else [])
+        parts, pieces = self._terms()
+        return super().tables() + ([working(self, parts, pieces, None)] if len(parts) > 1 else [])
 
     def named(self, name: str) -> "Shape":
         """The body as a shape with this name in the table of parts. Several parts each get it as a prefix."""

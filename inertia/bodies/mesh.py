@@ -16,10 +16,8 @@ from inertia.bodies.filling import MODELS, Density, Filling, distinct_vertices, 
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.grading import Graded
 from inertia.bodies.parts import Part
-from inertia.geometry.integrals import extent_of
-from inertia.geometry.rays import FINE, cast_rays
 from inertia.geometry.surface import Surface
-from inertia.geometry.triangles import Triangles, join, owners, weld
+from inertia.geometry.triangles import Triangles, weld
 from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import RawProperties
@@ -113,9 +111,8 @@ class Mesh(MassProperties):
             return sum(layer.moments.weight for layer in layers)
         if len(layers) == 1:
             return matter.moments().weight / layers[0].density
-        vertices, faces = join(layers)  # parts of different densities overlap
-        hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
-        return solid_matter([replace(layer, density=1.0) for layer in layers], hits, owners(layers)).moments().weight
+        # Parts of different densities overlap.
+        return solid_matter([replace(layer, density=1.0) for layer in layers]).moments().weight
 
     def to_trimesh(self) -> "Trimesh | Scene":
         """The mended surface as a new `Trimesh`, with its unit and density; for several densities, a `Scene`.

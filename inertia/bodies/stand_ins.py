@@ -4,6 +4,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.geometry.frames import frame_about
+from inertia.geometry.topology import ring_bands
 from inertia.geometry.triangles import Triangles
 from inertia.mass.properties import Equivalent
 
@@ -11,8 +12,7 @@ MOST_POINTS = 2000
 POINT_RADIUS, WIRE_RADIUS = 0.025, 0.008  # of the body's size
 _CORNERS = np.vstack([np.eye(3), -np.eye(3)])
 _OCTANTS = np.array([[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]])
-_TUBE = np.array([[side, (side + 1) % 4, side + 4, (side + 1) % 4, (side + 1) % 4 + 4, side + 4] for side in range(4)])
-_BAR = np.vstack([_TUBE.reshape(-1, 3), [[0, 2, 1], [0, 3, 2], [4, 5, 6], [4, 6, 7]]])
+_BAR = np.vstack([ring_bands(8, 4), [[0, 2, 1], [0, 3, 2], [4, 5, 6], [4, 6, 7]]])
 
 
 def box_cells(size: Floats) -> Triangles:

@@ -109,10 +109,9 @@ def simplex_terms(a: Point, b: Point, c: Point, solid: int) -> Terms:
     return measure, first * x, first * y, first * z, xx, xy, xz, yy, yz, zz, abs(measure)
 
 
-def surface_moments(vertices: Floats, faces: Ints, anchor: Floats | None = None) -> Moments:
-    rows = block_sums(simplex_terms, vertices, faces, anchor, False)
-    anchors = vertices[faces[::TRIANGLE_BLOCK, 0]] if anchor is None else np.tile(anchor, (len(rows), 1))
-    return Moments.from_rows(anchors, rows)
+def surface_moments(vertices: Floats, faces: Ints) -> Moments:
+    rows = block_sums(simplex_terms, vertices, faces, None, False)
+    return Moments.from_rows(vertices[faces[::TRIANGLE_BLOCK, 0]], rows)
 
 
 def enclosed_moments(corners: Floats) -> Moments:

@@ -112,24 +112,23 @@ def point_moments(
     positions: NDArray[Any],
     weights: NDArray[Any] | None,
     *,
-    names: tuple[str, str] = ("positions", "masses"),
     signed: bool = False,
     first_row: int = 0,
 ) -> Moments:
-    """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused by `names`."""
+    """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused."""
     loop = choose(sum_points, point_loop(moment_terms), len(positions), LARGE)
 
     def sum_block(rows: slice) -> tuple[Floats, Floats]:
         coordinates, block_weights = point_block(positions, weights, rows)
         anchors, sums, negative = loop(coordinates, block_weights)
         if not np.isfinite(sums).all():
-            require_finite(positions[rows], names[0], first_row + rows.start)
-            require_finite(block_weights, names[1], first_row + rows.start)
-            raise InertiaError(f"the squares of the {names[0]} overflow; use a larger unit")
+            require_finite(positions[rows], "positions", first_row + rows.start)
+            require_finite(block_weights, "masses", first_row + rows.start)
+            raise InertiaError("the squares of the positions overflow; use a larger unit")
         if negative and not signed:
             row = int((block_weights < 0).argmax())
             raise InertiaError(
-                f"{names[1]} has the negative value {block_weights[row]:g} at row {first_row + rows.start + row} "
+                f"masses has the negative value {block_weights[row]:g} at row {first_row + rows.start + row} "
                 "(counting from 0); none may be below 0"
             )
         return anchors, sums

@@ -15,7 +15,7 @@ from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import extent_of
 from inertia.geometry.rays import FINE, cast_rays
-from inertia.geometry.triangles import join, owners
+from inertia.geometry.triangles import join
 from inertia.poses.scans.strays import pose_notes, without_strays
 from inertia.poses.search.candidates import Candidates, candidate_frames
 from inertia.poses.search.selection import Choice, choose_pose
@@ -202,7 +202,7 @@ def _without_overlap(mesh: Mesh, shape: UnitShape, frames: Floats) -> tuple[Floa
         extent = extent_of(vertices, faces)
         spreads = np.linalg.norm(frames[0] @ extent.axes.T * extent.spreads, axis=1)
         hits = cast_rays(vertices, faces, replace(extent, axes=frames[0], spreads=spreads), FINE)
-        moments = solid_matter(layers, hits, owners(layers)).moments()
+        moments = solid_matter(layers, hits).moments()
     turns = frames.mT @ frames[0]
     covariance = (turns @ moments.scatter @ turns.mT).mean(axis=0) / moments.weight / shape.radius**2
     return shape.center + turns.mean(axis=0) @ (moments.mean - shape.center), covariance

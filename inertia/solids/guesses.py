@@ -4,18 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
-from inertia.base.ranges import portions, ranges
+from inertia.base.ranges import ranges
 from inertia.base.results import percent
 from inertia.base.threads import map_blocks
-from inertia.geometry.integrals import SEAM, Extent, vector_areas
+from inertia.geometry.integrals import SEAM, Extent
 from inertia.geometry.rays import Hits
 from inertia.geometry.topology import Mask, starting_at
-from inertia.kernels.compile import helper
-from inertia.kernels.enclosure import FAR, LARGE, cap_loop
-from inertia.kernels.switch import choose
 from inertia.kernels.tiles import Point, cross, dot
 from inertia.solids.domes import dome_stake
 from inertia.solids.holes import Capped
@@ -30,6 +28,8 @@ MAX_TWO_SIDED_AREA = 0.9  # the same for a closed surface, whose sheets were giv
 SMALL_AREA = 1e-3  # of the area: smaller sheets go unreported, and smaller caps need no second opinion
 ZERO_SHARE = 1e-6  # of the area or the mass; a smaller one is rounding
 SOLID_ANGLES = 5_000_000  # bounds the work of `_disagreement`, which takes fewer samples for longer rims
+DIPOLE = 4.0  # from this many of its radii away, a cap acts as a dipole
+PAIRS = 1 << 17  # of points and rim edges at once, which then stay in the processor's cache
 WINDING_SAMPLES = (2_000, 20_000)  # the fewest and the most
 
 
@@ -103,16 +103,10 @@ def _disagreement(vertices: Floats, cap_faces: Ints, hits: Hits) -> float:
     That number is the capped surface's own, less the caps' solid angle; the solid is where it exceeds 1/2.
     """
     cap_faces = starting_at(cap_faces, cap_faces.argmax(axis=1))  # the apex, also where a cap was turned
-    starts = np.flatnonzero(np.diff(cap_faces[:, 0], prepend=-1))
-    reach = np.linalg.norm(vertices[cap_faces[:, 1]] - vertices[cap_faces[:, 0]], axis=1)
-    areas = np.add.reduceat(vector_areas(vertices, cap_faces), starts)
-    caps = np.column_stack([vertices[cap_faces[starts, 0]], areas, np.maximum.reduceat(reach, starts)])
-    rims, offsets = vertices[cap_faces[:, 1:]].reshape(-1, 6), np.append(starts, len(cap_faces))
-
-    cost = len(starts) / 4 + np.diff(offsets).max()
+    sizes = np.unique(cap_faces[:, 0], return_counts=True)[1]
+    cost = len(sizes) / 4 + sizes.max()
     points, volumes, winding = _samples(hits, int(np.clip(SOLID_ANGLES / cost, *WINDING_SAMPLES)))
-    loop = choose(cap_winding, cap_loop(solid_angle), len(points) * cost, LARGE)
-    from_caps = np.concatenate(map_blocks(lambda rows: loop(points[rows], rims, offsets, caps), len(points), 1024))
+    from_caps = cap_winding(points - points[0], vertices[cap_faces] - points[0], sizes)
     return float(abs(volumes[np.abs(winding - from_caps) > 0.5].sum() / volumes[winding != 0].sum() - 1))
 
 
@@ -135,30 +129,29 @@ def _samples(hits: Hits, count: int) -> tuple[Floats, Floats, Ints]:
     return points, np.concatenate(volumes), winding[chosen]
 
 
-@helper
 def solid_angle(a: Point, b: Point, c: Point) -> Any:
     """Of a triangle, from the origin (Van Oosterom and Strackee, IEEE Trans. Biomed. Eng. 30 (1983) 125–126)."""
     la, lb, lc = np.sqrt(dot(a, a)), np.sqrt(dot(b, b)), np.sqrt(dot(c, c))
     return 2 * np.arctan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb)
 
 
-@np.errstate(all="ignore")
-def cap_winding(points: Floats, rims: Floats, offsets: Ints, caps: Floats) -> Floats:
-    """The caps' solid angle at each point, over 4π.
+def cap_winding(points: Floats, corners: Floats, sizes: Ints) -> Floats:
+    """The caps' solid angle at each point, over 4π. Their triangles start at the apex, and come `sizes` to a cap."""
+    starts = np.cumsum(sizes) - sizes
+    apexes, spokes = corners[starts, 0], corners[:, 1:] - corners[:, :1]
+    areas = np.add.reduceat(np.cross(spokes[:, 0], spokes[:, 1]) / 2, starts)
+    reach = DIPOLE * np.maximum.reduceat(np.linalg.norm(spokes[:, 0], axis=1), starts)
+    heights, by_corner = np.vecdot(apexes, areas), corners.transpose(1, 2, 0).copy()
 
-    A row of `caps` is an apex (3), a vector area (3) and a radius. Cap h joins its apex to the edges in
-    rims[offsets[h] : offsets[h + 1]], each a row of two positions.
-    """
-    angles = np.empty(len(points))
-    for some in portions(np.full(len(points), len(rims))):
-        apexes: Any = caps.T[:3, None] - points[some].T[..., None]
-        distances = np.sqrt(dot(apexes, apexes))
-        far = distances > FAR * caps[:, 6]
-        angles[some] = np.where(far, dot(apexes, tuple(caps.T[3:6])) / distances**3, 0).sum(axis=1)
-        near, cap = np.nonzero(~far)
-        pair, edge = ranges(offsets[cap], offsets[cap + 1])
-        point = points[some].T.take(near[pair], axis=1)
-        apex: Any = apexes[:, near, cap].take(pair, axis=1)
-        ends: Any = rims.take(edge, axis=0).T
-        angles[some] += np.bincount(near[pair], solid_angle(apex, ends[:3] - point, ends[3:] - point), len(some))
-    return angles / (4 * np.pi)
+    def of_block(rows: slice) -> Floats:
+        block = points[rows]
+        distances = cdist(block, apexes)
+        near, cap = np.divmod(np.flatnonzero(distances <= reach), len(reach))
+        distances[near, cap] = np.inf
+        falloff = 1 / (distances * distances * distances)
+        dipoles = falloff @ heights - np.vecdot(falloff @ areas, block)
+        pair, face = ranges(starts[cap], starts[cap] + sizes[cap])
+        seen = by_corner.take(face, axis=2) - block.T.take(near[pair], axis=1)
+        return dipoles + np.bincount(near[pair], solid_angle(*seen), len(block))
+
+    return np.concatenate(map_blocks(of_block, len(points), PAIRS // len(corners) + 1)) / (4 * np.pi)

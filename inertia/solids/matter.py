@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
-from inertia.geometry.integrals import Extent, integrate, integrate_inertia
-from inertia.geometry.rays import Hits
-from inertia.geometry.triangles import Triangles
+from inertia.geometry.integrals import Extent, extent_of, integrate, integrate_inertia
+from inertia.geometry.rays import FINE, Hits, cast_rays
+from inertia.geometry.triangles import Triangles, join, owners
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments, point_moments
 
@@ -83,26 +83,24 @@ class Matter:
         return float(np.abs(self.point_masses).sum() / (counted + self.point_masses.sum()))
 
 
-def miscounted(hits: Hits, layers: Sequence[Layer], layer_of_face: Ints | None = None) -> Floats | None:
-    """For each gap, the mass to add to the signed integral, or None if that is negligible.
+def solid_matter(layers: Sequence[Layer], hits: Hits | None = None) -> Matter:
+    """The union of the layers, in which the densest counts. Point masses take back what they count twice.
 
-    The true density is that of the densest layer that has material there.
+    `hits` are those of rays through `join(layers)`, if some were cast already.
     """
+    if hits is None:
+        vertices, faces = join(layers)
+        hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
+    layer_of_face = owners(layers)
     true, counted = np.zeros((2, len(hits.step)))
     for index, layer in enumerate(layers):
         own = hits
-        if layer_of_face is not None:
+        if len(layers) > 1:
             mine = layer_of_face[hits.face] == index
             own = replace(hits, face=(hits.face - np.searchsorted(layer_of_face, index)) * mine, step=hits.step * mine)
         np.maximum(true, layer.density * own.filled(layer.regions), out=true)
         counted += layer.density * own.winding
     masses = (true - counted) * hits.volumes
-    return masses if np.abs(masses).sum() > NEGLIGIBLE_OVERLAP * (true * hits.volumes).sum() else None
-
-
-def solid_matter(layers: Sequence[Layer], hits: Hits, layer_of_face: Ints | None = None) -> Matter:
-    """The union of the layers. Point masses take back what they count twice."""
-    masses = miscounted(hits, layers, layer_of_face)
-    if masses is None:
-        return Matter(tuple(layers), solid=True)
-    return Matter(tuple(layers), True, *hits.as_points(masses))
+    if np.abs(masses).sum() > NEGLIGIBLE_OVERLAP * (true * hits.volumes).sum():
+        return Matter(tuple(layers), True, *hits.as_points(masses))
+    return Matter(tuple(layers), solid=True)

@@ -8,9 +8,8 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.geometry.integrals import Extent, block_sums, extent_of
-from inertia.geometry.rays import COARSE, FINE, Hits, cast_rays, cast_through
+from inertia.geometry.rays import COARSE, Hits, cast_through
 from inertia.geometry.topology import is_closed
-from inertia.geometry.triangles import join, owners
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP, Layer, Matter, solid_matter
 from inertia.solids.repair import Repair, summed
 from inertia.solids.stars import sighting_terms
@@ -44,9 +43,7 @@ def solid_of(
         layers.append(replace(layer, density=density))
     if len(layers) == 1:
         return Matter(tuple(layers), solid=True) if hits is None else solid_matter(layers, hits), repairs[0][2]
-    vertices, faces = join(layers)
-    hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
-    return solid_matter(layers, hits, owners(layers)), _pooled(repairs)
+    return solid_matter(layers), _pooled(repairs)
 
 
 def _pooled(pieces: Sequence[tuple[float, float, list[Repair]]]) -> list[Repair]:

@@ -31,8 +31,7 @@ def small_limits(monkeypatch):
 
 @pytest.fixture(params=ROUTES)
 def shape(request):
-    route = solvers.route_for(ROUTES[request.param], solvers.Wanted(3))
-    assert route == request.param.replace("points", "covariance")
+    assert solvers.worth_iterating(ROUTES[request.param], solvers.Wanted(3)) == (request.param == "lanczos")
     return ROUTES[request.param]
 
 

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from inertia import Mesh, compare
 from inertia.geometry import crossings
 from inertia.geometry.integrals import simplex_terms, sum_faces, triangle_inertia_terms
-from inertia.kernels import enclosure, hashing, rays
+from inertia.kernels import hashing, rays
 from inertia.kernels.sums import face_loop, point_loop
 from inertia.mass.moments import Moments, moment_terms, sum_points
-from inertia.solids.guesses import cap_winding, solid_angle
 from inertia.solids.stars import sighting_terms
 
 randoms = st.integers(0, 2**32).map(np.random.default_rng)
@@ -87,14 +86,6 @@ def test_hits_in_order(rng, count, reach):
     order = rays.hit_order_compiled(ray, depth)
     assert order.tolist() == crossings.hit_order(ray, depth).tolist() == np.lexsort((depth, ray)).tolist()
     assert_close(rays.tally_compiled(order, depth, step, 0.3), crossings.tally(order, depth, step, 0.3), 1)
-
-
-@given(randoms, st.integers(1, 6))
-def test_solid_angles(rng, count):
-    offsets = np.cumsum([0, *rng.integers(3, 300, count)])
-    caps = np.column_stack([rng.normal(size=(count, 6)), rng.random(count)])
-    arguments = (2 * rng.normal(size=(60, 3)), rng.normal(size=(offsets[-1], 6)), offsets, caps)
-    assert_close(enclosure.cap_loop(solid_angle)(*arguments), cap_winding(*arguments))
 
 
 @given(randoms, counts)

@@ -22,7 +22,7 @@ def test_the_textbook_disc_with_a_hole():
     assert_allclose(body.center_of_mass, [-1 / 6, 0, 0])
     hole = body.parts[1]
     assert (hole.mass, hole.tensor[2, 2], hole.parallel_axis_term(np.zeros(3))[2, 2]) == (-1 / 4, -1 / 32, -1 / 16)
-    assert "-0.0625" in body.parts_table(about=[0, 0, 0]).rows[1][4]
+    assert "-0.0625" in body.about([0, 0, 0]).section("parts").rows[1][4]
 
 
 @given(seeds)

@@ -12,6 +12,7 @@ from manifold3d import Manifold
 from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, Mesh, compare
+from inertia.solids.guesses import cap_winding
 from tests.solids import QUADS, assert_measures, box, inside_out, painted_boxes, scrambled, seeds, together
 
 BLOCK = ((0, 0, 0), (10, 10, 10))
@@ -200,3 +201,11 @@ def test_no_array_of_a_mesh_can_send_a_kernel_astray(model):
         copied.matter.layers[0].faces[:] = index
         with pytest.raises(InertiaError, match="changed after"):
             compare(copied)
+
+
+@pytest.mark.parametrize(("height", "rtol"), [(0.1, 1e-12), (3, 1e-12), (100, 1e-3)])
+def test_a_square_cap_has_the_solid_angle_of_a_pyramid(height, rtol):
+    rim, center = np.array([[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]]), np.array([2.0, -3, 5])
+    corners = np.stack([0 * rim, rim, np.roll(rim, -1, axis=0)], axis=1) + center
+    found = cap_winding(center + np.array([[0, 0, -height], [0, 0, height]]), corners, np.array([4]))
+    assert found == pytest.approx(np.array([1, -1]) * np.arcsin(1 / (1 + height**2)) / np.pi, rel=rtol)

@@ -121,30 +121,6 @@ def column_sums(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Cent
     return Centred(rows, weights, weight, anchor, shift), np.maximum(squares - first * shift, 0)
 
 
-def centred_copy(rows: NDArray[Any], weights: NDArray[Any] | None) -> tuple["Centred", Floats, Floats]:
-    """What `column_sums` gives, and the matrix X itself."""
-    matrix, (anchor, shift, squares) = np.empty(rows.shape), np.empty((3, rows.shape[1]))
-    shares = _shares(weights, 0, len(rows))
-    weight = float(shares.sum())
-
-    @np.errstate(all="ignore")
-    def centre(columns: slice) -> None:
-        block = matrix[:, columns]
-        block[:] = rows[:, columns]
-        anchor[columns] = _anchor(block, shares)
-        block -= anchor[columns]
-        shift[columns] = shares @ block / (weight or 1)
-        block -= shift[columns]
-        if weights is not None:
-            block *= np.sqrt(shares)[:, None]
-        squares[columns] = np.einsum("ij,ij->j", block, block)
-
-    list(each_product(centre, rows.shape[1], max(BLOCK_CELLS // 4 // len(rows), 256), 0))
-    if not np.isfinite(squares).all():
-        _refuse(rows, weights)
-    return Centred(rows, weights, weight, anchor, shift), squares, matrix
-
-
 def gram_of(matrix: Floats) -> Floats:
     """X Xᵀ."""
 
@@ -159,7 +135,7 @@ def gram_of(matrix: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Centred:
-    """The matrix X with rows √w·(row − mean)·factors, which is never formed here.
+    """The matrix X with rows √w·(row − mean)·factors, which only `formed` holds in memory.
 
     The mean is `anchor + shift`, kept apart because one number would round it to the data's last digit.
     """
@@ -174,6 +150,15 @@ class Centred:
     @property
     def mean(self) -> Floats:
         return self.anchor + self.shift
+
+    def formed(self) -> Floats:
+        matrix = np.subtract(self.rows[:], self.anchor, dtype=float, order="C")
+        matrix -= self.shift
+        if self.weights is not None:
+            matrix *= np.sqrt(self.weights, dtype=float)[:, None]
+        if np.ndim(self.factors):
+            matrix *= self.factors
+        return matrix
 
     def in_place_if_near_origin(self, squares: Floats) -> "Centred":
         """Where each mean is within its column's spread, products lose nothing by taking it off afterwards."""

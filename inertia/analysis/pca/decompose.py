@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inertia.analysis.pca.columns import Centred, centred_copy, column_sums, row_blocks, table_moments
+from inertia.analysis.pca.columns import Centred, column_sums, row_blocks, table_moments
 from inertia.analysis.pca.components import PCA
 from inertia.analysis.pca.integers import near_origin
 from inertia.analysis.pca.samples import column_names, weighted_rows
-from inertia.analysis.pca.solvers import Wanted, by_covariance, by_gram, by_lanczos, route_for
+from inertia.analysis.pca.solvers import Pairs, Wanted, by_covariance, by_gram, by_lanczos, worth_iterating
 from inertia.base.arrays import EPSILON, Floats, finite_array, is_dask_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
@@ -115,11 +115,9 @@ def _pca_of_rows(
     rows: NDArray[Any], weights: NDArray[Any] | None, n_components: float | None, ddof: float, standardize: bool
 ) -> PCA:
     wanted = wanted_components(n_components, len(rows), rows.shape[1])
-    route = route_for(rows.shape, wanted)
-    if route == "lanczos" and (result := _without_covariance(rows, weights, wanted, ddof, standardize, iterate=True)):
-        return result
-    if len(rows) < rows.shape[1] and (result := _without_covariance(rows, weights, wanted, ddof, standardize)):
-        return result
+    for solver, suits in (by_lanczos, worth_iterating(rows.shape, wanted)), (by_gram, len(rows) < rows.shape[1]):
+        if suits and (result := _without_covariance(rows, weights, wanted, ddof, standardize, solver)):
+            return result
     moments = table_moments(rows, weights)
     weight = moments.weight or 1.0
     table = Centred(rows, weights, moments.weight, moments.anchor, moments.first / weight)
@@ -178,18 +176,15 @@ def _without_covariance(
     wanted: Wanted,
     ddof: float,
     standardize: bool,
-    *,
-    iterate: bool = False,
+    solver: Callable[[Centred, Floats, Wanted], Pairs | None],
 ) -> PCA | None:
     """By the Gram matrix or by iteration. None where iteration finds that a direct route is faster."""
-    table, squares, matrix = (*column_sums(rows, weights), None) if iterate else centred_copy(rows, weights)
+    table, squares = column_sums(rows, weights)
     divisor = table.weight * _divisor(1.0, _checked_shares(table, squares, ddof, standardize), ddof)
     scale = _scale(squares / divisor) if standardize else None
     if scale is not None:
         table, squares = replace(table, factors=1 / scale), squares / scale / scale
-        if matrix is not None:
-            matrix /= scale
-    pairs = by_lanczos(table, squares, wanted) if matrix is None else by_gram(matrix, squares, wanted)
+    pairs = solver(table, squares, wanted)
     if pairs is None:
         return None
     covariance, total = partial(_late_covariance, table, squares, divisor), float(squares.sum() / divisor)

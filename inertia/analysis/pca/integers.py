@@ -34,7 +34,7 @@ def measured_from(origin: Floats, data: Any, rows: Any) -> Any:
 
 
 class _Offsets:
-    """As much of an array as the sums use: its shape, and slices of its rows and columns."""
+    """As much of an array as the sums use: its shape, and slices of its rows."""
 
     dtype, ndim = np.dtype(float), 2
 
@@ -44,8 +44,8 @@ class _Offsets:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, part: slice | tuple[slice, slice]) -> Floats:
-        return _minus(self._rows[part], self._origin[part[1]] if isinstance(part, tuple) else self._origin)
+    def __getitem__(self, part: slice) -> Floats:
+        return _minus(self._rows[part], self._origin)
 
 
 def _minus(integers: NDArray[Any], origin: Floats) -> Floats:

@@ -41,13 +41,11 @@ class Wanted:
         return min(int(np.searchsorted(np.cumsum(values), (self.share - ROUNDING) * total)) + 1, len(values))
 
 
-def route_for(shape: tuple[int, ...], wanted: Wanted) -> str:
-    """The cheapest of the covariance, the Gram matrix and Lanczos iteration."""
+def worth_iterating(shape: tuple[int, ...], wanted: Wanted) -> bool:
+    """Whether Lanczos iteration promises to be cheaper than the covariance or the Gram matrix."""
     rows, columns = shape
     large = rows > _LARGEST_GRAM if rows < columns else columns > _LARGEST_COVARIANCE
-    if large and (wanted.count * _FEW <= min(shape) or (wanted.share or 1) < 1):
-        return "lanczos"
-    return "gram" if rows < columns else "covariance"
+    return large and (wanted.count * _FEW <= min(shape) or (wanted.share or 1) < 1)
 
 
 def by_covariance(scatter: Floats, wanted: Wanted, rank: int, reread: Callable[[Floats], Floats] | None) -> Pairs:
@@ -74,8 +72,9 @@ def by_covariance(scatter: Floats, wanted: Wanted, rank: int, reread: Callable[[
     return _components(solve, wanted, squares, rank, resolved=-np.inf if reread is None else RESOLVED)
 
 
-def by_gram(matrix: Floats, squares: Floats, wanted: Wanted) -> Pairs:
-    """Through the n × n matrix XXᵀ, which has the same eigenvalues. X is overwritten."""
+def by_gram(table: Centred, squares: Floats, wanted: Wanted) -> Pairs:
+    """Through the n × n matrix XXᵀ, which has the same eigenvalues."""
+    matrix = table.formed()
 
     def solve(count: int, found: Floats) -> Pairs:
         for part in np.array_split(matrix, 8) if len(found) else ():
