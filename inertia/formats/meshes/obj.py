@@ -110,22 +110,22 @@ def move_obj(job: Job) -> bytes:
     return restore(moved)
 
 
-def _name_and_rest(text: str, folder: Path) -> tuple[str, str]:
-    """A file's name without its quotes, and any comment after it."""
+def _file_name(text: str, folder: Path) -> str:
+    """A file's name without its quotes, and without any comment after it."""
     name = text if find_file(text, folder) else re.split(r"\s+#", text)[0]
-    return name.strip('"') if name.count('"') == 2 else name, text[len(name) :]
+    return name.strip('"') if name.count('"') == 2 else name
 
 
 def _carry_libraries(job: Job, written: bytes) -> bytes:
     line = written.decode(errors="surrogateescape")
-    whole, _ = _name_and_rest(line, job.source.parent)
+    whole = _file_name(line, job.source.parent)
     # The specification lists several names with spaces between them; most programs write one with spaces in it.
     several = [name.strip('" \t') for name in re.findall(r".+?(?:\.mtl\b\"?|$)", whole, re.I)]
     done, rest = "", line
     for name in [whole] if find_file(whole, job.source.parent) else several:
         before, _, rest = rest.partition(name)
         done += before + _carry_library(job, name)
-    return written if done + rest == line else (done + rest).encode(errors="surrogateescape")
+    return (done + rest).encode(errors="surrogateescape")
 
 
 def _carry_library(job: Job, name: str) -> str:
@@ -138,13 +138,13 @@ def _carry_library(job: Job, name: str) -> str:
         written = line[2].decode(errors="surrogateescape")
         options = _MAP_OPTIONS.match(written)
         start = options.end() if options else 0
-        texture, _ = _name_and_rest(written[start:], path.parent)
+        texture = _file_name(written[start:], path.parent)
         if texture.lower() in ("on", "off"):  # map_aat is a switch
             return line[0]
         # Programs differ on whether a texture is named from the library's folder or the model's.
         carried = job.carry(texture, path.parent if find_file(texture, path.parent) else None)
         new = written[:start] + written[start:].replace(texture, carried, 1)
-        return line[0] if carried == texture else line[1] + new.encode(errors="surrogateescape")
+        return line[1] + new.encode(errors="surrogateescape")
 
     library = restore(MTL_MAP.sub(carry_texture, text))
     return job.add_side_file(Path(path.name), library) if job.changes_folder else name

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,11 +57,12 @@ def measure(roots: Iterable[Hashable], node_of: Callable[[Any], SceneNode]) -> _
             if key not in known and level < MAX_DEPTH:
                 known[key] = None
                 known[key] = visit(node_of(key), level + 1)
-            if key in known and known[key] is None:
-                raise InertiaError("a part of the scene contains itself, in a cycle; export the file again")
             child = known.get(key)
             if child is None or level + child.depth > MAX_DEPTH:
-                raise InertiaError(f"the scene is nested past the limit of {MAX_DEPTH} levels; flatten it on export")
+                raise InertiaError(
+                    f"a part of the scene contains itself, in a cycle, or is nested past the limit of {MAX_DEPTH} "
+                    "levels; flatten it on export"
+                )
             if child.placings:
                 children.append(child)
         triangles = len(node.copies) * sum(shape.size for shape in node.shapes)
@@ -81,17 +83,15 @@ def measure(roots: Iterable[Hashable], node_of: Callable[[Any], SceneNode]) -> _
 def expand(roots: Iterable[Hashable], node_of: Callable[[Any], SceneNode]) -> list[Instance]:
     """Every placing of every shape, named by its node, then the shape, then the node's parents."""
     instances = []
-    built: dict[Callable[[], Triangles], Triangles] = {}
+    built = cache(lambda build: _checked(build()))
 
     def place(measured: _Measured, outer: Floats, parents: tuple[str, ...]) -> None:
         node = measured.node
         world = outer @ node.transform
         for shape in node.shapes:
-            if shape.build not in built:
-                built[shape.build] = _checked(shape.build())
             names = _distinct(*node.names, *shape.names, *parents)
             transforms = node.copies if shape.in_world else world @ node.copies
-            vertices, faces = built[shape.build]
+            vertices, faces = built(shape.build)
             instances.extend([Instance(vertices, faces, transform, names) for transform in transforms])
         for child in measured.children:
             place(child, world, _distinct(*node.names, *parents))
@@ -168,9 +168,8 @@ def _checked(triangles: Triangles) -> Triangles:
     vertices, faces = triangles
     if not len(faces):
         return triangles
-    if faces.min() < 0 or faces.max() >= len(vertices):
-        index = faces.min() if faces.min() < 0 else faces.max()
-        raise InertiaError(f"a face uses vertex {index} of a mesh that has {len(vertices):,}; export the file again")
+    if len(missing := faces[(faces < 0) | (faces >= len(vertices))]):
+        raise InertiaError(f"a face uses vertex {missing[0]} of a mesh that has {len(vertices):,}; export it again")
     return triangles if len(vertices) <= faces.size else triangles.compact()
 
 

@@ -1,6 +1,7 @@
 """The numbers, sources and primitives of a COLLADA document."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -26,15 +27,12 @@ def fault(element: Element, problem: str, remedy: str = "export the file again")
 def child(element: Element, name: str) -> Element:
     found = element.find("{*}" + name)
     if found is None:
-        raise fault(element, f"has no <{name}>")
+        raise fault(element, f"has no <{name}>".replace("[@", " ").replace("]", ""))
     return found
 
 
 def inputs(element: Element, semantic: str) -> Element:
-    found = element.find(f"{{*}}input[@semantic='{semantic}']")
-    if found is None:
-        raise fault(element, f"has no {semantic} input")
-    return found
+    return child(element, f"input[@semantic='{semantic}']")
 
 
 def whole_attribute(element: Element, attribute: str, default: int = 0) -> int:
@@ -65,7 +63,7 @@ class Library:
         self._elements: dict[tuple[str, str], list[Element]] = defaultdict(list)
         for element in root.iterfind(".//*[@id]"):
             self._elements[local_name(element), element.get("id")].append(element)
-        self._arrays: dict[Element, Floats] = {}
+        self._numbers = cache(numbers_in)
 
     def find(self, url: str, *kinds: str) -> list[Element]:
         names = dict.fromkeys([url.removeprefix("#"), unquote(url.removeprefix("#"))])
@@ -89,9 +87,7 @@ class Library:
         accessor = child(child(source, "technique_common"), "accessor")
         own = source.find("{*}float_array")
         array = self.follow(accessor, "source", "float_array") if own is None else own
-        if array not in self._arrays:
-            self._arrays[array] = numbers_in(array)
-        values = self._arrays[array][whole_attribute(accessor, "offset") :]
+        values = self._numbers(array)[whole_attribute(accessor, "offset") :]
         count, stride = whole_attribute(accessor, "count"), whole_attribute(accessor, "stride", width)
         named = [place for place, param in enumerate(accessor.iterfind("{*}param")) if param.get("name")]
         columns = named[:width] if len(named) >= width else list(range(width))  # a param with no name is skipped

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -31,17 +31,15 @@ def read_dae(path: Path) -> Surface:
     if local_name(root) != "COLLADA":
         raise InertiaError("this XML is not COLLADA; export it again")
     scene = _Scene(root)
-    return scene_surface(expand(scene.roots(), scene.node), scene.metres_per_unit, scene.left_out)
+    return scene_surface(expand(scene.roots(), scene.node), _only_unit(root), scene.left_out)
 
 
 class _Scene:
     def __init__(self, root: Element) -> None:
         self.root, self.library = root, Library(root)
-        self.metres_per_unit = _metres(root.find("{*}asset/{*}unit"))
         self.left_out: list[str] = []
         self._shapes: dict[Element, list[tuple[Element, LazyTriangles]]] = {}
-        self._positions: dict[Element, Floats] = {}
-        self._worlds: dict[Element, Floats] = {}
+        self._positions, self._transform = cache(self.library.positions), cache(_local_transform)
 
     def roots(self) -> list[Element]:
         scenes = self.root.findall("{*}library_visual_scenes/{*}visual_scene")
@@ -51,13 +49,11 @@ class _Scene:
             scenes = [self.library.follow(chosen, "url", "visual_scene")]
         if not scenes:
             return self.root.findall("{*}library_geometries/{*}geometry")
-        self._require_same_unit(scenes[0])
         return scenes[0].findall("{*}node")
 
     def node(self, element: Element) -> SceneNode:
         if local_name(element) == "geometry":
             return SceneNode(shapes=[shape for _, shape in self._shapes_of(element)])
-        self._require_same_unit(element)
         instances = element.iterchildren("{*}instance_geometry", "{*}instance_controller")
         shared = [self.library.follow(link, "url", "node") for link in element.iterfind("{*}instance_node")]
         shapes = [shape for instance in instances for shape in self._placed(instance)]
@@ -102,7 +98,6 @@ class _Scene:
 
     def _shapes_of(self, geometry: Element) -> list[tuple[Element, LazyTriangles]]:
         if geometry not in self._shapes:
-            self._require_same_unit(geometry)
             for other in geometry.iterchildren("{*}brep", "{*}convex_mesh"):
                 raise fault(other, "is not supported", "export the model as polygons")
             shapes = self._shapes[geometry] = []
@@ -125,24 +120,20 @@ class _Scene:
     def _vertices(self, primitive: Element) -> Floats:
         own = primitive.getparent().findall("{*}vertices")
         vertices = own[0] if len(own) == 1 else self.library.follow(inputs(primitive, "VERTEX"), "source", "vertices")
-        if vertices not in self._positions:
-            self._positions[vertices] = self.library.positions(vertices)
-        return self._positions[vertices]
+        return self._positions(vertices)
 
     def _world(self, node: Element) -> Floats:
-        world = np.eye(4)
-        for element in reversed([node, *node.iterancestors("{*}node")]):
-            if element not in self._worlds:
-                self._worlds[element] = world @ _local_transform(element)
-            world = self._worlds[element]
-        return world
+        return reduce(np.matmul, map(self._transform, reversed([node, *node.iterancestors("{*}node")])))
 
-    def _require_same_unit(self, element: Element) -> None:
-        """Programs disagree on what a unit inside the document does, and most ignore it."""
-        for owner in (element, element.getparent()):
-            unit = owner.find("{*}asset/{*}unit") if local_name(owner[0] if len(owner) else owner) == "asset" else None
-            if unit is not None and not math.isclose(_metres(unit), self.metres_per_unit, rel_tol=1e-6):
+
+def _only_unit(root: Element) -> float:
+    """Programs disagree on what a unit inside the document does, and most ignore it."""
+    metres = _metres(root.find("{*}asset/{*}unit"))
+    for library in root.iterchildren("{*}library_visual_scenes", "{*}library_nodes", "{*}library_geometries"):
+        for unit in library.iterfind(".//{*}asset/{*}unit"):
+            if not math.isclose(_metres(unit), metres, rel_tol=1e-6):
                 raise fault(unit, "differs from the file's own, which is not supported", "export it in one unit")
+    return metres
 
 
 def _metres(unit: Element | None) -> float:

@@ -51,24 +51,26 @@ def pack_glb(document: Document, binary: bytes | memoryview | None) -> bytes:
 
 
 def _chunks(data: memoryview) -> dict[bytes, memoryview]:
-    if len(data) < 20:
-        raise InertiaError("the file is truncated within its header; export or download it again")
-    version, length = struct.unpack_from("<II", data, 4)
+    version, length = int.from_bytes(data[4:8], "little"), int.from_bytes(data[8:12], "little")
+    if len(data) < max(length, 20):
+        raise InertiaError(f"the file is truncated after {len(data):,} bytes; export or download it again")
     if version != 2:
         raise InertiaError(f"version {version} of GLB is not supported; export it as glTF 2.0")
-    if length > len(data):
-        raise InertiaError(
-            f"the file is truncated: its header declares {length:,} bytes, and it has {len(data):,}; download it again"
-        )
     chunks: dict[bytes, memoryview] = {}
-    start = 12
-    while start + 8 <= length and len(chunks) < 2:  # JSON, then binary; later chunks belong to extensions
-        size, kind = struct.unpack_from("<I4s", data, start)
-        if start + 8 + size > length or kind in chunks:
-            raise InertiaError(f"the chunk at byte {start:,} is truncated or damaged; export the file again")
-        chunks[kind] = data[start + 8 : start + 8 + size]
-        start += 8 + size
+    rest = data[12:length]
+    while len(rest) >= 8 and len(chunks) < 2:  # JSON, then binary; later chunks belong to extensions
+        size, kind = struct.unpack_from("<I4s", rest)
+        if 8 + size > len(rest) or kind in chunks:
+            raise InertiaError("a chunk of the file is truncated or damaged; export it again")
+        chunks[kind], rest = rest[8 : 8 + size], rest[8 + size :]
     return chunks
+
+
+def add_missing_nodes(document: Document) -> None:
+    """A file that has only meshes stands for a scene with each of them once."""
+    if not document.get("nodes"):
+        meshes = list(range(len(document.get("meshes", ()))))
+        document.update(nodes=[{"mesh": mesh} for mesh in meshes], scenes=[{"nodes": meshes}], scene=0)
 
 
 def reading(place: str) -> AbstractContextManager[None]:
@@ -158,9 +160,7 @@ class GltfData:
         uri = buffer.get("uri")
         if uri not in self._buffers:
             self._buffers[uri] = memoryview(self._fetch(uri, whole(buffer["byteLength"])))
-        if start + length > len(self._buffers[uri]):
-            raise InertiaError(f"buffers[{view['buffer']}] is truncated: it ends before its data; export it again")
-        return self._buffers[uri][start : start + length]
+        return self._buffers[uri][start : start + length]  # whoever reads it finds out if it is too short
 
     def _fetch(self, uri: str | None, length: int) -> bytes:
         if uri is None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.formats.cloud import Cloud
-from inertia.formats.meshes.gltf.data import GltfData, reading, unpack_gltf, whole
+from inertia.formats.meshes.gltf.data import GltfData, add_missing_nodes, reading, unpack_gltf, whole
 from inertia.formats.meshes.scene_graph import (
     MAX_DEPTH,
     MAX_PLACINGS,
@@ -51,7 +51,7 @@ def read_gltf(path: Path) -> Surface | Cloud:
     if not (scene.only_points and instances):
         return scene_surface(instances, 1.0, scene.left_out)
     with np.errstate(all="ignore"):
-        points = [part.vertices @ part.transform[:3, :3].T + part.transform[:3, 3] for part in instances]
+        points = [part.placed(part.transform).vertices for part in instances]
     return Cloud(np.concatenate(points), metres_per_unit=1.0)
 
 
@@ -60,6 +60,7 @@ class GltfScene:
         self.data = data
         self.left_out: list[str] = []
         self._shapes: dict[tuple[Any, ...], list[LazyTriangles]] = {}
+        self._worlds: dict[int | None, Floats] = {None: np.eye(4)}
         self._copied = 0
         with reading("the document"):
             for name in data.document.get("extensionsRequired", []):
@@ -71,9 +72,7 @@ class GltfScene:
     def instances(self) -> list[Instance]:
         document = self.data.document
         with reading("the scene"):
-            if not document.get("nodes"):
-                meshes = range(len(document.get("meshes", [])))
-                return expand(meshes, lambda mesh: SceneNode(shapes=self._shapes_of({"mesh": mesh})))
+            add_missing_nodes(document)
             if not document.get("scenes"):
                 return expand([node for node in range(len(document["nodes"])) if node not in self._parents], self._node)
             self.left_out += ["other scenes"] * (len(document["scenes"]) - 1)
@@ -93,7 +92,7 @@ class GltfScene:
                 return SceneNode()
             shapes = self._shapes_of(node) if "mesh" in node else []
             copies = self._copies(extensions[INSTANCING]["attributes"]) if INSTANCING in extensions else np.eye(4)[None]
-            return SceneNode((node.get("name"),), _local_transform(node), shapes, node.get("children", []), copies)
+            return SceneNode((node.get("name"),), local_transform(node), shapes, node.get("children", []), copies)
 
     def _copies(self, attributes: dict[str, int]) -> Floats:
         rows = max(map(self.data.count, attributes.values()))
@@ -183,20 +182,16 @@ class GltfScene:
         owners = np.repeat(np.arange(len(vertices)), joints.shape[1])
         return skinned(vertices, matrices, owners, joints.ravel(), weights.ravel().astype(float))
 
-    @cached_property
-    def _worlds(self) -> dict[int | None, Floats]:
-        return {None: np.eye(4)}
-
     def _world(self, node: int | None, level: int = 0) -> Floats:
         if level > MAX_DEPTH:
             raise InertiaError(f"a skeleton has a cycle, or is past the limit of {MAX_DEPTH} levels; export it again")
         if node not in self._worlds:
             outer = self._world(self._parents.get(whole(node)), level + 1)
-            self._worlds[node] = outer @ _local_transform(self.data.item("nodes", node))
+            self._worlds[node] = outer @ local_transform(self.data.item("nodes", node))
         return self._worlds[node]
 
 
-def _local_transform(node: Any) -> Floats:
+def local_transform(node: Any) -> Floats:
     if "matrix" in node:
         return affine(np.array(node["matrix"], float).reshape(4, 4).T)
     return affine(_composed(node, 1)[0]) if node.keys() & {"translation", "rotation", "scale"} else np.eye(4)

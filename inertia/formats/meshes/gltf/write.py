@@ -10,7 +10,8 @@ import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.formats.meshes.gltf.data import Document, pack_glb, unpack_gltf
+from inertia.formats.meshes.gltf.data import Document, add_missing_nodes, pack_glb, unpack_gltf
+from inertia.formats.meshes.gltf.read import local_transform
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
     ANIMATIONS,
@@ -33,13 +34,12 @@ def move_gltf(job: Job) -> bytes:
     """Only the root nodes change, so meshes, skins and animations keep their bytes."""
     document, binary = unpack_gltf(job.source.read_bytes())
     _move_roots(document, job.move)
-    is_glb = job.target.suffix.lower() == ".glb"
-    if is_glb and binary is None:
-        return _packed(document, _embed(job, document))
+    if job.target.suffix.lower() == ".glb" and binary is None:
+        binary = memoryview(_embed(job, document))
     for item in [*document.get("buffers", ()), *document.get("images", ())]:
         if (name := _file_name(item)) and (carried := job.carry(name, size=item.get("byteLength"))) != name:
             item["uri"] = quote(carried)
-    return _packed(document, binary) if is_glb else _as_json(job, document, binary)
+    return _packed(job, document, binary)
 
 
 def _file_name(item: Document) -> str:
@@ -47,26 +47,22 @@ def _file_name(item: Document) -> str:
     return "" if uri.startswith("data:") or "://" in uri else unquote(uri)
 
 
-def _packed(document: Document, binary: bytes | memoryview | None) -> bytes:
-    if binary and len(binary) > GLB_LIMIT:
-        raise InertiaError("the model is past GLB's limit of 4 GiB; write .gltf or .ply instead")
-    return pack_glb(document, binary or None)
-
-
-def _as_json(job: Job, document: Document, binary: bytes | memoryview | None) -> bytes:
+def _packed(job: Job, document: Document, binary: memoryview | None) -> bytes:
+    if job.target.suffix.lower() == ".glb":
+        if binary and len(binary) > GLB_LIMIT:
+            raise InertiaError("the model is past GLB's limit of 4 GiB; write .gltf or .ply instead")
+        return pack_glb(document, binary or None)
     if binary is not None and document.get("buffers") and "uri" not in document["buffers"][0]:
         document["buffers"][0]["uri"] = quote(job.add_side_file(Path(job.target.stem + ".bin"), bytes(binary)))
     return json.dumps(document, indent=2).encode() + b"\n"
 
 
 def _move_roots(document: Document, move: Move) -> None:
-    if not document.get("nodes"):
-        meshes = list(range(len(document["meshes"])))
-        document.update(nodes=[{"mesh": mesh} for mesh in meshes], scenes=[{"nodes": meshes}], scene=0)
+    add_missing_nodes(document)
     nodes = document["nodes"]
     children = {child for node in nodes for child in node.get("children", ())}
     targets = [channel.get("target", {}) for item in document.get("animations", ()) for channel in item["channels"]]
-    animated = {target.get("node") for target in targets if target.get("path") in ("translation", "rotation")}
+    animated = {target.get("node") for target in targets}
     pointers = [json.dumps(target) for target in targets if target.get("path") == "pointer"]
     listed = {index for scene in document.get("scenes", ()) for index in scene.get("nodes", ())}
     if listed & children:
@@ -75,7 +71,7 @@ def _move_roots(document: Document, move: Move) -> None:
         if index not in animated and not any(f"/nodes/{index}/" in pointer for pointer in pointers):
             _move_node(nodes[index], move)
             continue
-        # An animation would put this node back in its old pose, so a new parent holds the motion.
+        # An animated node may have no matrix, and would go back to its old pose, so a new parent holds the motion.
         for scene in document.get("scenes", ()):
             if index in scene.get("nodes", ()):
                 scene["nodes"][scene["nodes"].index(index)] = len(nodes)
@@ -84,14 +80,9 @@ def _move_roots(document: Document, move: Move) -> None:
 
 
 def _move_node(node: Document, move: Move) -> None:
-    if "matrix" in node:
-        node["matrix"] = (move.matrix @ np.reshape(node["matrix"], (4, 4)).T).T.ravel().tolist()
-    else:
-        from scipy.spatial.transform import Rotation
-
-        turn = Rotation.from_matrix(move.rotation) * Rotation.from_quat(node.get("rotation", (0, 0, 0, 1)))
-        node["rotation"] = turn.as_quat().tolist()
-        node["translation"] = move.points(np.array(node.get("translation", (0, 0, 0)), float)).tolist()
+    node["matrix"] = (move.matrix @ local_transform(node)).T.ravel().tolist()
+    for replaced in ("translation", "rotation", "scale"):
+        node.pop(replaced, None)
 
 
 def _append_view(document: Document, binary: bytearray, data: bytes) -> int:
@@ -102,7 +93,7 @@ def _append_view(document: Document, binary: bytearray, data: bytes) -> int:
     return len(views) - 1
 
 
-def _embed(job: Job, document: Document) -> bytes:
+def _embed(job: Job, document: Document) -> bytearray:
     """All buffers and image files as one, as people expect a GLB to stand alone."""
     binary, starts = bytearray(), []
     for buffer in document.get("buffers", ()):
@@ -126,10 +117,8 @@ def _embed(job: Job, document: Document) -> bytes:
         if kind and (path := job.locate(name)) and job.may_copy(path):
             image.update(bufferView=_append_view(document, binary, path.read_bytes()), mimeType=kind)
             del image["uri"]
-        elif (carried := job.carry(name)) != name:
-            image["uri"] = quote(carried)
     document["buffers"] = [{"byteLength": len(binary)}]
-    return bytes(binary)
+    return binary
 
 
 def survey_gltf(job: Job, model: Model) -> None:
@@ -175,7 +164,7 @@ def encode_gltf(job: Job, model: Model) -> bytes:
         document["nodes"].append({"mesh": index, "translation": offset.tolist(), **named})
         if "_COLOR" in (attributes := mesh["primitives"][0]["attributes"]):
             attributes["COLOR_0"] = attributes.pop("_COLOR")
-    return _packed(document, binary) if job.target.suffix.lower() == ".glb" else _as_json(job, document, binary)
+    return _packed(job, document, binary)
 
 
 def _linear(colours: Floats) -> Floats:

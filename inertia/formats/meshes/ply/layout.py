@@ -187,7 +187,7 @@ def _truncated(element: Element) -> InertiaError:
 def _parse_header(header: bytes) -> tuple[bool, dict[str, Element]]:
     """Whether the data is text, and in order the elements that have any records."""
     order, elements = "", {}
-    properties: dict[str, Property] | None = None
+    properties: dict[str, Property] = {}
     for number, line in enumerate(header.splitlines(), 1):
         match line.decode(errors="replace").lower().split():
             case ["format", name, *_] if name in _BYTE_ORDERS and not order:
@@ -195,10 +195,10 @@ def _parse_header(header: bytes) -> tuple[bool, dict[str, Element]]:
             case ["element", name, count] if order and name not in elements and re.fullmatch("[0-9]{1,18}", count):
                 elements[name] = Element(name, int(count))
                 properties = elements[name].properties
-            case ["property", kind, name] if properties is not None and name not in properties and kind in _TYPES:
+            case ["property", kind, name] if elements and name not in properties and kind in _TYPES:
                 properties[name] = Property(np.dtype(order + _TYPES[kind]))
             case ["property", "list", size, kind, name] if (
-                properties is not None and name not in properties and kind in _TYPES and _TYPES.get(size, "f")[0] != "f"
+                elements and name not in properties and kind in _TYPES and _TYPES.get(size, "f")[0] != "f"
             ):
                 properties[name] = Property(np.dtype(order + _TYPES[kind]), np.dtype(order + _TYPES[size]))
             case ["format" | "element" | "property", *_]:

@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.parsers import expat
 
 import numpy as np
@@ -31,8 +31,9 @@ KNOWN_NAMESPACES = {"core", "production", "material", "trianglesets"}
 # Long runs of plainly written rows are read in bulk, since a call from the XML parser for each is slow.
 _VERTEX_TAG = rb'<vertex x="%s" y="%s" z="%s" ?/>' % ((rb"[-+.0-9eE]++",) * 3)
 _TRIANGLE_TAG = rb'<triangle v1="%s" v2="%s" v3="%s" ?/>' % ((rb"[0-9]{1,9}+",) * 3)
-# Group 1 or 2 is the run's first element.
-TAG_RUN = re.compile(b"|".join(rb"(%s)(?:[ \t\r\n]*+%s){32,}+" % (tag, tag) for tag in (_VERTEX_TAG, _TRIANGLE_TAG)))
+# Group 1 or 2 is the run's second element. The first makes the parser finish any tag that a block's end has split.
+_RUN = rb"%s[ \t\r\n]*+(%s)(?:[ \t\r\n]*+%s){31,}+"
+TAG_RUN = re.compile(b"|".join(_RUN % (tag, tag, tag) for tag in (_VERTEX_TAG, _TRIANGLE_TAG)))
 
 
 class Placing(NamedTuple):
@@ -44,10 +45,12 @@ class Placing(NamedTuple):
     printable: bool
     transform: str | None
 
-    def matrix(self) -> Floats:
-        with refusing(f"the transform {quoted(self.transform or '')} is not 12 numbers; export it again", ValueError):
-            columns = np.array(self.transform.split(), float).reshape(4, 3) if self.transform else np.eye(4, 3)
-        return affine(np.vstack([columns.T, (0, 0, 0, 1)]))
+
+def matrix_of(transform: str | None) -> Floats:
+    """3MF multiplies row vectors, so it lists the columns."""
+    with refusing(f"the transform {quoted(transform or '')} is not 12 numbers; export it again", ValueError):
+        columns = np.array(transform.split(), float).reshape(4, 3) if transform else np.eye(4, 3)
+    return affine(np.vstack([columns.T, (0, 0, 0, 1)]))
 
 
 @dataclass
@@ -72,7 +75,6 @@ class ModelPart:
         self.materials: dict[str, list[str]] = {}
         self._namespaces: dict[str, str] = {}
         self._object, self._group, self._records = ModelObject({}), list[str](), 0
-        self._vertex = self._triangle = ""
         self._bytes_fed = self._lines_skipped = 0
         self._parser = parser = expat.ParserCreate(namespace_separator=" ")
         parser.StartElementHandler = self._start_model
@@ -97,11 +99,13 @@ class ModelPart:
         for run in TAG_RUN.finditer(block):
             first, rest = run.span(run.lastindex or 0)
             self._parse(block[at:first])
-            tag, at = self._parse_element(block[first:rest]), rest
-            rows = block[rest : run.end()]
-            if (tag == self._vertex and _add_vertices(rows, self._object.coordinates)) or (
-                tag == self._triangle and _add_triangles(rows, self._object.corners)
-            ):
+            has_caught_up = self._parser.CurrentByteIndex == self._bytes_fed
+            values: array[Any] = self._object.coordinates if run[1] else self._object.corners
+            add = _add_vertices if run[1] else _add_triangles
+            held, rows, at = len(values), block[rest : run.end()], rest
+            # The parser reads one element itself. That adds nothing in a comment, or in another namespace.
+            self._parse(block[first:rest])
+            if has_caught_up and len(values) > held and add(rows, values):
                 self._lines_skipped += rows.count(b"\n")
                 at = run.end()
         self._parse(block[at:])
@@ -109,21 +113,6 @@ class ModelPart:
     def _parse(self, data: bytes) -> None:
         self._bytes_fed += len(data)
         self._parser.Parse(data)
-
-    def _parse_element(self, data: bytes) -> str | None:
-        """Its tag with the namespace, or None if the parser sees no element there, as in a comment."""
-        tags, place, start = {}, self._bytes_fed, self._parser.StartElementHandler
-
-        def watch(tag: str, attributes: dict[str, str]) -> None:
-            tags[self._parser.CurrentByteIndex] = tag
-            self._start(tag, attributes)
-
-        if start == self._start:
-            self._parser.StartElementHandler = watch
-        self._parse(data)
-        if start == self._start:
-            self._parser.StartElementHandler = start
-        return tags.get(place)
 
     def _start_model(self, tag: str, attributes: dict[str, str]) -> None:
         core, separator, name = tag.rpartition(" ")

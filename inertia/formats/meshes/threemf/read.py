@@ -1,6 +1,6 @@
 """3MF, with the production extension and slicers' projects. trimesh drops items, and weighs modifiers as material."""
 
-from functools import partial
+from functools import cache, partial
 from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 
 from inertia.base.errors import InertiaError, naming
 from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, expand, scene_surface
-from inertia.formats.meshes.threemf.model import ModelObject, ModelPart, Placing, identifier, unsupported
+from inertia.formats.meshes.threemf.model import ModelObject, ModelPart, Placing, identifier, matrix_of, unsupported
 from inertia.formats.meshes.threemf.package import Package, open_package, part_key
 from inertia.formats.source import quoted
 from inertia.formats.xml_tree import Element
@@ -54,7 +54,7 @@ class _Build:
         self.package = package
         self.root = part_key(package.root_model())
         self.left_out: list[str] = []
-        self._models: dict[str, ModelPart] = {}
+        self.model = cache(self._read_model)
         self._settings = {
             _Object(self.root, identifier(element.get("id", ""))): element
             for name in (PRUSA_SETTINGS, BAMBU_SETTINGS)
@@ -62,12 +62,10 @@ class _Build:
             for element in package.settings(name).iterfind("object")
         }
 
-    def model(self, part: str) -> ModelPart:
-        if part not in self._models:
-            name = self.package.entry(part).filename
-            with naming(name if name.isprintable() else quoted(name)):
-                self._models[part] = ModelPart(self.package.blocks(part))
-        return self._models[part]
+    def _read_model(self, part: str) -> ModelPart:
+        name = self.package.entry(part).filename
+        with naming(name if name.isprintable() else quoted(name)):
+            return ModelPart(self.package.blocks(part))
 
     def node(self, key: _Use | _Object) -> SceneNode:
         if isinstance(key, _Object):
@@ -77,7 +75,7 @@ class _Build:
             return SceneNode()
         part = part_key(key.placing.path) if key.placing.path else key.part
         scale = self.model(part).metres_per_unit / self.model(key.part).metres_per_unit
-        transform = key.placing.matrix() * (scale, scale, scale, 1)
+        transform = matrix_of(key.placing.transform) * (scale, scale, scale, 1)
         return SceneNode((key.placing.name,), transform, children=[_Object(part, key.placing.target)])
 
     def _object_node(self, key: _Object) -> SceneNode:

@@ -11,6 +11,7 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.base.results import counted
 from inertia.formats.decoding import editable
+from inertia.formats.meshes.threemf.model import matrix_of
 from inertia.formats.meshes.threemf.package import open_package
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import (
@@ -67,9 +68,7 @@ def move_3mf(job: Job) -> bytes:
 
 def _moved_item(tag: bytes, motion: Floats) -> bytes:
     old = next((match for match in _ATTRIBUTE.finditer(tag) if match[1] == b"transform"), None)
-    placing = np.eye(4)
-    if old and old[3].strip():  # 3MF multiplies row vectors, so it lists the columns
-        placing[:3] = np.array(unescape(old[3].decode()).split(), float).reshape(4, 3).T
+    placing = matrix_of(unescape(old[3].decode()).strip() if old else None)
     numbers = " ".join(map(repr, (motion @ placing)[:3].T.ravel().tolist())).encode()
     if old:
         return spliced(tag, [(*old.span(3), numbers)])
