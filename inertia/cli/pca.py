@@ -55,8 +55,8 @@ def pca(
     force: Force = False,
 ) -> None:
     """Find the principal components of a table of any width."""
-    from inertia.formats.tables.dataset import read_dataset
-    from inertia.workflows.table_pca import SCORES, PCAReport, write_scores
+    from inertia.workflows.table_pca.dataset import read_dataset
+    from inertia.workflows.table_pca.report import SCORES, PCAReport, write_scores
 
     cutoff = None if components is None else _count_or_share(components)
     if (solid or biplot) and plot is None:

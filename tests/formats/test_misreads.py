@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import RigidTransform, Rotation
 
 from inertia import InertiaError, load, pca, write_moved
-from inertia.formats.tables.dataset import read_dataset
 from inertia.plot import plot_biplot
+from inertia.workflows.table_pca.dataset import read_dataset
 from tests.formats.samples import WATER, write
 
 VALUES = np.random.default_rng(0).normal(2000, 500, (12, 4)).round(1)

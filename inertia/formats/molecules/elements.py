@@ -47,24 +47,24 @@ def identify(
     labels: Sequence[str], angstroms: Floats, lines: Sequence[int]
 ) -> tuple[list[str], list[float], list[str]]:
     """Each atom's symbol and mass in u, and notes on the labels that were taken as names or isotopes."""
-    atoms = [_as_symbol(label) for label in labels]
     named = _bonded_names(labels, angstroms, lines)
     named |= _numbered_hydrogens(labels, named)
-    for index, symbol in named.items():
-        atoms[index] = _as_symbol(symbol)
-    for atom, label, line in zip(atoms, labels, lines, strict=True):
+    symbols, masses = [], []
+    for index, label in enumerate(labels):
+        atom = _as_symbol(named.get(index, label))
         if atom is None:
-            if (match := SYMBOL.fullmatch(label)) and match[2].capitalize() in elements():
-                raise InertiaError(f"line {line} has {quoted(label)}, which is not a known isotope; correct it")
             raise InertiaError(
-                f"line {line} has {quoted(label)}, which is not an element; correct it, or delete a dummy atom"
+                f"line {lines[index]} has {quoted(label)}, which is not an element and not a known isotope; "
+                "correct it, or delete a dummy atom"
             )
+        symbols.append(atom[0])
+        masses.append(atom[1])
     read = list(dict.fromkeys(f"{labels[index]} as {symbol}" for index, symbol in named.items()))
     notes = [f"atom names were read by their bonds: {', '.join(read[:6])}{', …' * (len(read) > 6)}"] if read else []
     kept = {label for index, label in enumerate(labels) if index not in named}
     if isotopes := sorted(label for label in kept if re.match(r"\d+[A-Za-z]|[DdTt](?![A-Za-z])", label)):
         notes.append(f"read as isotopes: {', '.join(isotopes[:12])}{', …' * (len(isotopes) > 12)}")
-    return [atom[0] for atom in atoms if atom], [atom[1] for atom in atoms if atom], notes
+    return symbols, masses, notes
 
 
 def _numbered_hydrogens(labels: Sequence[str], named: dict[int, str]) -> dict[int, str]:
@@ -87,14 +87,19 @@ def bond_shares(atoms: Sequence[str], angstroms: Floats) -> Floats:
     return distances[:, 0] / (radii + radii.take(nearest[:, 0], mode="clip"))
 
 
+def element_of(label: str) -> Any:
+    """The element with this symbol or atomic number, or None."""
+    match = SYMBOL.fullmatch(label)
+    return elements().get(match[2].capitalize() if match else label)
+
+
 @functools.lru_cache(1024)
 def _as_symbol(label: str) -> tuple[str, float] | None:
-    match = SYMBOL.fullmatch(label)
-    element = elements().get(match[2].capitalize() if match else label)
-    if element is None or not (match and match[1]):
-        return None if element is None else (element.symbol, element.mass)
-    isotopes = getattr(element, "isotopes", ())
-    return (element.symbol, element[int(match[1])].mass) if int(match[1]) in isotopes else None
+    element = element_of(label)
+    if isotope := re.match(r"([0-9]{1,3})[A-Za-z]", label):
+        number = int(isotope[1])
+        return (element.symbol, element[number].mass) if number in getattr(element, "isotopes", ()) else None
+    return None if element is None else (element.symbol, element.mass)
 
 
 def _bonded_names(labels: Sequence[str], angstroms: Floats, lines: Sequence[int]) -> dict[int, str]:

@@ -1,6 +1,5 @@
 """The Protein Data Bank's format, whose fields have fixed columns."""
 
-import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,19 +27,12 @@ POSITION = slice(30, 54)
 WATERS = {"HOH", "WAT", "SOL", "DOD", "TIP"}
 _POLYMERS = "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL A C G U DA DC DG DT"
 _STANDARD_RESIDUES = set(_POLYMERS.split()) | WATERS
-_CHARMM_IONS = {("ZN", "ZN2"): "Zn", ("CD", "CD2"): "Cd"} | {
-    (name, name): symbol
-    for name, symbol in {
-        "LIT": "Li",
-        "SOD": "Na",
-        "POT": "K",
-        "RUB": "Rb",
-        "CES": "Cs",
-        "CAL": "Ca",
-        "BAR": "Ba",
-        "CLA": "Cl",
-    }.items()
-}
+_CHARMM_IONS = {
+    "LIT": "Li", "SOD": "Na", "POT": "K", "RUB": "Rb", "CES": "Cs", "CAL": "Ca", "BAR": "Ba", "CLA": "Cl",
+    "ZN2": "Zn", "CD2": "Cd",
+}  # fmt: skip
+# Three numbers of eight characters, each with its point in the fifth.
+_COORDINATES = re.compile(r"(?:(?=.{4}\.)\s*[-+]?\d*\.(?:\d{3}|\d\d\s|\d\s\s|(?<=\d\.)\s{3})){3}")
 # Also behind stray marks, so that such an atom is refused for its columns and not passed over.
 _ATOM_RECORD = re.compile(r"(?:[^A-Z#]|(?<=\d)m)*(?:ATOM(?![A-Z])|HETATM)", re.I)
 _IN_OLD_POSE = (b"CRYST1", b"SCALE", b"ORIGX", b"MTRIX", b"ANISOU", b"SIGUIJ", b"MASTER")
@@ -50,17 +42,17 @@ def read_pdb(path: Path) -> Cloud:
     """All the atoms that are listed, each in its first alternate location."""
     lines = _decoded(as_utf8(path.read_bytes()).splitlines())
     listed = _atom_lines(lines)
-    numbers = _first_locations(lines, listed)
-    positions = _positions(lines, numbers)
-    atoms, masses, notes = identify([_label(lines[number - 1]) for number in numbers], positions, numbers)
+    kept = _first_locations(listed)
+    positions = _positions(kept)
+    atoms, masses, notes = identify(list(map(_label, kept.values())), positions, list(kept))
     notes.insert(0, "the masses are standard atomic weights")
     cell = _simulation_cell(lines, positions)
     if cell is not None and is_split(atoms, positions, cell):
         steps, joined = made_whole(atoms, positions, cell, "delete its CRYST1 line")
         positions, notes = positions + steps @ cell, notes + joined
-    if len(listed) > len(numbers):
-        notes.append(f"left out: {counted(len(listed) - len(numbers), 'alternate location')} of atoms")
-    if waters := sum(lines[number - 1][RESIDUE] in WATERS for number in numbers):
+    if alternates := len(listed) - len(kept):
+        notes.append(f"left out: {counted(alternates, 'alternate location')} of atoms")
+    if waters := sum(line[RESIDUE] in WATERS for line in kept.values()):
         notes.append(f"it includes {counted(waters, 'atom')} of water")
     if "C" in atoms and not {"H", "D"} & set(atoms):
         notes.append("it lists no hydrogen atoms, and none were added")
@@ -71,57 +63,48 @@ def _decoded(lines: Sequence[bytes]) -> list[str]:
     return [line.decode(errors="replace").rstrip() for line in lines]
 
 
-def _atom_lines(lines: list[str]) -> list[int]:
-    """Their numbers, from 1."""
-    numbers, ended = [], False
+def _atom_lines(lines: list[str]) -> dict[int, str]:
+    """By their numbers, from 1."""
+    atoms, ended = {}, False
     for number, line in enumerate(lines, 1):
         record = line.lstrip()[:6].upper()
         if _ATOM_RECORD.match(line):
             if ended:
                 raise InertiaError(f"line {number} starts a second model; save the one that you mean in its own file")
-            numbers.append(number)
-        ended = ended or (record in ("END", "ENDMDL") and bool(numbers))
-    if not numbers:
+            atoms[number] = line
+        ended = ended or (record in ("END", "ENDMDL") and bool(atoms))
+    if not atoms:
         raise InertiaError(
             "it has no ATOM or HETATM records, so it is truncated or is not a molecule; download it again"
         )
     if not ended and any(line.startswith(("EXPDTA", "MODEL ")) for line in lines):
         raise InertiaError("it stops before its END record, so it is truncated; download it again")
-    require_few_atoms(len(numbers))
-    return numbers
+    require_few_atoms(len(atoms))
+    return atoms
 
 
-def _first_locations(lines: list[str], numbers: list[int]) -> list[int]:
+def _first_locations(atoms: dict[int, str]) -> dict[int, str]:
     """A letter by itself is no alternative, so an atom is left out only for one with its name, or another residue."""
     first: dict[tuple[str, str], str] = {}
-    kept = []
-    for number in numbers:
-        line = lines[number - 1]
+    kept = {}
+    for number, line in atoms.items():
         place, letter = line[RESIDUE_PLACE], line[ALTERNATE].strip()
         if not letter or (
             first.setdefault((place, ""), line[RESIDUE]) == line[RESIDUE]
             and first.setdefault((place, line[NAME]), letter) == letter
         ):
-            kept.append(number)
+            kept[number] = line
     return kept
 
 
-def _positions(lines: list[str], numbers: list[int]) -> Floats:
-    rows = []
-    for number in numbers:
-        line = lines[number - 1]
-        try:
-            row = [float(line[start : start + 8]) for start in (30, 38, 46)]
-        except ValueError:
-            row = [math.nan]
-        is_aligned = len(line) >= POSITION.stop and line[34] == line[42] == line[50] == "."
-        if not (is_aligned and math.isfinite(sum(row))):
+def _positions(atoms: dict[int, str]) -> Floats:
+    for number, line in atoms.items():
+        if not _COORDINATES.fullmatch(line[POSITION]):
             raise InertiaError(
                 f"line {number} lacks x, y and z in columns 31 to 54; the file is truncated, or its columns have "
                 "shifted, so export it again"
             )
-        rows.append(row)
-    return np.array(rows)
+    return np.array([[float(line[start : start + 8]) for start in (30, 38, 46)] for line in atoms.values()])
 
 
 def _label(line: str) -> str:
@@ -129,8 +112,8 @@ def _label(line: str) -> str:
     element, name, residue = line[ELEMENT].strip(), line[NAME].strip(), line[RESIDUE].strip()
     if element.isalpha():
         return element.capitalize()
-    if (name, residue) in _CHARMM_IONS:
-        return _CHARMM_IONS[name, residue]
+    if residue in _CHARMM_IONS and name == residue.removesuffix("2"):
+        return _CHARMM_IONS[residue]
     ion, own = (re.sub(r"\d?[-+]\d?$", "", text).capitalize() for text in (name, residue))  # Amber's Na+
     if ion == own and ion in elements():
         return ion
@@ -161,10 +144,9 @@ def _simulation_cell(lines: list[str], positions: Floats) -> Floats | None:
 def move_pdb(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     raw = text.splitlines(keepends=True)
-    lines = _decoded(raw)
-    listed = _atom_lines(lines)
-    everywhere = _positions(lines, listed)
-    everywhere[np.searchsorted(listed, _first_locations(lines, listed))] = job.vertices
+    listed = _atom_lines(_decoded(raw))
+    everywhere = _positions(listed)
+    everywhere[np.searchsorted(list(listed), list(_first_locations(listed)))] = job.vertices
     for number, position in zip(listed, job.move.points(everywhere).tolist(), strict=True):
         written = b"%8.3f%8.3f%8.3f" % tuple(position)
         if len(written) > POSITION.stop - POSITION.start:

@@ -18,6 +18,7 @@ from inertia.formats.molecules.elements import (
     SHORTEST_METAL_BOND,
     SYMBOL,
     bond_shares,
+    element_of,
     elements,
     identify,
     require_few_atoms,
@@ -63,18 +64,19 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
         return read_points(path, columns, units)
     if columns is not None:
         raise InertiaError("`columns=` is for tables, and this file holds a molecule; leave it out")
-    lines = _lines(path)
-    comment, atom_lines = _one_frame(lines)
+    comment, atom_lines = _one_frame(_lines(path))
     if units is None and re.search(r"\bbohr", comment, re.I):
         raise InertiaError('its comment mentions bohr; say which unit it has: `units="bohr"` or `units="angstrom"`')
-    layout = _layout_of(comment, lines, atom_lines)
-    labels, positions, own_masses = _columns(lines, atom_lines, layout)
+    layout = _layout_of(comment, atom_lines)
+    labels, positions, own_masses = _columns(atom_lines, layout)
     scale = (parse_units(units)[0] or ANGSTROM) / ANGSTROM
     _refuse_types(labels, positions * scale, comment, layout)
-    atoms, weights, notes = identify(labels, positions * scale, atom_lines)
+    atoms, weights, notes = identify(labels, positions * scale, list(atom_lines))
     if not properties(comment):
-        notes += ["the atomic numbers after the symbols were passed over"] * (layout.position > 1)
-        _refuse_leading_column(lines, atom_lines, atoms, scale, layout)
+        if layout.position > 1:
+            notes.append("the atomic numbers after the symbols were passed over")
+        else:
+            _refuse_leading_column(atom_lines, atoms, scale)
     notes += [
         "the masses are " + ("the file's own" if own_masses else "standard atomic weights, or those of named isotopes")
     ]
@@ -85,15 +87,14 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
     return Cloud(positions, np.array(own_masses or weights), tuple(notes), ANGSTROM, atoms=tuple(atoms))
 
 
-def _layout_of(comment: str, lines: list[str], numbers: list[int]) -> Columns:
+def _layout_of(comment: str, lines: dict[int, str]) -> Columns:
     """GAMESS and its like put each atom's nuclear charge before its position."""
 
     def has_charge(words: list[str]) -> bool:
-        match = SYMBOL.fullmatch(words[0])
-        element = elements().get(match[2].capitalize() if match else words[0])
+        element = element_of(words[0])
         return bool(element and _has_four_numbers(words) and re.fullmatch(rf"{element.number}([.,]0*)?", words[1]))
 
-    if not properties(comment) and all(has_charge(lines[number - 1].split()) for number in numbers):
+    if not properties(comment) and all(has_charge(line.split()) for line in lines.values()):
         return Columns(0, 2)
     return columns_of(comment)
 
@@ -102,14 +103,12 @@ def _has_four_numbers(words: list[str]) -> bool:
     return sum(map(is_number, words[1:5])) == 4
 
 
-def _refuse_leading_column(
-    lines: list[str], numbers: list[int], atoms: list[str], scale: float, layout: Columns
-) -> None:
+def _refuse_leading_column(lines: dict[int, str], atoms: list[str], scale: float) -> None:
     """A partial charge may come before the position or after it, and the bonds tell which."""
-    if layout.position > 1 or not all(_has_four_numbers(lines[number - 1].split()) for number in numbers):
+    if not all(_has_four_numbers(line.split()) for line in lines.values()):
         return
     try:
-        readings = [_columns(lines, numbers, Columns(0, start))[1] * scale for start in (1, 2)]
+        readings = [_columns(lines, Columns(0, start))[1] * scale for start in (1, 2)]
     except InertiaError:
         return
     usual, shifted = (np.abs(bond_shares(atoms, positions) - 1).clip(max=1).mean() for positions in readings)
@@ -120,12 +119,12 @@ def _refuse_leading_column(
         )
 
 
-def _columns(lines: list[str], numbers: list[int], layout: Columns) -> tuple[list[str], Floats, list[float]]:
+def _columns(lines: dict[int, str], layout: Columns) -> tuple[list[str], Floats, list[float]]:
     """The labels, the positions and any masses."""
-    require_few_atoms(len(numbers))
+    require_few_atoms(len(lines))
     labels, positions, masses = [], [], []
-    for number in numbers:
-        words = lines[number - 1].split()
+    for number, line in lines.items():
+        words = line.split()
         try:
             if len(words) <= max(layout.label, layout.position + 2, layout.mass or 0):
                 raise InertiaError("lacks an element or a coordinate; give each atom both")
@@ -177,26 +176,27 @@ def _holds_atoms(head: list[str], has_columns: bool) -> bool:
     return mostly_elements and not (has_columns or has_header or numbered)
 
 
-def _one_frame(lines: list[str]) -> tuple[str, list[int]]:
-    """The comment, and the numbers of the atoms' lines."""
-    filled = [number for number, line in enumerate(lines, 1) if line.strip()]
-    count = _COUNT.fullmatch(lines[filled[0] - 1])
-    if not count:
-        first = next(index for index, number in enumerate(filled) if _is_atom_line(lines[number - 1], whole=False))
-        return " ".join(lines[: filled[first] - 1]), filled[first:]
-    promised, rest = int(count[1]), filled[1:]
-    comment = ""
+def _one_frame(lines: list[str]) -> tuple[str, dict[int, str]]:
+    """The comment, and the atoms' lines by their numbers."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    (top, opening), *rest = filled
+    if not _COUNT.fullmatch(opening):
+        first = next(index for index, (_, line) in enumerate(filled) if _is_atom_line(line, whole=False))
+        return " ".join(line for _, line in filled[:first]), dict(filled[first:])
+    promised, comment = int(opening.strip()), ""
     # The comment may be empty, and people leave it out.
-    if rest and (not _is_atom_line(lines[rest[0] - 1]) or (rest[0] == filled[0] + 1 and len(rest) == promised + 1)):
-        comment = lines[rest.pop(0) - 1]
-    if len(rest) > promised and _COUNT.fullmatch(lines[rest[promised] - 1]):
-        raise InertiaError(f"line {rest[promised]} starts a second frame; save the frame that you mean in its own file")
+    if rest and (not _is_atom_line(rest[0][1]) or (rest[0][0] == top + 1 and len(rest) == promised + 1)):
+        _, comment = rest.pop(0)
+    if len(rest) > promised and _COUNT.fullmatch(rest[promised][1]):
+        raise InertiaError(
+            f"line {rest[promised][0]} starts a second frame; save the frame that you mean in its own file"
+        )
     if len(rest) != promised or not promised:
         raise InertiaError(
-            f"line {filled[0]} promises {promised:,} atoms but {len(rest):,} lines follow; "
+            f"line {top} promises {promised:,} atoms but {len(rest):,} lines follow; "
             "the file is truncated, or the count needs correcting"
         )
-    return comment, rest
+    return comment, dict(rest)
 
 
 def _is_atom_line(line: str, *, whole: bool = True) -> bool:
@@ -209,12 +209,12 @@ def _is_atom_line(line: str, *, whole: bool = True) -> bool:
 def move_molecule(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     lines = [line.decode(errors="surrogateescape") for line in text.splitlines(keepends=True)]
-    comment, numbers = _one_frame([line.rstrip("\r\n") for line in lines])
-    first = _layout_of(comment, lines, numbers).position
+    comment, atom_lines = _one_frame([line.rstrip("\r\n") for line in lines])
+    first, top = _layout_of(comment, atom_lines).position, min(atom_lines) - 1
     directions = _direction_columns(job, comment)
-    if not directions and not properties(comment) and len(lines[numbers[0] - 1].split()) > 6:
+    if not directions and not properties(comment) and len(lines[top].split()) > 6:
         job.notes.append("the columns after the positions were left as they are; any directions are in the old pose")
-    for number, position in zip(numbers, job.moved.tolist(), strict=True):
+    for number, position in zip(atom_lines, job.moved.tolist(), strict=True):
         words = list(re.finditer(r"\S+", lines[number - 1]))
         values = dict(enumerate(position, first))
         for start in directions:
@@ -222,7 +222,7 @@ def move_molecule(job: Job) -> bytes:
         edits = [(*words[index].span(), _written(value, words[index][0])) for index, value in values.items()]
         lines[number - 1] = spliced(lines[number - 1], edits)
 
-    lines[: numbers[0] - 1] = [_moved_comment(job, line) for line in lines[: numbers[0] - 1]]
+    lines[:top] = [_moved_comment(job, line) for line in lines[:top]]
     if entries(comment).keys() & {"stress", "virial"}:
         job.notes.append("the stress or virial in the comment was left in the old pose")
     return restore("".join(lines).encode(errors="surrogateescape"))

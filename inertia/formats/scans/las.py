@@ -14,7 +14,7 @@ from inertia.base.results import counted
 from inertia.formats.cloud import Cloud
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.move import vector_columns
-from inertia.formats.scans.points import require_few_points, truncated, valid_cloud
+from inertia.formats.scans.points import require_points, truncated, valid_cloud
 from inertia.formats.source import refusing
 
 CHUNK_POINTS = 1 << 20
@@ -53,9 +53,7 @@ def _read(path: Path) -> Any:
         require_extra("lazrs", "scans", "reading LAZ")
     with refusing(_DAMAGED, Exception), laspy.open(path, laz_backend=laspy.LazBackend.Lazrs) as reader:
         header, count = reader.header, reader.header.point_count
-        require_few_points(count)
-        if not count:
-            raise InertiaError("it has no points; export it again")
+        require_points(count)
         end = header.start_of_first_evlr if extended else size
         held = (min(end, size) - start) // header.point_format.size
         has_waves = header.global_encoding.waveform_data_packets_internal

@@ -17,7 +17,7 @@ from inertia.formats.meshes.words import read_words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
 from inertia.formats.moving.move import narrowed, vector_columns
-from inertia.formats.scans.points import require_few_points, truncated, valid_cloud
+from inertia.formats.scans.points import require_points, truncated, valid_cloud
 from inertia.formats.source import quoted, refusing
 
 AXES = ["x", "y", "z"]
@@ -73,9 +73,7 @@ class _PcdFile:
                 if name != "_" and (int(count) == 1 or name not in (*AXES, "mass")):
                     self.fields[name] = _Field(np.dtype(f"<{kind}{size}"), word, byte)
                 word, byte = word + int(count), byte + int(size) * int(count)
-        if self.count <= 0:
-            raise InertiaError("it has no points; export it again")
-        require_few_points(self.count)
+        require_points(self.count)
         if grid not in (None, self.count):
             raise InertiaError("its header's WIDTH times HEIGHT is not its POINTS; export it again")
         if not self.fields.keys() >= set(AXES):

@@ -13,7 +13,9 @@ from inertia.formats.cloud import Cloud
 MAX_POINTS = 100_000_000
 
 
-def require_few_points(count: int) -> None:
+def require_points(count: int) -> None:
+    if count <= 0:
+        raise InertiaError("it has no points; export it again")
     if count > MAX_POINTS:
         raise InertiaError(f"it declares {count:,} points, past the limit of {MAX_POINTS:,}; thin it out or split it")
 
@@ -36,7 +38,7 @@ def valid_cloud(
 ) -> Cloud:
     """The valid points. `mark` says how the format marks the others."""
     if not valid.any():
-        raise InertiaError(f"it has no points{f' but those {mark}' * bool(len(valid))}; export it again")
+        raise InertiaError(f"it has no points but those {mark}; export it again")
     if not valid.all():
         notes = (f"left out: {counted(int((~valid).sum()), 'invalid point')}, {mark}", *notes)
         positions, masses = positions[valid], None if masses is None else masses[valid]

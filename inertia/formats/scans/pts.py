@@ -15,7 +15,7 @@ from inertia.formats.meshes.plates import spaced_words
 from inertia.formats.meshes.words import Words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import PROPERTIES, Model
-from inertia.formats.scans.points import require_few_points, truncated, valid_cloud
+from inertia.formats.scans.points import require_points, truncated, valid_cloud
 
 _AS_TABLE = "to read it as a table, end its name in .txt"
 
@@ -45,11 +45,9 @@ def _rows(words: Words) -> Ints:
     words.refuse(rows[words.sizes[rows] != width if len(count_lines) < 2 else words.sizes[rows] < 3], damaged)
     held = np.diff(count_lines, append=len(words.sizes)) - 1
     for promised, found in zip(words.integers(words.firsts[count_lines]).tolist(), held.tolist(), strict=True):
-        require_few_points(promised)
         if promised != found:
             raise truncated(promised, found)
-    if not len(rows):
-        raise InertiaError("it has no points; export it again")
+    require_points(len(rows))
     if width > 3 and not len(count_lines) and (np.diff(words.values[words.firsts[rows]]) == 1).all():
         raise InertiaError(f"its first column seems to number the rows, where a PTS scan has x; {_AS_TABLE}")
     return rows

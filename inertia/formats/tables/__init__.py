@@ -1,1 +1,1 @@
-"""Tables in text, workbooks, arrays and Parquet, read as point masses (`points`) or for PCA (`dataset`)."""
+"""Tables in text, workbooks, arrays and Parquet, read as columns (`opening`) or as point masses (`points`)."""

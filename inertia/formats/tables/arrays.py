@@ -21,6 +21,11 @@ _DAMAGED = (
 )
 
 
+def column_of(array: NDArray[Any], column: Column) -> NDArray[Any]:
+    """A view of one field of records, or of one column of rows."""
+    return array[column.title] if array.ndim == 1 else array[:, column.index]
+
+
 class ArrayTable(DataTable):
     """A two-dimensional array, or records with named fields. It is memory-mapped, and never unpickled."""
 
@@ -36,11 +41,10 @@ class ArrayTable(DataTable):
         if not mapped.size:
             raise InertiaError("the array is empty; save one with a row for each point")
         if dtype.names and mapped.ndim == 1 and all(dtype[name].kind in "biufSU" for name in dtype.names):
-            head = mapped[:HEAD_ROWS]
             self.columns = tuple(
                 Column(index, name, *split_unit(name), "label")
                 if dtype[name].kind in "SU"
-                else Column(index, name, *split_unit(name), "number", sample_of(head[name].tolist()))
+                else Column(index, name, *split_unit(name), "number", sample_of(mapped[name][:HEAD_ROWS].tolist()))
                 for index, name in enumerate(dtype.names)
             )
         elif mapped.ndim == 2 and dtype.kind in "biuf":
@@ -68,7 +72,7 @@ class ArrayTable(DataTable):
         indices = [column.index for column in numbers]
         texts = np.empty((len(rows), len(labels)), object)
         for index, column in enumerate(labels):
-            texts[:, index] = (rows[column.title] if rows.ndim == 1 else rows[:, column.index]).astype(str)
+            texts[:, index] = column_of(rows, column).astype(str)
         if rows.ndim == 1:
             if any(column.kind != "number" for column in numbers):
                 raise InertiaError("a field that should hold numbers holds text; save it as numbers")
@@ -77,5 +81,4 @@ class ArrayTable(DataTable):
             values = rows[:, indices[0] : indices[-1] + 1]
         else:
             values = rows[:, indices]
-        self._require_finite(values, numbers, start + 1)
-        return Chunk(values, np.arange(start + 1, start + len(rows) + 1), texts)
+        return self._finite_chunk(values, texts, numbers, start + 1)

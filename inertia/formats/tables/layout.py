@@ -9,7 +9,7 @@ from typing import Any, Literal
 from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Notation, Row, counts_up, is_missing, is_quantity, split_unit
-from inertia.formats.tables.header import Header, filled_width, find_header, names_axes, title_role
+from inertia.formats.tables.header import Header, filled_width, names_axes, title_role
 
 Kind = Literal["number", "label", "blank"]
 
@@ -54,34 +54,7 @@ def column_list(columns: Sequence[Column], most: int = _MOST_LISTED) -> str:
     return ", ".join(names[:most]) + f" and {more:,} more" * (more > 0)
 
 
-@dataclass(frozen=True)
-class Layout:
-    columns: tuple[Column, ...]
-    first_line: int
-    notation: Notation
-    notes: tuple[str, ...]
-    preamble: str
-    stated_rows: int | None  # from a count line under the header
-
-
-def find_layout(head: list[Row], delimiter: str) -> Layout:
-    """`delimiter` is " " for runs of white space, and "" for a workbook."""
-    typical, start = _typical_row(head)
-    header = find_header(head, typical, start, delimiter)
-    stated_rows = _take_count(header, head, typical)
-    body = [row for row in head[header.end :] if not row.is_comment]
-    if not body:
-        raise InertiaError("there are no rows under the header; add some")
-    columns = _columns(header, body, typical)
-    captions = [row for row in head[: header.index] if not row.is_comment]
-    if header.titles:
-        _refuse_data_above(captions, typical)
-    notation = Notation.of((column.sample for column in columns if column.kind == "number"), delimiter)
-    preamble = " ".join(cell for row in head[: header.index] for cell in row.cells)
-    return Layout(columns, body[0].line, notation, _notes(captions, header, notation), preamble, stated_rows)
-
-
-def _typical_row(head: list[Row]) -> tuple[Row, int]:
+def typical_row(head: list[Row]) -> tuple[Row, int]:
     """The first row of the kind that holds most of the numbers, and the index of the first with at least as many."""
     counts = [0 if row.is_comment else len(row.numeric) for row in head]
     usual = max(counts, key=lambda count: (counts.count(count) * count, count), default=0)
@@ -90,7 +63,7 @@ def _typical_row(head: list[Row]) -> tuple[Row, int]:
     return head[counts.index(usual)], next(index for index, count in enumerate(counts) if count >= usual)
 
 
-def _take_count(header: Header, head: list[Row], typical: Row) -> int | None:
+def take_count(header: Header, head: list[Row], typical: Row) -> int | None:
     """Extend the header over the number of rows, if that follows as CloudCompare writes it, and return the number."""
     if not header.titles or len(typical.numeric) == 1 or header.end == len(head):
         return None
@@ -102,7 +75,7 @@ def _take_count(header: Header, head: list[Row], typical: Row) -> int | None:
     return int(count)
 
 
-def _columns(header: Header, body: list[Row], typical: Row) -> tuple[Column, ...]:
+def find_columns(header: Header, body: list[Row], typical: Row) -> tuple[Column, ...]:
     titles, units = header.titles, header.units
     width = max(len(titles), mode([row.width for row in body if row.numeric] or [0]))
     if len(titles) == width - 1 > 0 and _lacks_label_title(titles, typical):
@@ -139,13 +112,13 @@ def _are_wells(cells: Iterable[str]) -> bool:
     return all(wells) and len({well[1] for well in wells if well}) > 1
 
 
-def _refuse_data_above(captions: list[Row], typical: Row) -> None:
+def refuse_data_above(captions: list[Row], typical: Row) -> None:
     for row in captions:
         if row.numeric == typical.numeric and row.width == typical.width and len(row.numeric) > 1:
             raise InertiaError(f"line {row.line} looks like data but is above the header; move it below, or delete it")
 
 
-def _notes(captions: list[Row], header: Header, notation: Notation) -> tuple[str, ...]:
+def layout_notes(captions: list[Row], header: Header, notation: Notation) -> list[str]:
     notes = [f"line {row.line} was read as a title: {quoted(row.text)}" for row in captions[:3]]
     if captions[3:]:
         notes.append(f"so were the other lines up to line {captions[-1].line}")
@@ -153,4 +126,4 @@ def _notes(captions: list[Row], header: Header, notation: Notation) -> tuple[str
         notes.append("commas were read as decimal marks")
     if header.omits_row_names:
         notes.append("the header is one cell short, so column 1 was read as row names")
-    return tuple(notes)
+    return notes

@@ -63,6 +63,5 @@ class ParquetTable(DataTable):
                     values[:, index] = batch[column.title].cast("float64", safe=False).to_numpy(zero_copy_only=False)
                 for index, column in enumerate(labels):
                     texts[:, index] = ["" if cell is None else str(cell) for cell in batch[column.title].to_pylist()]
-                self._require_finite(values, numbers, first)
-                yield Chunk(values, np.arange(first, first + len(batch)), texts)
+                yield self._finite_chunk(values, texts, numbers, first)
                 first += len(batch)

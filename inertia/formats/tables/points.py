@@ -91,9 +91,7 @@ def _notes(table: DataTable, roles: Roles) -> Iterator[str]:
         yield f"columns {column_list(list(roles.values()))} were read as {', '.join(roles)}"
     if "z" not in roles:
         yield "there is no z column, so the points lie in the plane z = 0"
-    used = {column.index for column in roles.values()}
-    unused = [column for column in table.columns if column.index not in used and column.kind != "blank"]
-    if unused:
+    if unused := table.columns_besides(roles.values()):
         yield f"columns not used: {column_list(unused)}"
 
 
@@ -232,9 +230,7 @@ def _given_roles(table: DataTable, columns: Sequence[str] | str) -> Roles:
 
 def _titled(table: DataTable, name: str) -> list[Column]:
     """The columns with this title or, if there are none, with its meaning."""
-    exact = [c for c in table.columns if name and name.casefold() in (c.name.casefold(), c.title.casefold())]
-    exact = [column for column in exact if name in (column.name, column.title)] or exact
-    return exact or [column for column in table.columns if role_of(name) and role_of(column.name) == role_of(name)]
+    return table.titled(name) or [c for c in table.columns if role_of(name) and role_of(c.name) == role_of(name)]
 
 
 def length_units(axes: list[Column]) -> list[float]:

@@ -12,7 +12,8 @@ from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import MissingValueError, Notation, Row, is_missing, is_number
-from inertia.formats.tables.layout import Column, Layout
+from inertia.formats.tables.header import find_header
+from inertia.formats.tables.layout import Column, find_columns, layout_notes, refuse_data_above, take_count, typical_row
 
 CHUNK_CELLS = 1 << 18
 
@@ -60,20 +61,30 @@ class DataTable(ABC):
     def has_header(self) -> bool:
         return any(column.title for column in self.columns)
 
+    def columns_besides(self, used: Iterable[Column]) -> list[Column]:
+        """The others that hold anything."""
+        indices = {column.index for column in used}
+        return [column for column in self.columns if column.index not in indices and column.kind != "blank"]
+
+    def titled(self, name: str) -> list[Column]:
+        """The columns with this title, with or without its unit. The letter case decides only among several."""
+        found = [c for c in self.columns if name and name.casefold() in (c.name.casefold(), c.title.casefold())]
+        return [column for column in found if name in (column.name, column.title)] or found
+
     @abstractmethod
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
         """The rows, in bounded memory. A cell of `numbers` that is no finite number is refused by its line."""
 
-    def _require_finite(self, values: NDArray[Any], numbers: Sequence[Column], first: int) -> None:
-        """Refuse the first value that may not be read, in rows that are numbered from `first`."""
-        if np.isfinite(values.min()) and np.isfinite(values.max()):
-            return
-        for row, index in np.argwhere(np.isinf(values) if self.reads_gaps else ~np.isfinite(values)):
-            value = values[row, index]
-            raise (MissingValueError if np.isnan(value) else InertiaError)(
-                f"row {first + row}: {numbers[index]} has {value} (counting both from 1), so it is empty or not "
-                "finite; fill it in"
-            )
+    def _finite_chunk(self, values: NDArray[Any], texts: NDArray[Any], numbers: Sequence[Column], first: int) -> Chunk:
+        """A binary file's rows, numbered from `first`. The first value that may not be read is refused."""
+        if not (np.isfinite(values.min()) and np.isfinite(values.max())):
+            for row, index in np.argwhere(np.isinf(values) if self.reads_gaps else ~np.isfinite(values)):
+                value = values[row, index]
+                raise (MissingValueError if np.isnan(value) else InertiaError)(
+                    f"row {first + row}: {numbers[index]} has {value} (counting both from 1), so it is empty or not "
+                    "finite; fill it in"
+                )
+        return Chunk(values, np.arange(first, first + len(values)), texts)
 
     def read(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Chunk:
         """All the rows at once."""
@@ -83,12 +94,22 @@ class DataTable(ABC):
 class CellTable(DataTable):
     """A table that people typed or a program printed, so that each cell has to be interpreted."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.first_line, self.notation = layout.first_line, layout.notation
-        self.columns = layout.columns
-        self.notes = list(layout.notes)
-        self.preamble = layout.preamble
-        self.stated_rows = layout.stated_rows
+    def __init__(self, head: list[Row], delimiter: str) -> None:
+        """`head` is the file's first rows. `delimiter` is " " for runs of white space, and "" for a workbook."""
+        typical, start = typical_row(head)
+        header = find_header(head, typical, start, delimiter)
+        self.stated_rows = take_count(header, head, typical)
+        body = [row for row in head[header.end :] if not row.is_comment]
+        if not body:
+            raise InertiaError("there are no rows under the header; add some")
+        self.first_line = body[0].line
+        self.columns = find_columns(header, body, typical)
+        captions = [row for row in head[: header.index] if not row.is_comment]
+        if header.titles:
+            refuse_data_above(captions, typical)
+        self.notation = Notation.of((column.sample for column in self.numeric_columns), delimiter)
+        self.notes = layout_notes(captions, header, self.notation)
+        self.preamble = " ".join(cell for row in head[: header.index] for cell in row.cells)
         self._least_cells = max((column.index + 1 for column in self.numeric_columns), default=0)
         self._unnamed_blanks = [column.index for column in self.columns if column.kind == "blank" and not column.title]
         self._remark: Row | None = None  # text under the last row so far
@@ -99,30 +120,28 @@ class CellTable(DataTable):
 
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
         self._remark, self._comments = None, 0
-        count, sums, largest, last = 0, np.zeros(len(numbers)), np.zeros(len(numbers)), None
+        count = 0
+        sums, largest, final = np.zeros((3, len(numbers)))  # `largest` is of the rows before the final one
         for chunk in self._chunks(numbers, labels):
             if len(chunk.values):
                 by_column = np.ascontiguousarray(chunk.values.T)
                 with np.errstate(all="ignore"):
                     sums += by_column.sum(axis=1)
-                largest = np.maximum(largest, np.abs(by_column[:, :-1]).max(axis=1, initial=0))
-                if last is not None:
-                    largest = np.maximum(largest, np.abs(last.values[-1]))
-                count, last = count + len(chunk.values), chunk
+                largest = np.max([largest, np.abs(final), np.abs(by_column[:, :-1]).max(axis=1, initial=0)], axis=0)
+                count, final, line = count + len(chunk.values), chunk.values[-1], chunk.lines[-1]
                 yield chunk
-        if last is None:
+        if not count:
             raise InertiaError("there are no rows of numbers under the header; add some")
         if self.stated_rows not in (None, count):
             raise InertiaError(
                 f"the lone number above {self.row_word} {self.first_line} gives a count of {self.stated_rows:,} rows, "
                 f"but {count:,} follow; export the file again if it is truncated, or correct or delete that line"
             )
-        final = last.values[-1]
         # Rows such as (1, 1, 1) after the three unit vectors are sums by chance, and no larger than the others.
         is_sum = np.allclose(sums / 2, final, 1e-9, 1e-12 * np.nan_to_num(largest))
         if count > 3 and is_sum and (np.abs(final) > largest).sum() > 1:
             raise InertiaError(
-                f"{self.row_word} {last.lines[-1]} is the sum of the rows above it, so it may be a totals row; "
+                f"{self.row_word} {line} is the sum of the rows above it, so it may be a totals row; "
                 "delete it, or move it up if it is data"
             )
         notes = [f"lines skipped as comments among the rows: {self._comments:,}"] if self._comments else []
@@ -138,7 +157,11 @@ class CellTable(DataTable):
             elif self._is_remark(row):
                 self._remark = self._remark or row
             else:
-                self._refuse_remark()
+                if self._remark:  # it may have started another table
+                    raise InertiaError(
+                        f"{self.row_word} {self._remark.line} has the text {quoted(self._remark.text)} among the rows "
+                        "of numbers; delete it, or save each table in its own file"
+                    )
                 cells = self._checked_cells(row)
                 values.append([self._number(cells[column.index], row.line, column) for column in numbers])
                 texts.append([cells[column.index] for column in labels])
@@ -161,15 +184,6 @@ class CellTable(DataTable):
         text = row.text
         is_sentence = (":" in text or text.count(" ") > 1) and len(filled) != len(self.columns)
         return not _SUMMARY.match(text.lower()) and (is_sentence or (len(filled) == 1 and not self.label_columns))
-
-    def _refuse_remark(self) -> None:
-        """More rows follow some text, which may have started another table."""
-        if self._remark:
-            text = quoted(self._remark.text)
-            raise InertiaError(
-                f"{self.row_word} {self._remark.line} has the text {text} among the rows of numbers; delete it, "
-                "or save each table in its own file"
-            )
 
     def _checked_cells(self, row: Row) -> list[str]:
         place, width = f"{self.row_word} {row.line}", len(self.columns)

@@ -3,7 +3,7 @@
 import csv
 import itertools
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -17,7 +17,7 @@ from inertia.base.threads import map_blocks
 from inertia.formats.decoding import open_text
 from inertia.formats.source import BLOCK_BYTES
 from inertia.formats.tables.cells import Row, is_number
-from inertia.formats.tables.layout import HEAD_ROWS, Column, find_layout
+from inertia.formats.tables.layout import HEAD_ROWS, Column
 from inertia.formats.tables.table import CellTable, Chunk, mentions_summary
 from inertia.kernels.rows import BLANK, LABEL, UNUSED_NUMBER, read_rows
 from inertia.kernels.switch import choose
@@ -52,7 +52,7 @@ class TextTable(CellTable):
         if self.delimiter == "\t" and _is_aligned(head):
             self.aligned = True
             head = list(self._rows(lines, 1))
-        super().__init__(find_layout(head, self.delimiter))
+        super().__init__(head, self.delimiter)
         self.is_scan = any(_CLOUDCOMPARE.match(line) for line in lines[: self.first_line])
 
     def _comment(self, line: str) -> re.Match[str] | None:
@@ -89,10 +89,31 @@ class TextTable(CellTable):
         return read(self.first_line, numbers, labels)
 
     def _compiled(self, first: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
-        decimal = self.notation.decimal or "."
-        rest = yield from _plain_chunks(self.path, first, self.delimiter, decimal, self.columns, numbers)
-        if rest is not None:
-            yield from self._decoded(rest, numbers, labels)
+        """The rows read on all cores. From the first block that needs a closer look, `_decoded` reads the rest."""
+        kinds = {"number": UNUSED_NUMBER, "label": LABEL, "blank": BLANK}
+        cells = np.array([kinds[column.kind] for column in self.columns], np.int64)
+        cells[[column.index for column in numbers]] = range(len(numbers))
+        spans = _block_spans(self.path, first)
+
+        def read_block(offset: int, block: slice) -> tuple[Floats, Ints, int] | None:
+            start, stop = spans[offset + block.start]
+            with self.path.open("rb") as file:
+                file.seek(start)
+                text = file.read(stop - start)
+            if LABEL in cells and mentions_summary(text.decode(errors="replace")):
+                return None
+            return read_rows(text, self.delimiter, self.notation.decimal or ".", cells)
+
+        if not spans:
+            yield from self._decoded(first, numbers, labels)
+        for offset in range(0, len(spans), _BLOCKS_AT_ONCE):
+            for block in map_blocks(partial(read_block, offset), min(len(spans) - offset, _BLOCKS_AT_ONCE), 1):
+                if block is None:
+                    yield from self._decoded(first, numbers, labels)
+                    return
+                values, lines, count = block
+                yield Chunk(values.T, first + lines, np.empty((len(lines), 0), object))
+                first += count
 
     def _decoded(self, first: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
         with open_text(self.path) as file:
@@ -223,38 +244,6 @@ def _is_aligned(head: list[Row]) -> bool:
     rows = [row.cells for row in head if not row.is_comment and sum(map(bool, row.cells)) > 1]
     filled = {tuple(index for index, cell in enumerate(cells) if cell) for cells in rows}
     return len(filled) > 1 and len({len(indices) for indices in filled}) == 1 and len({*map(len, rows)}) > 1
-
-
-def _plain_chunks(
-    path: Path, line: int, delimiter: str, decimal: str, columns: Sequence[Column], numbers: Sequence[Column]
-) -> Generator[Chunk, None, int | None]:
-    """The rows from `line` on, read on all cores, up to the first block that needs a closer look.
-
-    Returns that block's line, or None at the end.
-    """
-    kinds = {"number": UNUSED_NUMBER, "label": LABEL, "blank": BLANK}
-    cells = np.array([kinds[column.kind] for column in columns], np.int64)
-    cells[[column.index for column in numbers]] = range(len(numbers))
-    spans = _block_spans(path, line)
-
-    def read_block(batch: list[tuple[int, int]], block: slice) -> tuple[Floats, Ints, int] | None:
-        start, stop = batch[block.start]
-        with path.open("rb") as file:
-            file.seek(start)
-            text = file.read(stop - start)
-        if LABEL in cells and mentions_summary(text.decode(errors="replace")):
-            return None
-        return read_rows(text, delimiter, decimal, cells)
-
-    for index in range(0, len(spans), _BLOCKS_AT_ONCE):
-        batch = spans[index : index + _BLOCKS_AT_ONCE]
-        for block in map_blocks(partial(read_block, batch), len(batch), 1):
-            if block is None:
-                return line
-            values, lines, count = block
-            yield Chunk(values.T, line + lines, np.empty((len(lines), 0), object))
-            line += count
-    return None if spans else line
 
 
 def _block_spans(path: Path, first_line: int) -> list[tuple[int, int]]:

@@ -14,7 +14,7 @@ from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 from inertia.base.errors import InertiaError
 from inertia.formats.source import quoted, refusing
 from inertia.formats.tables.cells import Exact, Row
-from inertia.formats.tables.layout import HEAD_CELLS, HEAD_ROWS, Column, find_layout
+from inertia.formats.tables.layout import HEAD_CELLS, HEAD_ROWS, Column
 from inertia.formats.tables.table import CHUNK_CELLS, CellTable, Chunk
 
 WORKBOOK_LIMIT = 1 << 30  # bytes, unpacked
@@ -51,7 +51,7 @@ class WorkbookTable(CellTable):
         self.sheet = tables[0]
         head = heads[self.sheet]
         self._width = max(row.width for row in head)
-        super().__init__(find_layout([self._padded(row) for row in head], ""))
+        super().__init__([self._padded(row) for row in head], "")
         if len(heads) > 1:
             self.notes.append(
                 f"read sheet {quoted(self.sheet)}, the only {'visible ' * bool(unseen)}one with rows of numbers"

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import COLUMNS, COMMENTS, Model, length_name, mass_name
 from inertia.formats.moving.move import narrowed, vector_columns
 from inertia.formats.moving.text import rows_text, spliced
-from inertia.formats.tables.arrays import ArrayTable
+from inertia.formats.tables.arrays import ArrayTable, column_of
 from inertia.formats.tables.cells import is_number
 from inertia.formats.tables.layout import Column
 from inertia.formats.tables.opening import open_table
@@ -66,11 +65,11 @@ def move_table(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     starts = [0, *(match.end() for match in re.finditer(rb"\r\n?|\n", text))]
     lines = table.read(list(changes)[:1]).lines
-    cells = _cell_finder(table, [column.index for column in changes])
+    cells = _row_pattern(table, [column.index for column in changes])
     decimal = (table.notation.decimal or ".").encode()
     edits = []
     for line, values in zip(lines.tolist(), np.stack(list(changes.values()), axis=1).tolist(), strict=True):
-        row = cells(text, starts[line - 1])
+        row = cells.match(text, starts[line - 1])
         if not row:
             raise InertiaError(f"line {line} cannot be rewritten in place; save the table as plain CSV")
         for column, value in zip(changes, values, strict=True):
@@ -84,7 +83,7 @@ def move_table(job: Job) -> bytes:
     return restore(spliced(text, edits))
 
 
-def _cell_finder(table: TextTable, indices: list[int]) -> Callable[[bytes, int], re.Match[bytes] | None]:
+def _row_pattern(table: TextTable, indices: list[int]) -> re.Pattern[bytes]:
     """Matches a row from its start, with a group for the number in each of these cells."""
     mark = re.escape(table.delimiter)
     if table.delimiter == " ":
@@ -95,12 +94,11 @@ def _cell_finder(table: TextTable, indices: list[int]) -> Callable[[bytes, int],
         number = rf' *+(?P<q{{0}}>")?(?P<cell{{0}}>(?(q{{0}})[^"]+|[^{mark}\r\n]*[^{mark}\s]))[^{mark}\r\n]*+'
     cells = (number.format(index) if index in indices else other for index in range(max(indices) + 1))
     indent = r"[ \t]*+" if table.delimiter == " " or table.aligned else ""
-    return re.compile((indent + between.join(cells)).encode()).match
+    return re.compile((indent + between.join(cells)).encode())
 
 
 def _move_array(job: Job, table: ArrayTable, changes: dict[Column, Floats]) -> bytes:
     source = table.array
-    titles = {column.title for column in changes}
 
     def fitting(dtype: np.dtype[Any]) -> np.dtype[Any]:
         if dtype.kind == "f" and dtype.itemsize > 2:
@@ -110,15 +108,16 @@ def _move_array(job: Job, table: ArrayTable, changes: dict[Column, Floats]) -> b
 
     if source.dtype.names:
         kinds = {name: source.dtype[name] for name in source.dtype.names}
-        array = source.astype([(name, fitting(kind) if name in titles else kind) for name, kind in kinds.items()])
+        kinds |= {column.title: fitting(kinds[column.title]) for column in changes}
+        array = source.astype(list(kinds.items()))
     else:
         array = source.astype(fitting(source.dtype))
         if source.dtype.kind in "iu" and max(int(source.max()), -int(source.min())) > 2**53:
             raise InertiaError("it has whole numbers that float64 would round; save it with named fields")
     for column, values in changes.items():
-        array[column.title if source.dtype.names else (slice(None), column.index)] = values
+        column_of(array, column)[:] = values
     first, *rest = list(changes.values())[:3]
-    kind = array.dtype[next(iter(changes)).title] if source.dtype.names else array.dtype
+    kind = column_of(array, next(iter(changes))).dtype
     narrowed(np.stack([first, *rest, first][:3], axis=1), kind, job.notes)
     return _npy(array)
 
@@ -132,7 +131,7 @@ def _npy(array: NDArray[Any]) -> bytes:
 def survey_table(job: Job, model: Model) -> None:
     table = open_table(job.source)
     roles = find_roles(table, job.columns)
-    others = [column for column in table.columns if column not in roles.values() and column.kind != "blank"]
+    others = table.columns_besides(roles.values())
     model.has({COLUMNS: others, COMMENTS: table.preamble})
     if not others or job.target.suffix.lower() not in _DELIMITERS:
         return

@@ -22,12 +22,12 @@ def describe_gaps(gaps: NDArray[np.bool_], columns: Sequence[Column], remedy: st
     worst = columns[int(counts.argmax())]
     if counts.max() == len(gaps):
         raise InertiaError(f"{worst} has no values at all; set it aside with `label=`")
+    share = f"{touched:,} of {counted(len(gaps), noun)}"
     if remedy == "drop" and len(gaps) - touched < 2:
         raise InertiaError(
-            f"{touched:,} of {counted(len(gaps), noun)} have gaps, most of all in {worst}, so too few would be left; "
+            f"{share} have gaps, most of all in {worst}, so too few would be left; "
             "set that aside with `label=`, or give --missing mean"
         )
-    share = f"{touched:,} of {counted(len(gaps), noun)}"
     where = column_list([column for column, count in zip(columns, counts, strict=True) if count])
     if remedy == "drop":
         return f"dropped {share} for missing values, in {where}"

@@ -1,4 +1,4 @@
-"""The job of `inertia pca`: the components of a table's columns, with notes on them, and its scores as a file."""
+"""The components of a table's columns, with notes on them, and its scores as a file."""
 
 import csv
 import re
@@ -10,7 +10,7 @@ from inertia.analysis.pca.columns import row_blocks
 from inertia.analysis.pca.decompose import PCA, pca
 from inertia.base.results import Result, Table
 from inertia.formats.files import Kind, StrPath, spreadsheet_text, writing
-from inertia.formats.tables.dataset import Dataset
+from inertia.workflows.table_pca.dataset import Dataset
 
 # Any labels, then the components. The line ends in CR LF on every system.
 SCORES = Kind.headed(

@@ -6,9 +6,9 @@ import numpy as np
 
 from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import NotANumberError, split_unit, words_of
-from inertia.formats.tables.labels import is_code, is_date
 from inertia.formats.tables.layout import Column, column_list
 from inertia.formats.tables.table import Chunk, DataTable, mentions_summary
+from inertia.workflows.table_pca.labels import is_code, is_date
 
 _SCALE_WORDS = {"wavelength", "wavenumber", "lambda", "nm", "frequency", "shift", "ppm", "mz", "energy", "time", "gene"}
 _SAMPLE_CELLS = 12
@@ -29,8 +29,7 @@ class TransposedTable(DataTable):
         for column in samples:
             if mentions_summary(column.title) and len(words_of(column.name)) == 1:
                 raise InertiaError(f"{column} looks like a summary of the samples; set it aside with `label=`")
-        used = {column.index for column in samples}
-        others = [column for column in source.columns if column.index not in used and column.kind != "blank"]
+        others = source.columns_besides(samples)
         self.values, self.lines, names = source.read(samples, others[:1])
         self._samples = np.array([column.heading for column in samples], object)
         titles = names[:, 0] if others else [""] * len(self.lines)

@@ -14,12 +14,12 @@ from inertia.base.errors import InertiaError, naming
 from inertia.formats.files import StrPath
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Exact, MissingValueError, NotANumberError, is_missing, is_number, role_of
-from inertia.formats.tables.gaps import ADVICE, REMEDIES, describe_gaps, fill_with_means
-from inertia.formats.tables.labels import is_code, is_date
 from inertia.formats.tables.layout import WELL, Column, column_list
 from inertia.formats.tables.opening import open_table
-from inertia.formats.tables.table import CellTable, Chunk, DataTable
-from inertia.formats.tables.transposed import TransposedTable
+from inertia.formats.tables.table import CellTable, DataTable
+from inertia.workflows.table_pca.gaps import ADVICE, REMEDIES, describe_gaps, fill_with_means
+from inertia.workflows.table_pca.labels import is_code, is_date
+from inertia.workflows.table_pca.transposed import TransposedTable
 
 _MOST_VARIABLES = 40  # that the notes list
 _AMOUNT = re.compile(r"-?[0-9][0-9.,]* ?[%$€£]|-?[$€£] ?-?[0-9][0-9.,]*")
@@ -76,8 +76,8 @@ def read_dataset(
 
 def _transposed(table: DataTable, labels: Sequence[str]) -> tuple[DataTable, list[str]]:
     """The table turned, and the labels that name its rows. The others name columns that are no samples."""
-    names = [name for entry in labels for name in _names(table, entry)]
-    aside = [name for name in names if _matching(table, name.strip())]
+    names = _names(table, labels)
+    aside = [name for name in names if _matching(table, name)]
     turned = TransposedTable(table, _find(table, aside))
     _refuse_scale(table, turned.values, turned.lines[0])
     return turned, [name for name in names if name not in aside]
@@ -95,16 +95,22 @@ def _roles(table: DataTable, named: list[Column], chosen: list[Column], weighing
             continue
         if column in named or (column.kind != "number" and (chosen or not _starts_late(column, table))):
             roles[column] = "label"
-        elif is_date(column) or is_code(column, table):
-            roles[column] = "date" if is_date(column) else "code"
+        elif is_date(column):
+            roles[column] = "date"
+        elif is_code(column, table):
+            roles[column] = "code"
         else:
             roles[column] = "label" if chosen else "variable"
     if "variable" not in roles.values():
         raise InertiaError("no column of numbers is left to analyse; name some with `columns=`")
     if not chosen:
-        _refuse_amounts([column for column, role in roles.items() if role == "label" and column not in named])
-        _refuse_wells([column for column, role in roles.items() if role == "variable"])
+        _refuse_amounts([column for column in _having(roles, "label") if column not in named])
+        _refuse_wells(_having(roles, "variable"))
     return roles
+
+
+def _having(roles: dict[Column, str], *wanted: str) -> list[Column]:
+    return [column for column, role in roles.items() if role in wanted]
 
 
 def _starts_late(column: Column, table: DataTable) -> bool:
@@ -115,12 +121,15 @@ def _starts_late(column: Column, table: DataTable) -> bool:
 
 
 def _dataset(table: DataTable, roles: dict[Column, str], named: list[Column], missing: str | None) -> Dataset:
-    variables, weighing = ([c for c in roles if roles[c] == role] for role in ("variable", "weights"))
-    carried = [column for column, role in roles.items() if role not in ("variable", "weights")]
-    values, lines, texts = rows = table.read(variables + weighing, carried)
+    variables, weighing = _having(roles, "variable"), _having(roles, "weights")
+    carried = _having(roles, "label", "code", "date")
+    values, lines, texts = table.read(variables + weighing, carried)
     _refuse_scale(table, values[:, : len(variables)], lines[0])
-    if weighing:
-        _check_weights(table, rows, weighing[0], missing)
+    if weighing and (wrong := values[:, -1] < 0 if missing == "drop" else ~(values[:, -1] >= 0)).any():
+        raise InertiaError(
+            f"{table.row_word} {lines[wrong.argmax()]}: {weighing[0]} is negative or missing; give each row a weight "
+            "of 0 or more, or leave out those without one with --missing drop"
+        )
     notes = [*table.notes, *_role_notes(roles)]
     kept: Any = slice(None)
     gaps = np.isnan(values) if missing else np.zeros((0, 0), bool)
@@ -147,30 +156,16 @@ def _dataset(table: DataTable, roles: dict[Column, str], named: list[Column], mi
     return Dataset(values, origin, names, shares, texts, label_names, classes, tuple(notes), listing, incomplete)
 
 
-def _check_weights(table: DataTable, rows: Chunk, column: Column, missing: str | None) -> None:
-    shares = rows.values[:, -1]
-    if (shares < 0).any():
-        raise InertiaError(
-            f"{table.row_word} {rows.lines[(shares < 0).argmax()]}: {column} is negative; no weight may be"
-        )
-    if missing == "mean" and np.isnan(shares).any():
-        line = rows.lines[np.isnan(shares).argmax()]
-        raise InertiaError(f"{table.row_word} {line}: the weight is missing; fill it in, or give --missing drop")
-
-
 def _role_notes(roles: dict[Column, str]) -> Iterator[str]:
-    def having(*wanted: str) -> list[Column]:
-        return [column for column, role in roles.items() if role in wanted]
-
-    yield f"variables: {column_list(having('variable'), _MOST_VARIABLES)}"
-    if carried := having("label", "code", "date"):
+    yield f"variables: {column_list(_having(roles, 'variable'), _MOST_VARIABLES)}"
+    if carried := _having(roles, "label", "code", "date"):
         yield f"labels, which are not analysed: {column_list(carried, len(carried))}"
     for role, meaning in (("code", "ids or classes"), ("date", "dates or times")):
-        if guessed := having(role):
+        if guessed := _having(roles, role):
             yield f"taken for {meaning}: {column_list(guessed, len(guessed))}; --columns chooses the variables itself"
-    if weighing := having("weights"):
+    if weighing := _having(roles, "weights"):
         yield f"the rows are weighted by {weighing[0]}"
-    elif masses := [column for column in having("variable") if role_of(column.name) == "mass"]:
+    elif masses := [column for column in _having(roles, "variable") if role_of(column.name) == "mass"]:
         yield f"{masses[0]} is a variable like the others; --weights would weight the rows by it"
 
 
@@ -201,28 +196,27 @@ def _keep_digits(table: DataTable, variables: list[Column], values: NDArray[Any]
 
 def _find(table: DataTable, entries: Iterable[str]) -> list[Column]:
     found = []
-    for entry in entries:
-        for name in _names(table, entry):
-            matches = _matching(table, name.strip())
-            if len(matches) != 1:
-                raise InertiaError(
-                    f"{'several columns are' if matches else 'no column is'} named {quoted(name)}; give one of "
-                    f"{column_list(table.columns)}, or its number from 1"
-                )
-            found += matches
+    for name in _names(table, entries):
+        matches = _matching(table, name)
+        if len(matches) != 1:
+            raise InertiaError(
+                f"{'several columns are' if matches else 'no column is'} named {quoted(name)}; give one of "
+                f"{column_list(table.columns)}, or its number from 1"
+            )
+        found += matches
     return list(dict.fromkeys(found))
 
 
-def _names(table: DataTable, entry: str) -> list[str]:
-    return [entry] if _matching(table, entry) else entry.split(",")
+def _names(table: DataTable, entries: Iterable[str]) -> list[str]:
+    """An entry lists several with commas, unless it is itself a title."""
+    return [name.strip() for entry in entries for name in ([entry] if _matching(table, entry) else entry.split(","))]
 
 
 def _matching(table: DataTable, name: str) -> list[Column]:
-    columns, folded = table.columns, name.casefold()
     return (
-        [column for column in columns if column.heading == name]
-        or [column for column in columns if name and folded in (column.title.casefold(), column.name.casefold())]
-        or [column for column in columns if name == str(column.index + 1)]
+        [column for column in table.columns if column.heading == name]
+        or table.titled(name)
+        or [column for column in table.columns if name == str(column.index + 1)]
     )
 
 
