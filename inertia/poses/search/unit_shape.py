@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 from numpy.polynomial import legendre, polynomial
+from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
@@ -282,8 +283,7 @@ class UnitShape:
         partners = self.corners[(images @ self.corners.T - lengths(self.corners) ** 2 / 2).argmax(axis=1)]
         if np.abs(partners - images).max() > SAME_SURFACE:
             return None
-        left, _, right = np.linalg.svd(partners.T @ some)
-        snapped = left @ right
+        snapped = orthogonal_procrustes(partners, some)[0]
         return snapped if np.abs(snapped - turn).max() < SAME_SURFACE and self.repeats_under(snapped) else None
 
     @cached_property
@@ -313,8 +313,6 @@ class UnitShape:
 
     def is_round_about(self, axis: Floats) -> bool:
         """Whether any turn about the axis keeps the curved surface that its facets stand for."""
-        if not self.facet_error:
-            return False
         turns = Rotation.from_rotvec(np.outer(ODD_ANGLES, axis)).as_matrix()
         return bool(self.gaps(turns, enough=self.same_surface).max() <= self.same_surface)
 
