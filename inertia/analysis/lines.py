@@ -142,5 +142,5 @@ def _centred(points: Any, weights: ArrayLike | None) -> tuple[Centred, Floats, F
     moments = table_moments(rows, shares)
     if moments.weight == 0 or not moments.scatter.any():
         raise InertiaError("a line needs two different points, each with some weight; give more")
-    table = Centred(rows, shares, moments.weight, moments.anchor, moments.first / moments.weight)
+    table = Centred.about(moments, rows, shares)
     return table, moments.scatter, origin + table.mean

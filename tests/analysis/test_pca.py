@@ -12,7 +12,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from inertia import InertiaError, MassProperties, PointMasses, fit_line, pca
 from inertia.analysis.pca import columns, solvers
-from inertia.analysis.pca.decompose import pca_of_moments
 from inertia.mass.moments import Moments
 
 ROUTES = {"points": (400, 3), "covariance": (300, 40), "gram": (30, 200), "lanczos": (400, 260)}
@@ -173,12 +172,14 @@ def test_a_body_and_its_table_agree():
     assert pca(PointMasses(points[:, :2])).transform(points[:, :2]).shape == (50, 3)
 
 
-def test_chunks_merge_into_the_same_pca():
+def test_chunks_merge_into_the_same_scatter():
     data, weights = noise((90, 6)) + 1e6, noise(90, 1) ** 2
     weights[:30] = 0
     parts = [columns.table_moments(data[i : i + 30], weights[i : i + 30]) for i in (0, 30, 60)]
-    result = pca_of_moments(Moments.merge(parts), 90, weights @ weights, ddof=1)
-    assert_allclose(result.variances[::-1], np.linalg.eigvalsh(np.cov(data.T, aweights=weights)), rtol=1e-12)
+    covariance = Moments.merge(parts).scatter / weights.sum()
+    assert_allclose(
+        np.linalg.eigvalsh(covariance), np.linalg.eigvalsh(np.cov(data.T, aweights=weights, ddof=0)), rtol=1e-12
+    )
 
 
 @pytest.mark.parametrize("width", [3, 8])

@@ -1,15 +1,19 @@
 """Sums over tables of any width, a block of rows at a time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial, reduce
+from operator import iadd
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inertia.analysis.pca.products import each_product
-from inertia.base.arrays import EPSILON, Floats, require_finite
+from inertia.base.arrays import EPSILON, Floats, is_dask_array, require_finite
 from inertia.base.errors import InertiaError
+from inertia.bodies.point_rows import map_row_chunks
 from inertia.mass.moments import Moments, point_moments
 
 BLOCK_CELLS = 1 << 20
@@ -22,7 +26,7 @@ def row_blocks(rows: NDArray[Any], least: int = 1) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, len(rows), step))
 
 
-def table_moments(rows: NDArray[Any], weights: NDArray[Any] | None = None, *, first_row: int = 0) -> Moments:
+def table_moments(rows: NDArray[Any], weights: NDArray[Any] | None = None, first_row: int = 0) -> Moments:
     """The moments of (n, d) rows, read once, in memory that does not grow with n. The weights may all be 0.
 
     A refusal counts rows from `first_row`.
@@ -31,16 +35,11 @@ def table_moments(rows: NDArray[Any], weights: NDArray[Any] | None = None, *, fi
     [[12.0, 0.0], [0.0, 0.0]]
     """
     parts = _narrow_parts(rows, weights) if rows.shape[1] <= 3 else _wide_parts(rows, weights)
-    try:
-        with np.errstate(all="ignore"):
-            total = next(parts)
-            for part in parts:
-                total = Moments.merge([total, part])
-    except InertiaError:
-        _refuse(rows, weights, first_row)
-    if not np.isfinite(total.second).all():
-        _refuse(rows, weights, first_row)
-    return total
+    with suppress(InertiaError), np.errstate(all="ignore"):  # `_refuse` finds the cause, whichever route met it
+        total = reduce(lambda total, part: Moments.merge([total, part]), parts)
+        if np.isfinite(total.second).all():
+            return total
+    _refuse(rows, weights, first_row)
 
 
 def _narrow_parts(rows: NDArray[Any], weights: NDArray[Any] | None) -> Iterator[Moments]:
@@ -98,8 +97,8 @@ def _refuse(rows: NDArray[Any], weights: NDArray[Any] | None, first_row: int = 0
                 raise InertiaError(
                     f"weights has the negative value {weights[part][negative[0]]:g} at row {start + negative[0]} "
                     "(counting from 0); none may be below 0"
-                ) from None
-    raise InertiaError("the squares of the table's values overflow; use a larger unit") from None
+                )
+    raise InertiaError("the squares of the table's values overflow; use a larger unit")
 
 
 @np.errstate(all="ignore")
@@ -127,10 +126,7 @@ def gram_of(matrix: Floats) -> Floats:
     def multiply(columns: slice) -> Floats:
         return matrix[:, columns] @ matrix[:, columns].T
 
-    gram = np.zeros((len(matrix), len(matrix)))
-    for part in each_product(multiply, matrix.shape[1], _LEAST_RUN, gram.nbytes):
-        gram += part
-    return gram
+    return reduce(iadd, each_product(multiply, matrix.shape[1], _LEAST_RUN, 8 * len(matrix) ** 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +142,10 @@ class Centred:
     anchor: Floats
     shift: Floats
     factors: Floats | float = 1.0
+
+    @classmethod
+    def about(cls, moments: Moments, rows: NDArray[Any], weights: NDArray[Any] | None) -> "Centred":
+        return cls(rows, weights, moments.weight, moments.anchor, moments.first / (moments.weight or 1))
 
     @property
     def mean(self) -> Floats:
@@ -180,10 +180,14 @@ class Centred:
 
     def scatter_along(self, directions: Floats) -> Floats:
         """D XᵀX Dᵀ, squared only after projecting, so that small spreads keep their digits."""
-        total = np.zeros((len(directions), len(directions)))
-        for _, weights, scores in self._projected(directions):
-            total += scores.T @ (scores * weights)
-        return total
+        if is_dask_array(self.rows) or is_dask_array(self.weights):
+            center, add = (self.weight, self.anchor, self.shift, self.factors), partial(np.sum, axis=0)
+
+            def along(chunk: NDArray[Any], shares: NDArray[Any] | None, _: int) -> Floats:
+                return Centred(chunk, shares, *center).scatter_along(directions)
+
+            return add(map_row_chunks(along, self.rows, self.weights, combine=add))
+        return np.asarray(sum(scores.T @ (scores * weights) for _, weights, scores in self._projected(directions)))
 
     def times_scatter(self, directions: Floats) -> Floats:
         """D XᵀX."""

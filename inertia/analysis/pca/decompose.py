@@ -1,6 +1,5 @@
 """Principal component analysis of a table of any width, or of a body's mass."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Integral, Real
@@ -13,7 +12,7 @@ from inertia.analysis.pca.columns import Centred, column_sums, row_blocks, table
 from inertia.analysis.pca.components import PCA
 from inertia.analysis.pca.integers import near_origin
 from inertia.analysis.pca.samples import column_names, weighted_rows
-from inertia.analysis.pca.solvers import Pairs, Wanted, by_covariance, by_gram, by_lanczos, worth_iterating
+from inertia.analysis.pca.solvers import Wanted, by_covariance, by_gram, by_lanczos, worth_iterating
 from inertia.base.arrays import EPSILON, Floats, finite_array, is_dask_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
@@ -22,7 +21,7 @@ from inertia.bodies.point_rows import map_row_chunks
 from inertia.bodies.points import PointMasses
 from inertia.mass.moments import Moments
 
-__all__ = ["PCA", "pca", "pca_of_moments"]
+__all__ = ["PCA", "pca"]
 
 MAX_DASK_COLUMNS = 10_000
 _LEAST_SQUARES = 1e-280  # a smaller sum of squares may have lost terms to underflow
@@ -54,171 +53,102 @@ def pca(
         return _pca_of_body(data_or_body, n_components, ddof or 0, standardize)
     rows, shares = weighted_rows(data_or_body, weights)
     rows, origin = near_origin(data_or_body, rows, shares)
-    analyse = _pca_of_chunks if is_dask_array(rows) or is_dask_array(shares) else _pca_of_rows
-    result = analyse(rows, shares, n_components, int(shares is None) if ddof is None else ddof, standardize)
+    result = _pca_of_rows(rows, shares, n_components, int(shares is None) if ddof is None else ddof, standardize)
     mean = origin + result.mean
     return replace(result, mean=mean, columns=column_names(data_or_body), _mean_rest=(origin - mean) + result.mean)
-
-
-def pca_of_moments(
-    moments: Moments,
-    count: int | None,
-    squared_weights: float,
-    *,
-    n_components: float | None = None,
-    ddof: float = 0,
-    standardize: bool = False,
-    reread: Callable[[Floats], Floats] | None = None,
-) -> PCA:
-    """The PCA of `count` rows (None for a continuous body) from their merged sums and Σw², which only `ddof` uses.
-
-    `reread(directions)` gives the scatter of the centred rows times `directions.T`. It is called only for variances
-    under a millionth of the largest, which without it are right only to about 1e-16 of the largest.
-
-    >>> rows = np.array([[0.0], [2.0], [4.0]])
-    >>> parts = [table_moments(rows[:1]), table_moments(rows[1:])]
-    >>> pca_of_moments(Moments.merge(parts), 3, 3.0, ddof=1).variances
-    array([4.])
-    """
-    width = len(moments.anchor)
-    wanted = wanted_components(n_components, count or width, width)
-    divisor = _divisor(moments.weight, squared_weights, ddof)
-    covariance = moments.scatter / divisor
-    scale = _scale(np.diag(covariance)) if standardize else None
-    if scale is not None:
-        covariance /= np.outer(scale, scale)
-
-    def covariance_along(directions: Floats) -> Floats:
-        assert reread is not None
-        return reread(directions if scale is None else directions / scale) / divisor
-
-    rank = width if count is None else count - 1
-    variances, axes = by_covariance(covariance, wanted, rank, covariance_along if reread else None)
-    return PCA(moments.mean, variances, axes, float(np.trace(covariance)), covariance, scale, count, ddof)
 
 
 def _pca_of_body(body: Body, n_components: float | None, ddof: float, standardize: bool) -> PCA:
     if ddof and not isinstance(body, PointMasses):
         raise InertiaError("this body has no samples to count; leave `ddof=` out")
     properties = mass_properties(body)
-    moments = Moments(1.0, properties.center_of_mass.copy(), np.zeros(3), properties.second_moment / properties.mass)
-    if n_components is None and not ddof and not standardize:
-        return PCA.from_covariance(moments.anchor, moments.second)
-    # The sums are central already, so no part of them is residue of the anchor.
-    central = replace(moments, anchor=np.zeros(3))
-    squared = _squared_shares(body.masses, properties.mass) if ddof and isinstance(body, PointMasses) else 0.0
-    result = pca_of_moments(central, None, squared, n_components=n_components, ddof=ddof, standardize=standardize)
-    return replace(result, mean=moments.anchor)
+    covariance = properties.second_moment / properties.mass
+    if ddof and isinstance(body, PointMasses):
+        covariance /= _correction(_squared_shares(body.masses, properties.mass), ddof)
+    scale = _scale(np.diag(covariance)) if standardize else None
+    if scale is not None:
+        covariance /= np.outer(scale, scale)
+    whole = PCA.from_covariance(properties.center_of_mass.copy(), covariance)
+    kept = wanted_components(n_components, 3, 3).among(whole.variances, whole.total_variance)
+    return replace(whole, variances=whole.variances[:kept], axes=whole.axes[:kept], scale=scale, ddof=ddof)
 
 
 def _pca_of_rows(
     rows: NDArray[Any], weights: NDArray[Any] | None, n_components: float | None, ddof: float, standardize: bool
 ) -> PCA:
-    wanted = wanted_components(n_components, len(rows), rows.shape[1])
-    for solver, suits in (by_lanczos, worth_iterating(rows.shape, wanted)), (by_gram, len(rows) < rows.shape[1]):
-        if suits and (result := _without_covariance(rows, weights, wanted, ddof, standardize, solver)):
-            return result
-    moments = table_moments(rows, weights)
-    weight = moments.weight or 1.0
-    table = Centred(rows, weights, moments.weight, moments.anchor, moments.first / weight)
-    squared = _checked_shares(table, np.diag(moments.second), ddof, standardize)
-    return pca_of_moments(
-        Moments(1.0, moments.anchor, table.shift, moments.second / weight),
-        len(rows),
-        squared,
-        n_components=n_components,
-        ddof=ddof,
-        standardize=standardize,
-        reread=lambda directions: table.scatter_along(directions) / weight,
-    )
+    """By iteration or the Gram matrix where they suit the table's shape, and otherwise by its scatter matrix."""
+    wanted = wanted_components(n_components, *rows.shape)
+    lazy, scatter = is_dask_array(rows) or is_dask_array(weights), None
+    iterate = not lazy and worth_iterating(rows.shape, wanted)
+    wide = not lazy and len(rows) < rows.shape[1]
+    if iterate or wide:
+        table, squares = column_sums(rows, weights)
+    else:
+        moments = _moments_of_chunks(rows, weights) if lazy else table_moments(rows, weights)
+        table, scatter = Centred.about(moments, rows, weights), moments.scatter
+        squares = np.diag(scatter).copy()
+    divisor = _divisor(table, ddof)
+    if not lazy:
+        _refuse_underflow(table, squares, standardize)
+    scale = _scale(squares / divisor) if standardize else None
+    if scale is not None:
+        table, squares = replace(table, factors=1 / scale), squares / scale / scale
+        scatter = None if scatter is None else scatter / scale / scale[:, None]
+
+    pairs = by_lanczos(table, squares, wanted) if iterate else None
+    if pairs is None and wide:
+        pairs = by_gram(table, squares, wanted)
+    if pairs is None:
+        scatter = _late_scatter(table, squares) if scatter is None else scatter
+        pairs = by_covariance(scatter, wanted, len(rows) - 1, table.scatter_along)
+    covariance = partial(_late_scatter, table, squares, divisor) if scatter is None else scatter / divisor
+    total = float(squares.sum() / divisor)
+    return PCA(table.mean, pairs[0] / divisor, pairs[1], total, covariance, scale, len(rows), ddof)
 
 
-def _pca_of_chunks(rows: Any, weights: Any, n_components: float | None, ddof: float, standardize: bool) -> PCA:
+def _moments_of_chunks(rows: Any, weights: Any) -> Moments:
     """Each chunk is summed where Dask keeps it."""
-    wanted_components(n_components, *rows.shape)
     if rows.shape[1] > MAX_DASK_COLUMNS:
         raise InertiaError(
             f"each chunk of a Dask array gives a d × d matrix, and d is past the limit of {MAX_DASK_COLUMNS:,}; "
             "give a NumPy array, which may be memory-mapped"
         )
-
-    def sum_chunk(chunk: NDArray[Any], shares: NDArray[Any] | None, first_row: int) -> tuple[Moments, float]:
-        moments = table_moments(chunk, shares, first_row=first_row)
-        return moments, len(chunk) if shares is None else _squared_shares(shares, 1.0)
-
-    def merge(parts: Sequence[tuple[Moments, float]]) -> tuple[Moments, float]:
-        return Moments.merge([moments for moments, _ in parts]), sum(squared for _, squared in parts)
-
-    moments, squared_weights = merge(map_row_chunks(sum_chunk, rows, weights, combine=merge))
-
-    def reread(directions: Floats) -> Floats:
-        center = moments.weight, moments.anchor, moments.first / moments.weight
-
-        def along(chunk: NDArray[Any], shares: NDArray[Any] | None, _: int) -> Floats:
-            return Centred(chunk, shares, *center).scatter_along(directions)
-
-        return np.sum(map_row_chunks(along, rows, weights, combine=partial(np.sum, axis=0)), axis=0)
-
-    return pca_of_moments(
-        moments,
-        len(rows),
-        squared_weights,
-        n_components=n_components,
-        ddof=ddof,
-        standardize=standardize,
-        reread=reread,
-    )
+    return Moments.merge(map_row_chunks(table_moments, rows, weights, combine=Moments.merge))
 
 
-def _without_covariance(
-    rows: NDArray[Any],
-    weights: NDArray[Any] | None,
-    wanted: Wanted,
-    ddof: float,
-    standardize: bool,
-    solver: Callable[[Centred, Floats, Wanted], Pairs | None],
-) -> PCA | None:
-    """By the Gram matrix or by iteration. None where iteration finds that a direct route is faster."""
-    table, squares = column_sums(rows, weights)
-    divisor = table.weight * _divisor(1.0, _checked_shares(table, squares, ddof, standardize), ddof)
-    scale = _scale(squares / divisor) if standardize else None
-    if scale is not None:
-        table, squares = replace(table, factors=1 / scale), squares / scale / scale
-    pairs = solver(table, squares, wanted)
-    if pairs is None:
-        return None
-    covariance, total = partial(_late_covariance, table, squares, divisor), float(squares.sum() / divisor)
-    return PCA(table.mean, pairs[0] / divisor, pairs[1], total, covariance, scale, len(rows), ddof)
-
-
-def _checked_shares(table: Centred, squares: Floats, ddof: float, standardize: bool) -> float:
-    """Σw² / (Σw)² where `ddof` needs it, once the sums are known to have lost nothing."""
-    if table.weight == 0:
-        raise InertiaError("every weight is 0; at least one must be positive")
+def _refuse_underflow(table: Centred, squares: Floats, standardize: bool) -> None:
     faint = squares < _LEAST_SQUARES * max(table.weight, 1)
     for part in row_blocks(table.rows) if faint.all() or (standardize and faint.any()) else ():
         varies = ~np.isclose(table.rows[part][:, faint], table.mean[faint], rtol=4 * EPSILON, atol=0)
         if (varies if table.weights is None else varies[table.weights[part] > 0]).any():
             raise InertiaError("the squares of the table's values underflow; scale the values or the weights up")
-    if table.weights is None:
-        return 1 / len(table.rows)
-    return _squared_shares(table.weights, table.weight) if ddof else 0.0
+
+
+def _divisor(table: Centred, ddof: float) -> float:
+    """What turns the table's scatter into its covariance."""
+    if table.weight == 0:
+        raise InertiaError("every weight is 0; at least one must be positive")
+    if not ddof:
+        return table.weight
+    squared = 1 / table.weight if table.weights is None else _squared_shares(table.weights, table.weight)
+    return table.weight * _correction(squared, ddof)
 
 
 def _squared_shares(weights: NDArray[Any], total: float) -> float:
-    return sum(float(np.square(weights[part] / np.float64(total)).sum()) for part in row_blocks(weights))
+    """Σw² / (Σw)², which is one over the effective number of rows."""
+    parts = [slice(None)] if is_dask_array(weights) else row_blocks(weights)  # Dask makes its own blocks
+    return sum(float(np.square(weights[part] / np.float64(total)).sum()) for part in parts)
 
 
-def _divisor(weight: float, squared_weights: float, ddof: float) -> float:
-    if weight == 0:
-        raise InertiaError("every weight is 0; at least one must be positive")
-    divisor = weight - ddof * squared_weights / weight
-    if divisor <= 4 * EPSILON * weight:
+def _correction(squared_shares: float, ddof: float) -> float:
+    """Bessel's correction, which is (n − ddof) / n for equal weights."""
+    correction = 1 - ddof * squared_shares
+    if correction <= 4 * EPSILON:
         raise InertiaError(
             f"a variance with ddof {ddof:g} needs more than {ddof:g} effective row{'' if ddof == 1 else 's'}, and "
-            f"this has {weight / squared_weights * weight:.3g}; give more rows, or `ddof=0`"
+            f"this has {1 / squared_shares:.3g}; give more rows, or `ddof=0`"
         )
-    return divisor
+    return correction
 
 
 def _scale(variances: Floats) -> Floats:
@@ -244,7 +174,8 @@ def wanted_components(n_components: Any, rows: int, columns: int) -> Wanted:
     )
 
 
-def _late_covariance(table: Centred, squares: Floats, divisor: float) -> Floats:
+def _late_scatter(table: Centred, squares: Floats, divisor: float = 1.0) -> Floats:
+    """The matrix that the first reading did without, over `divisor`."""
     scatter = table_moments(table.rows, table.weights).scatter
     scatter *= table.factors
     scatter *= np.reshape(table.factors, (-1, 1))
