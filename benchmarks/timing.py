@@ -10,7 +10,7 @@ import numpy as np
 
 import inertia
 from inertia.base.threads import map_blocks
-from inertia.mass.moments import LARGE
+from inertia.mass.moments import MANY_POINTS
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Race:
 
 def warm_up() -> None:
     """One large job, after which the process takes the compiled path, whichever tables came before."""
-    inertia.PointMasses(np.ones((LARGE, 3)))
+    inertia.PointMasses(np.ones((MANY_POINTS, 3)))
 
 
 def best_time(job: Callable[[], Any], budget: float = 1.0) -> tuple[float, Any]:

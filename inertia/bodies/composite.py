@@ -16,7 +16,7 @@ from inertia.base.units import Units
 from inertia.bodies.about import About, working, working_as_dicts
 from inertia.bodies.cutting.overlay import overlay, settled_total, total_of
 from inertia.bodies.cutting.pieces import can_be_cut
-from inertia.bodies.cutting.regions import SETTLED, mismatch
+from inertia.bodies.cutting.regions import EXTRAPOLATION_TOLERANCE, mismatch
 from inertia.bodies.cutting.subtraction import subtract
 from inertia.bodies.filling import fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
@@ -261,7 +261,7 @@ class Shape(MassProperties):
         if factor := tool._times_taken(taken):  # the textbook's working, and its exact result
             rows = [replace(part.scaled(factor), sign=-part.sign) for part in tool.parts]
             exact = Moments.merge([self.moments, tool.moments.scaled(weight=-factor)])
-            if exact.weight > self.mass / 2 or mismatch(rest, exact) < SETTLED:
+            if exact.weight > self.mass / 2 or mismatch(rest, exact) < EXTRAPOLATION_TOLERANCE:
                 rest = exact
         if np.linalg.eigvalsh(rest.second)[0] < -1e-12 * np.trace(self._second_moment):
             raise InertiaError(
@@ -277,7 +277,7 @@ class Shape(MassProperties):
             factor = taken[0].density
         if set(taken) == set(self.pieces):
             return 1.0
-        doubt = min(4 * max(piece.geometry.error for piece in taken), SETTLED) + 1e-12
+        doubt = min(4 * max(piece.geometry.error for piece in taken), EXTRAPOLATION_TOLERANCE) + 1e-12
         return factor if mismatch(self.moments.scaled(weight=factor), total_of(taken)) <= doubt else None
 
     def _union(self, added: "Shape") -> "Shape":

@@ -18,7 +18,7 @@ from inertia.kernels.tiles import dot, normal_of
 # The grid is spaced to give this many hits, so a sparse scene gets its rays where its parts are.
 # Each ray hits a convex body twice.
 COARSE = 2 * 128**2
-FINE = 2 * 700**2
+FINE_RAY_COUNT = 2 * 700**2
 
 STRAY_DISTANCE = 1.5  # of the body's size: a face further than this from its centre is a stray
 PARALLEL = 0.95  # the least cosine between faces that lie on each other

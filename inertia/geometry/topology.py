@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 def is_closed(vertices: Floats, faces: Ints) -> bool:
     """Whether the directed edges cancel, taking vertices at one position as one. No coordinate may be -0.0."""
-    loop = choose(hashing.edge_checksum, hashing.edge_checksum_compiled, len(faces), tiles.LARGE)
+    loop = choose(hashing.edge_checksum, hashing.edge_checksum_compiled, len(faces), tiles.MANY_FACES)
     bits, indices = vertices.view(np.uint64), faces.view(np.uint32)
     return sum(map_blocks(lambda rows: int(loop(bits, indices[rows])), len(faces))) % 2**64 == 0
 

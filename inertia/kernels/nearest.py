@@ -7,7 +7,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
-from inertia.kernels.tiles import Point, cross, dot
+from inertia.kernels.tiles import Point, dot, point_cross
 
 _PAIRS_AT_ONCE = 1 << 12  # pairs of a point and a node
 
@@ -42,9 +42,13 @@ def step_to_triangle(corners: Floats, face: Any, point: Point) -> Point:
     b = _minus((corners[face, 3], corners[face, 4], corners[face, 5]), point)
     c = _minus((corners[face, 6], corners[face, 7], corners[face, 8]), point)
     ab, bc, ca = _minus(b, a), _minus(c, b), _minus(a, c)
-    normal = cross(ab, bc)
+    normal = point_cross(ab, bc)
     size = dot(normal, normal)
-    inside = (dot(cross(a, ab), normal) > 0) & (dot(cross(b, bc), normal) > 0) & (dot(cross(c, ca), normal) > 0)
+    inside = (
+        (dot(point_cross(a, ab), normal) > 0)
+        & (dot(point_cross(b, bc), normal) > 0)
+        & (dot(point_cross(c, ca), normal) > 0)
+    )
     height = dot(a, normal) / (size + 1e-300)
     on_plane = height * normal[0], height * normal[1], height * normal[2]
     on_edges = _shorter(_shorter(_on_edge(a, ab), _on_edge(b, bc)), _on_edge(c, ca))

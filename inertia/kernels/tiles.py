@@ -9,7 +9,7 @@ from inertia.kernels.compile import helper
 
 Point = tuple[Any, Any, Any]  # three numbers in a twin, and three arrays in a definition
 
-LARGE = 2_000_000  # faces, in one of the four or five passes that a mesh takes
+MANY_FACES = 2_000_000  # faces, in one of the four or five passes that a mesh takes
 TILE = 128  # faces
 SPARE = 9 * TILE  # where one more number for each face may go
 
@@ -46,11 +46,11 @@ def dot(a: Point, b: Point) -> float:
 
 
 @helper
-def cross(a: Point, b: Point) -> Point:
+def point_cross(a: Point, b: Point) -> Point:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
 @helper
 def normal_of(a: Point, b: Point, c: Point) -> Point:
     """Twice the triangle's vector area."""
-    return cross((b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2]))
+    return point_cross((b[0] - a[0], b[1] - a[1], b[2] - a[2]), (c[0] - a[0], c[1] - a[1], c[2] - a[2]))

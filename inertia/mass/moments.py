@@ -14,7 +14,7 @@ from inertia.kernels.compile import helper
 from inertia.kernels.sums import RUN, Terms, point_loop
 from inertia.kernels.switch import choose
 
-LARGE = 8_000_000  # points
+MANY_POINTS = 8_000_000  # points
 # A body comes down to ten sums: a measure, a first moment x, y, z, and xx, xy, xz, yy, yz, zz.
 UNFOLDED = np.array([0, 1, 2, 3, 4, 5, 6, 5, 7, 8, 6, 8, 9])  # the measure, the first moment and the whole matrix
 POINT_BLOCK = 128 * RUN
@@ -116,7 +116,7 @@ def point_moments(
     first_row: int = 0,
 ) -> Moments:
     """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused."""
-    loop = choose(sum_points, point_loop(moment_terms), len(positions), LARGE)
+    loop = choose(sum_points, point_loop(moment_terms), len(positions), MANY_POINTS)
 
     def sum_block(rows: slice) -> tuple[Floats, Floats]:
         coordinates, block_weights = point_block(positions, weights, rows)

@@ -16,7 +16,7 @@ from inertia.poses.scans.judging import FRAGMENT, PART, ScanPair
 from inertia.poses.scans.patches import are_paired
 from inertia.poses.scans.strays import may_be_scan
 from inertia.poses.scans.targets import Scan
-from inertia.poses.search.fitting import EXACT
+from inertia.poses.search.fitting import EXACT_FIT
 from inertia.poses.search.matching import Search, enclosed_volume, is_solid_and_shell, judged
 from inertia.poses.search.unit_parts import unit_shape
 from inertia.poses.search.unit_shape import UnitShape
@@ -179,7 +179,7 @@ def _fit_clouds(moving: PointMasses, fixed: PointMasses, tolerance: float) -> Al
     found = _fit_scan(ScanPair(first, second, tolerance) if moves else ScanPair(second, first, tolerance), moves)
     paired = are_paired(found.transform.apply(first.positions), second.positions)
     surfaces = first.is_surface or second.is_surface
-    clean = found.verdict == "same" or (found.noise or 0) < EXACT * found.size
+    clean = found.verdict == "same" or (found.noise or 0) < EXACT_FIT * found.size
     if paired and (not surfaces or (clean and len(moving) == len(fixed))):
         return _fit_whole(moving, fixed, tolerance, found.transform)
     if paired and found.verdict == "same":

@@ -14,7 +14,7 @@ from inertia.bodies.composite import MassProperties
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.integrals import extent_of
-from inertia.geometry.rays import FINE, cast_rays
+from inertia.geometry.rays import FINE_RAY_COUNT, cast_rays
 from inertia.geometry.triangles import join
 from inertia.poses.scans.strays import pose_notes, without_strays
 from inertia.poses.search.candidates import Candidates, candidate_frames
@@ -201,7 +201,7 @@ def _without_overlap(mesh: Mesh, shape: UnitShape, frames: Floats) -> tuple[Floa
         vertices, faces = join(layers)
         extent = extent_of(vertices, faces)
         spreads = np.linalg.norm(frames[0] @ extent.axes.T * extent.spreads, axis=1)
-        hits = cast_rays(vertices, faces, replace(extent, axes=frames[0], spreads=spreads), FINE)
+        hits = cast_rays(vertices, faces, replace(extent, axes=frames[0], spreads=spreads), FINE_RAY_COUNT)
         moments = solid_matter(layers, hits).moments()
     turns = frames.mT @ frames[0]
     covariance = (turns @ moments.scatter @ turns.mT).mean(axis=0) / moments.weight / shape.radius**2

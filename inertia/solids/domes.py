@@ -11,7 +11,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent, vector_areas
-from inertia.geometry.rays import FINE, Hits, cast_rays
+from inertia.geometry.rays import FINE_RAY_COUNT, Hits, cast_rays
 from inertia.geometry.topology import Mask, label_rows
 from inertia.geometry.triangles import Triangles
 from inertia.solids.holes import Capped
@@ -65,7 +65,7 @@ class Spokes:
 def _cast_through_domes(surface: Capped, extent: Extent) -> Domes:
     spokes = _spokes(surface)
     vertices, faces = _dome_faces(surface, spokes)
-    hits = cast_rays(vertices, np.concatenate([surface.faces, faces], dtype=np.int32), extent, FINE // 4)
+    hits = cast_rays(vertices, np.concatenate([surface.faces, faces], dtype=np.int32), extent, FINE_RAY_COUNT // 4)
     on_dome = hits.face >= len(surface.faces)
     face = np.where(on_dome, surface.own + (hits.face - surface.own) % len(surface.hole), hits.face)
     hole = np.concatenate([np.full(surface.own, -1), surface.hole])[face]

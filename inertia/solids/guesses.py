@@ -14,7 +14,7 @@ from inertia.base.threads import map_blocks
 from inertia.geometry.integrals import SEAM, Extent
 from inertia.geometry.rays import Hits
 from inertia.geometry.topology import Mask, starting_at
-from inertia.kernels.tiles import Point, cross, dot
+from inertia.kernels.tiles import Point, dot, point_cross
 from inertia.solids.domes import dome_stake
 from inertia.solids.holes import Capped
 from inertia.solids.nesting import Shells
@@ -132,7 +132,7 @@ def _samples(hits: Hits, count: int) -> tuple[Floats, Floats, Ints]:
 def solid_angle(a: Point, b: Point, c: Point) -> Any:
     """Of a triangle, from the origin (Van Oosterom and Strackee, IEEE Trans. Biomed. Eng. 30 (1983) 125–126)."""
     la, lb, lc = np.sqrt(dot(a, a)), np.sqrt(dot(b, b)), np.sqrt(dot(c, c))
-    return 2 * np.arctan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb)
+    return 2 * np.arctan2(dot(a, point_cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb)
 
 
 def cap_winding(points: Floats, corners: Floats, sizes: Ints) -> Floats:

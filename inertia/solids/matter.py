@@ -7,7 +7,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent, extent_of, integrate, integrate_inertia
-from inertia.geometry.rays import FINE, Hits, cast_rays
+from inertia.geometry.rays import FINE_RAY_COUNT, Hits, cast_rays
 from inertia.geometry.triangles import Triangles, join, owners
 from inertia.mass.direct import DirectSums, point_inertia
 from inertia.mass.moments import Moments, point_moments
@@ -90,7 +90,7 @@ def solid_matter(layers: Sequence[Layer], hits: Hits | None = None) -> Matter:
     """
     if hits is None:
         vertices, faces = join(layers)
-        hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
+        hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE_RAY_COUNT)
     layer_of_face = owners(layers)
     true, counted = np.zeros((2, len(hits.step)))
     for index, layer in enumerate(layers):

@@ -4,7 +4,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.integrals import Extent, face_areas
-from inertia.geometry.rays import FINE, Hits, cast_rays
+from inertia.geometry.rays import FINE_RAY_COUNT, Hits, cast_rays
 from inertia.geometry.topology import Edges, Mask, flipped, without_collapsed
 from inertia.geometry.triangles import weld
 from inertia.geometry.winding import wrongly_wound
@@ -14,7 +14,7 @@ from inertia.solids.holes import cap_holes
 from inertia.solids.matter import Layer
 from inertia.solids.nesting import find_shells, parts_and_cavities
 from inertia.solids.outward import turn_outward
-from inertia.solids.repair import Repair, refuse, summed
+from inertia.solids.repair import Repair, merged_repairs, refuse
 from inertia.solids.seams import join_seams
 
 
@@ -29,7 +29,7 @@ def mend(
     vertices, faces = weld(vertices, faces)
     faces, edges, two_sided, repairs = _tidy(vertices, faces, touching)
     surface = cap_holes(vertices, faces, edges)
-    hits = cast_rays(surface.vertices, surface.faces, extent, FINE)
+    hits = cast_rays(surface.vertices, surface.faces, extent, FINE_RAY_COUNT)
     shells = find_shells(surface, two_sided)
     nesting = parts_and_cavities(surface, shells, hits, any_holes=any_holes)
     outward, turned = turn_outward(surface, shells, nesting, hits, touching)
@@ -49,7 +49,7 @@ def _tidy(vertices: Floats, faces: Ints, touching: float) -> tuple[Ints, Edges, 
         two_sided_corner, dropped = two_sided_corner | more_corners, dropped + more
     two_sided = np.all(two_sided_corner[faces], axis=1)
     faces, edges, wound = _wind_alike(vertices, faces, edges, two_sided)
-    return faces, edges, two_sided, summed(dropped) + joined + wound
+    return faces, edges, two_sided, merged_repairs(dropped) + joined + wound
 
 
 def _wind_alike(vertices: Floats, faces: Ints, edges: Edges, two_sided: Mask) -> tuple[Ints, Edges, list[Repair]]:

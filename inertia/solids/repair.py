@@ -51,7 +51,7 @@ class Repair(Result):
         return self.description
 
 
-def summed(repairs: Iterable[Repair]) -> list[Repair]:
+def merged_repairs(repairs: Iterable[Repair]) -> list[Repair]:
     """One record of each kind. The shares must be of one whole."""
     kinds: dict[str, Repair] = {}
     for repair in repairs:

@@ -7,7 +7,7 @@ import numpy as np
 
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.geometry.integrals import Extent, extent_of, face_areas, vector_areas
-from inertia.geometry.rays import COARSE, FINE, Hits, cast_rays
+from inertia.geometry.rays import COARSE, FINE_RAY_COUNT, Hits, cast_rays
 from inertia.geometry.topology import Edges, Mask, label_rows
 from inertia.geometry.triangles import join, owners, weld
 from inertia.solids.matter import Layer, Matter
@@ -69,7 +69,7 @@ def _cut_both_ways(vertices: Floats, faces: Ints, hits: Hits) -> bool:
 def _covered_twice(layers: Sequence[Layer], extent: Extent, touching: float) -> tuple[Floats, Floats]:
     """Negative point masses where differently cut faces lie on each other."""
     vertices, faces = join(layers)
-    hits = cast_rays(vertices, faces, extent, FINE)
+    hits = cast_rays(vertices, faces, extent, FINE_RAY_COUNT)
     if (together := _on_the_next(vertices, faces, hits, touching)) is None:
         return np.empty((0, 3)), np.empty(0)
     masses = hits.areas(vertices, faces) * np.array([layer.density for layer in layers])[owners(layers)[hits.face]]

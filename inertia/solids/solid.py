@@ -11,7 +11,7 @@ from inertia.geometry.integrals import Extent, block_sums, extent_of
 from inertia.geometry.rays import COARSE, Hits, cast_through
 from inertia.geometry.topology import is_closed
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP, Layer, Matter, solid_matter
-from inertia.solids.repair import Repair, summed
+from inertia.solids.repair import Repair, merged_repairs
 from inertia.solids.stars import sighting_terms
 
 RAY_AGREEMENT = 0.02  # the rays must find the exact signed volume this nearly, or they have missed something
@@ -49,7 +49,7 @@ def solid_of(
 def _pooled(pieces: Sequence[tuple[float, float, list[Repair]]]) -> list[Repair]:
     """One record of each kind, from those of pieces with these areas and masses."""
     total, total_mass = sum(piece[0] for piece in pieces), sum(piece[1] for piece in pieces) or 1.0
-    return summed(
+    return merged_repairs(
         replace(
             repair,
             share=repair.share and repair.share * area / total,

@@ -6,7 +6,7 @@ import numpy as np
 
 from inertia.kernels.compile import helper
 from inertia.kernels.sums import Terms
-from inertia.kernels.tiles import Point, cross, dot, normal_of
+from inertia.kernels.tiles import Point, dot, normal_of, point_cross
 
 SIGHT = (0.4137, -0.6173, 0.6691)  # a unit vector that no edge is likely to meet
 SLACK = 1e-12  # more than rounding, so that a face is never missed; a second one only loses the proof
@@ -26,4 +26,4 @@ def sighting_terms(a: Point, b: Point, c: Point, clearance: float) -> Terms:
 @helper
 def _passes(a: Point, b: Point, slack: Any) -> Any:
     """Whether the line of sight passes on the inner side of the edge from a to b."""
-    return dot(SIGHT, cross(a, b)) >= -slack
+    return dot(SIGHT, point_cross(a, b)) >= -slack

@@ -13,7 +13,7 @@ from inertia.base.arrays import Floats
 from inertia.mass.principal import ROUNDING, eigenpairs, group_ties, with_fixed_signs
 
 # Squaring X leaves an eigenvalue this far below the largest with ten digits. Smaller ones are found again from X.
-RESOLVED = 1e-6
+RESOLVED_EIGENVALUE = 1e-6
 
 _LARGEST_COVARIANCE, _LARGEST_GRAM = 1000, 2500  # past these sizes, iterating for a few components is faster
 _FEW = 25  # components are few when they are at most one in this many
@@ -56,7 +56,7 @@ def by_covariance(scatter: Floats, wanted: Wanted, rank: int, reread: Callable[[
         values, axes = eigenpairs(scatter, descending=True)
         count = wanted.among(values, squares.sum())
         needed = wanted.count if wanted.share == 1 else count
-        if reread is None or values[: min(needed, len(varying))].min(initial=np.inf) >= RESOLVED * values[0]:
+        if reread is None or values[: min(needed, len(varying))].min(initial=np.inf) >= RESOLVED_EIGENVALUE * values[0]:
             return values[:count], axes[:count]
 
     def solve(count: int, found: Floats) -> Pairs:
@@ -69,7 +69,7 @@ def by_covariance(scatter: Floats, wanted: Wanted, rank: int, reread: Callable[[
         values, within = _leading(reread(rest), count)
         return values, within @ rest
 
-    return _components(solve, wanted, squares, rank, resolved=-np.inf if reread is None else RESOLVED)
+    return _components(solve, wanted, squares, rank, resolved=-np.inf if reread is None else RESOLVED_EIGENVALUE)
 
 
 def by_gram(table: Centred, squares: Floats, wanted: Wanted) -> Pairs:
@@ -82,7 +82,7 @@ def by_gram(table: Centred, squares: Floats, wanted: Wanted) -> Pairs:
         values, mixtures = _leading(gram_of(matrix), count)
         if not len(found) and (wanted.share or 1) < 1:
             values = values[: wanted.among(values, squares.sum())]
-        axes = mixtures[: np.count_nonzero(values > RESOLVED * values[0])] @ matrix
+        axes = mixtures[: np.count_nonzero(values > RESOLVED_EIGENVALUE * values[0])] @ matrix
         return values, _orthonormal(axes - (axes @ found.T) @ found if len(found) else axes)
 
     return _components(solve, wanted, squares, len(matrix) - 1)
@@ -120,7 +120,9 @@ def _direct_cost(shape: tuple[int, ...], count: int) -> float:
     return short * (1 + 4 * short / long) / (4 * (count + 12)) if short * shape[1] <= _DIRECT_CELLS else np.inf
 
 
-def _components(solve: Solver, wanted: Wanted, squares: Floats, rank: int, resolved: float = RESOLVED) -> Pairs:
+def _components(
+    solve: Solver, wanted: Wanted, squares: Floats, rank: int, resolved: float = RESOLVED_EIGENVALUE
+) -> Pairs:
     """Keep what each solution resolves, and solve again for the rest, until only rounding is left."""
     total, spreads = float(squares.sum()), np.sqrt(squares)
     count = min(wanted.count, rank, int(np.count_nonzero(squares)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from inertia.base.errors import InertiaError
 from inertia.bodies.cutting.pieces import can_be_cut, coplanar, remainder, shared, uniform_pieces, with_density
-from inertia.bodies.cutting.regions import SETTLED
+from inertia.bodies.cutting.regions import EXTRAPOLATION_TOLERANCE
 from inertia.bodies.grading import ACCURACY
 from inertia.bodies.parts import Part
 from inertia.mass.moments import Moments
@@ -71,12 +71,12 @@ class Overlay:
         if not (can_be_cut(piece) and (alike or self.everything)):
             return None
         smaller = min(piece.measure, tool.measure) if alike else piece.measure
-        both = shared(piece, tool, 0 if self.only_common else SETTLED * smaller / 10)
+        both = shared(piece, tool, 0 if self.only_common else EXTRAPOLATION_TOLERANCE * smaller / 10)
         if both is None:
             return None
         tool_only: Part | None = tool
         if alike and (self._uses_tools_up or both.measure > NEARLY_ALL * tool.measure):
-            tool_only = remainder(tool, piece, both, SETTLED * both.measure / 4)
+            tool_only = remainder(tool, piece, both, EXTRAPOLATION_TOLERANCE * both.measure / 4)
         if tool_only is None:  # a hole that lies wholly in material keeps its own, exact moments
             both = replace(with_density(tool, piece.density), name=piece.name)
         piece_only = remainder(piece, tool, both)

@@ -19,7 +19,7 @@ from inertia.base.errors import InertiaError
 from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, Round, summed
 from inertia.bodies.parts import Part
 from inertia.geometry.integrals import enclosed_moments, extent_of
-from inertia.geometry.rays import FINE, cast_rays
+from inertia.geometry.rays import FINE_RAY_COUNT, cast_rays
 from inertia.geometry.topology import Edges, flipped, loops_of, without_collapsed
 from inertia.geometry.triangles import Triangles, weld
 from inertia.mass.direct import DirectSums
@@ -28,7 +28,7 @@ from inertia.mass.properties import RawProperties
 from inertia.mass.tensors import second_moment_of, tensor_of
 from inertia.solids.matter import NEGLIGIBLE_OVERLAP
 
-SETTLED = 4e-5  # two extrapolations agree this nearly, in the measure and in each principal moment
+EXTRAPOLATION_TOLERANCE = 4e-5  # two extrapolations agree this nearly, in the measure and in each principal moment
 MOST_SEGMENTS = {1: 4096, 2: 1024}  # by the number of directions in which a surface curves
 FLUSH = 1e-9  # of the size: faces this near each other lie in one plane
 SKIN = 1e-6  # of its size: a tool is drawn this much larger, so that rounding leaves no skin over a flush hole
@@ -76,7 +76,7 @@ class Cut(Geometry):
             return None
         moments, error = found
         sums = DirectSums(moments.anchor, moments.weight, moments.first, tensor_of(moments.second))
-        return sums, error + (SETTLED if self.curved else CUT_ROUNDING)
+        return sums, error + (EXTRAPOLATION_TOLERANCE if self.curved else CUT_ROUNDING)
 
     def rounds(self, pose: Floats) -> Iterator[Round]:
         """Those that it lies within."""
@@ -148,7 +148,7 @@ def cells_of(solid: Any) -> Triangles:
 def miscount(corners: Floats) -> Moments | None:
     """What to add to the signed integral where these triangles wind around some points twice, found with rays."""
     vertices, faces = corners.reshape(-1, 3), np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3)
-    hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE)
+    hits = cast_rays(vertices, faces, extent_of(vertices, faces), FINE_RAY_COUNT)
     volumes = ((hits.winding > 0) - hits.winding) * hits.volumes
     if np.abs(volumes).sum() <= NEGLIGIBLE_OVERLAP * hits.volumes[hits.winding > 0].sum():
         return None
@@ -312,9 +312,9 @@ def measured(
             earlier, best = _extrapolated(series[-3:-1]), _extrapolated(series[-2:])
             error, doubt = mismatch(best, earlier), abs(best.weight - earlier.weight)
             last = segments >= MOST_SEGMENTS[cutter.curved]
-            shrinking = series[-1].weight <= series[-3].weight / 4 and doubt * unit <= SETTLED * scale
+            shrinking = series[-1].weight <= series[-3].weight / 4 and doubt * unit <= EXTRAPOLATION_TOLERANCE * scale
             empty |= best.weight <= 2 * doubt and (shrinking or last)
-            if empty or error <= SETTLED or (best.weight > 0 and error * best.weight * unit <= enough):
+            if empty or error <= EXTRAPOLATION_TOLERANCE or (best.weight > 0 and error * best.weight * unit <= enough):
                 break
             if cutter.zoom(corners):
                 segments, series = SEGMENTS, []

@@ -14,7 +14,7 @@ from inertia.poses.icp import Plan, placed, refined, root_mean_square
 from inertia.poses.search.unit_shape import UnitShape
 
 SAMPLES = 2000  # on each shape; they give the RMS distance to a few percent
-EXACT = 2e-5  # copies that differ only by rounding come this close
+EXACT_FIT = 2e-5  # copies that differ only by rounding come this close
 ON_SURFACE = 1e-12  # a point this near needs no search for a nearer triangle
 WORST_WEIGHT = 0.2  # a fit is scored by its RMS distance plus this much of its largest
 TURN_COST = 1e-6  # among fits that are equally good, the smallest turn wins
@@ -125,7 +125,7 @@ class Fitter:
                 starts = starts[:0]
             scores = _score(pool, rms, worst)
             index = int(scores.argmin())
-            doubt = EARLY_DOUBT if trial < EARLY_TRIALS and best and best.worst > EXACT else LATE_DOUBT
+            doubt = EARLY_DOUBT if trial < EARLY_TRIALS and best and best.worst > EXACT_FIT else LATE_DOUBT
             if best and scores[index] >= best.score * doubt:
                 break
             if not np.isfinite(scores[index]):
@@ -136,10 +136,10 @@ class Fitter:
                 continue
             fit, witnesses = self._measured(self._refined_with_witnesses(motion, *FINE_STAGE)[0])
             if best is None or fit.score < best.score:
-                if fit.worst > EXACT and (best is None or fit.score < NEW_POSE * best.score):
+                if fit.worst > EXACT_FIT and (best is None or fit.score < NEW_POSE * best.score):
                     starts = symmetries @ fit.motion
                 best = fit
-            if fit.worst > EXACT:
+            if fit.worst > EXACT_FIT:
                 worst = np.maximum(worst, self._worst(pool, witnesses))
                 self._witnesses = [np.vstack(pair) for pair in zip(self._witnesses, witnesses, strict=True)]
         return best

@@ -7,7 +7,7 @@ from inertia.geometry.frames import HALF_TURNS, frame_about, turned_about_third
 from inertia.geometry.topology import Edges, without_collapsed
 from inertia.poses.icp import motions_about
 from inertia.poses.search.candidates import candidate_frames
-from inertia.poses.search.fitting import EXACT, Fit, Fitter
+from inertia.poses.search.fitting import EXACT_FIT, Fit, Fitter
 from inertia.poses.search.unit_shape import UnitShape, middle_width, spread_directions
 
 # These are multiples of the tolerance. The size says little of a thin part, so its volume and its width count too.
@@ -99,7 +99,7 @@ class Search:
         symmetries = fixed_frames.mT @ fixed_frames[0]
         first = moving_frames[0] * [[1], [hand], [1]]
         fit = fitter.best(motions_about(fixed_frames.mT @ first), symmetries, limit=limit)
-        if fit and fit.worst <= EXACT:
+        if fit and fit.worst <= EXACT_FIT:
             return fit
         if self._in_plane:
             starts = turned_about_third(fixed_frames[0], SWEEP).mT @ first
