@@ -1,7 +1,7 @@
 """An XML file whose elements know their place, so that values can change while every other byte stays."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
@@ -20,6 +20,13 @@ LARGEST_VALUE = 1e30  # so that products of values stay finite
 _UNREAD = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|\0+\Z", re.S)
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _OPENING = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>])*>""")
+
+
+class Attributes(dict[str, str | None]):
+    """An element's attributes. One that is None is left out."""
+
+
+Content = str | Attributes | Mapping[str, "Content"]  # an element's text, its attributes, or its children by their tags
 
 
 @dataclass(eq=False)
@@ -106,27 +113,25 @@ class Document:
             return self._prepend(node, _escaped(text))
         return self._edits.append((node.closing - len(old.lstrip()), start + len(old.rstrip()), _escaped(text)))
 
-    def add(self, parent: Node, lines: Sequence[str]) -> None:
-        """Put these lines first within the parent, indented as its children are. Call it once for each parent."""
+    def update(self, parent: Node, children: Mapping[str, Content]) -> None:
+        """Give each child, by its tag, this content. Missing ones go first, indented as the others are.
+
+        Call it once for each parent.
+        """
+        lines = []
+        for tag, content in children.items():
+            if (child := parent.first(tag)) is None:
+                lines += _lines(tag, content)
+            elif isinstance(content, str):
+                self.set_text(child, content)
+            elif isinstance(content, Attributes):
+                self.set(child, content)
+            else:
+                self.update(child, content)
         if lines:
             before = self._text[parent.start : parent.children[0].start] if parent.children else b""
             spacing = match[0] if (match := re.search(rb"\r?\n[ \t]*\Z", before)) else b""
             self._prepend(parent, b"".join(spacing + (line if spacing else line.strip()).encode() for line in lines))
-
-    def set_child(self, parent: Node, tag: str, values: Mapping[str, str | None]) -> list[str]:
-        """Set a child's attributes. If there is no such child, give the line that the parent must gain."""
-        if child := parent.first(tag):
-            self.set(child, values)
-            return []
-        attributes = " ".join(f'{name}="{value}"' for name, value in values.items() if value)
-        return [f"<{tag} {attributes}/>"] if attributes else []
-
-    def add_to_child(self, parent: Node, tag: str, lines: Sequence[str]) -> list[str]:
-        """Add lines to a child. If there is no such child, give the lines that the parent must gain."""
-        if child := parent.first(tag):
-            self.add(child, lines)
-            return []
-        return [f"<{tag}>", *(f"  {line}" for line in lines), f"</{tag}>"] if lines else []
 
     def inline(self, node: Node, other: "Document") -> None:
         """Put all that is within the other's root, with its edits, in place of this element."""
@@ -156,6 +161,17 @@ class Document:
             pieces += [self._text[done:start], text]
             done = end
         return b"".join([*pieces, self._text[done:stop]])
+
+
+def _lines(tag: str, content: Content) -> list[str]:
+    """A new element, or no lines if it would be empty."""
+    if isinstance(content, str):
+        return [f"<{tag}>{content}</{tag}>"]
+    if isinstance(content, Attributes):
+        attributes = " ".join(f'{name}="{value}"' for name, value in content.items() if value)
+        return [f"<{tag} {attributes}/>"] if attributes else []
+    inner = [f"  {line}" for child in content.items() for line in _lines(*child)]
+    return [f"<{tag}>", *inner, f"</{tag}>"] if inner else []
 
 
 def _escaped(text: str) -> bytes:

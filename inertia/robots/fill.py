@@ -60,20 +60,21 @@ def fill(
         masses = _read_masses(masses, {link.name for link in model.links})
     with naming(path):
         replaced, as_read = ["*"] if replace is True else split_at_commas(replace or None), model
-        chosen = _chosen(model, own := _own_masses(model, masses or {}), replaced)
+        own = _own_masses(model, masses or {})
+        chosen = _chosen(model, own, replaced)
         if model.included and any(link.node is None for link in chosen):
             model = model.inlined()
-            chosen = _chosen(model, own := _own_masses(model, masses or {}), replaced)
+            chosen = _chosen(model, own, replaced)
         kept = sum(link.mass for link in model.links if link not in chosen)
-        sharing = {link: geometry for link, geometry in chosen.items() if link not in own}
+        sharing = {link: geometry for link, geometry in chosen.items() if link.name not in own}
         density = _shared_density(sharing, mass, density, kept + sum(own.values()))
         changes = []
         for link, geometry in chosen.items():
             solid, taken_as = geometry.solid()
-            weight = own.get(link) or float(f"{(density or 0) * solid.mass:.14g}")
-            _require_metres(link, geometry, weight if link in own or mass else 0)
-            pose = link.legible.pose if link.legible else link.inertial.pose if link.inertial else np.eye(4)
-            inertial = Inertial(weight, pose if link.source == "file" else np.eye(4), np.eye(3))
+            weight = own.get(link.name) or float(f"{(density or 0) * solid.mass:.14g}")
+            _require_metres(link, geometry, weight if link.name in own or mass else 0)
+            old = link.inertial or link.legible
+            inertial = Inertial(weight, old.pose if old and link.source == "file" else np.eye(4), np.eye(3))
             inertial = inertial.with_center(solid.center_of_mass).with_tensor(solid.with_mass(weight).tensor)
             with naming(link.name):
                 changes.append(change(model, link, inertial, f"from its {geometry.best.role} geometry, as {taken_as}"))
@@ -109,14 +110,14 @@ def _read_masses(path: StrPath, links: set[str]) -> dict[str, float]:
         return masses
 
 
-def _own_masses(model: RobotModel, masses: Mapping[str, float]) -> dict[Link, float]:
-    named = {link.name: link for link in model.links}
-    for name in masses.keys() - named.keys():
-        raise InertiaError(f"a mass is given for {name!r}, which is no link; choose among {', '.join(named)}")
-    return {named[name]: positive_number(value, f"the mass of {name}") for name, value in masses.items()}
+def _own_masses(model: RobotModel, masses: Mapping[str, float]) -> dict[str, float]:
+    names = [link.name for link in model.links]
+    for name in masses.keys() - names:
+        raise InertiaError(f"a mass is given for {name!r}, which is no link; choose among {', '.join(names)}")
+    return {name: positive_number(value, f"the mass of {name}") for name, value in masses.items()}
 
 
-def _chosen(model: RobotModel, own: Mapping[Link, float], replace: list[str]) -> dict[Link, LinkGeometry]:
+def _chosen(model: RobotModel, own: Mapping[str, float], replace: list[str]) -> dict[Link, LinkGeometry]:
     """The links to fill, each with its geometry."""
     if model.overridden:
         raise InertiaError(f"its <compiler> has {model.overridden}, which overrides written masses; remove that first")
@@ -127,10 +128,10 @@ def _chosen(model: RobotModel, own: Mapping[Link, float], replace: list[str]) ->
     for link in model.links:
         is_written = link.source == "file" or link.is_stated or bool(link.node and link.node.first("inertial"))
         has_one = is_written and not link.is_massless and link.name not in replaced
-        if has_one and link in own:
+        if has_one and link.name in own:
             raise InertiaError(f"{link.name} has an inertial; to give it another mass, add `replace={link.name!r}`")
         is_scenery = model.is_fixed and link.name == "world"
-        if has_one or (link not in own and (is_scenery or any(link in carried for carried in holders.values()))):
+        if has_one or (link.name not in own and (is_scenery or any(link in carried for carried in holders.values()))):
             continue
         readings = geometries.readings(link, holders.get(link, [link]))
         errors = [error for geom in link.geoms if (error := geometries.error_of(geom))]
@@ -138,7 +139,7 @@ def _chosen(model: RobotModel, own: Mapping[Link, float], replace: list[str]) ->
             raise InertiaError(f"{link.name} cannot be filled: {errors[0]}")
         if readings:
             chosen[link] = readings[0]
-        elif link in own:
+        elif link.name in own:
             raise InertiaError(f"{link.name} has no geometry to spread its mass through; give it some, or leave it out")
     if not chosen:
         raise InertiaError(

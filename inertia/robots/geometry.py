@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -152,21 +152,18 @@ class Geometries:
 
     def __init__(self, model: RobotModel) -> None:
         self._meshes, self._turns_gltf = model.meshes, model.turns_gltf
-        self._shapes: dict[tuple[Geom, bool], LinkShape | InertiaError | None] = {}
+        self._shape = cache(self._read)
         self._groups = model.groups()
 
     def error_of(self, geom: Geom) -> InertiaError | None:
         shape = self._shape(geom, False)
         return shape if isinstance(shape, InertiaError) else None
 
-    def _shape(self, geom: Geom, turned: bool) -> LinkShape | InertiaError | None:
-        key = geom, turned and is_gltf(geom)
-        if key not in self._shapes:
-            try:
-                self._shapes[key] = shape_of(geom, self._meshes, turned=key[1])
-            except InertiaError as error:
-                self._shapes[key] = error
-        return self._shapes[key]
+    def _read(self, geom: Geom, turned: bool) -> LinkShape | InertiaError | None:
+        try:
+            return shape_of(geom, self._meshes, turned=turned)
+        except InertiaError as error:
+            return error
 
     def carried_by(self, link: Link) -> list[Link]:
         """The link, and the massless links of its rigid group whose mass it stands for."""
@@ -193,13 +190,13 @@ class Geometries:
         return found[::-1] if is_apart else found
 
     def _geometry(self, geoms: list[tuple[Geom, Floats | None]], turned: bool) -> LinkGeometry | None:
-        outlines, lost_mesh = [], False
+        outlines = []
         for role in GEOMETRY_ROLES:
-            read = [(self._shape(geom, turned), pose) for geom, pose in geoms if geom.role == role]
+            read = [(self._shape(geom, turned and is_gltf(geom)), pose) for geom, pose in geoms if geom.role == role]
             pieces = [it if pose is None else it.moved(pose) for it, pose in read if isinstance(it, LinkShape)]
             if len(pieces) == len(read) > 0 and (outline := LinkOutline(role, pieces)).size > 0:
                 outlines.append(outline)
-            lost_mesh |= any(geom.kind == "mesh" and self.error_of(geom) for geom, _ in geoms if geom.role == role)
+        lost_mesh = any(geom.kind == "mesh" and self.error_of(geom) for geom, _ in geoms)
         return LinkGeometry(outlines, lost_mesh) if outlines else None
 
 

@@ -1,7 +1,7 @@
 """A robot, whatever its format: links with inertials and geometry, and the joints between them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -91,6 +91,18 @@ class Geom:
     mesh: str | Triangles = ""
     folder: Path | None = None  # where a relative name starts, if not at the model's own file
     fault: str | None = None  # why it cannot be read
+
+
+def geoms_of(link: Node, read: Callable[[Node, Node], Geom]) -> list[Geom]:
+    """Those of a URDF or SDF link. `read` is given each with its shape, or with itself if it has none."""
+    geoms = []
+    for node in link.all("collision") + link.all("visual"):
+        shape = next(iter(node.child("geometry").children), node)
+        try:
+            geoms.append(read(node, shape))
+        except InertiaError as error:
+            geoms.append(Geom(node.tag, shape.line, fault=str(error)))
+    return geoms
 
 
 @dataclass(frozen=True, eq=False)

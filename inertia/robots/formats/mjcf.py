@@ -15,7 +15,7 @@ from inertia.base.errors import InertiaError, naming, require_extra
 from inertia.export.loadable import EDITED_DIGITS, ENTRIES, numbers, rounded_tensor
 from inertia.formats.files import path_from
 from inertia.geometry.triangles import Triangles
-from inertia.robots.document import Document, Node
+from inertia.robots.document import Attributes, Document, Node
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import Geom, Inertial, Joint, Link, RobotModel, pose_matrix, symmetric
 
@@ -119,7 +119,7 @@ class Mjcf(RobotModel):
                 if not np.array_equal(inertial.turn, np.eye(3)):
                     tensor = rounded_tensor((inertial.tensor + inertial.tensor.T) / 2, digits=EDITED_DIGITS - 2)
                 values["fullinertia"] = numbers([tensor[ENTRIES[name]] for name in FULL])
-        self.document.add(link.node, self.document.set_child(link.node, "inertial", values))
+        self.document.update(link.node, {"inertial": Attributes(values)})
 
     def paths(self) -> list[tuple[Node, str | None]]:
         if any(_files_of(node) or node.tag == "compiler" for node in self._included_nodes):

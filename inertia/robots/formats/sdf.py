@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -21,6 +21,7 @@ from inertia.robots.model import (
     Joint,
     Link,
     RobotModel,
+    geoms_of,
     pose_matrix,
     quaternion,
     symmetric,
@@ -155,7 +156,7 @@ class Sdf(RobotModel):
         name, inertial = node.get("name"), node.child("inertial")
         link = Link(name and scope.prefix + name, node.line, node if scope.document is self.document else None)
         link.pose, link.inertial_line = scope.to_root() @ scope.pose(node), inertial.line
-        link.geoms = [_geom(scope, node, each) for role in ("collision", "visual") for each in node.all(role)]
+        link.geoms = geoms_of(node, partial(_geom, scope, node))
         if scope.is_static and not node.first("inertial"):
             return link
         link.source = "file" if node.first("inertial") else "default"
@@ -221,7 +222,6 @@ class Sdf(RobotModel):
         node, old = link.node.child("inertial"), link.inertial if link.source == "file" else None
         if link.source == "geometry":
             self.document.set(node, {"auto": None})
-            inertial = Inertial(inertial.mass, np.eye(4), inertial.tensor).with_center(inertial.center)
         entries, values = inertial.changes_from(old), {}
         if center := entries.pop("center", None):
             if _relative_to(node):
@@ -233,16 +233,7 @@ class Sdf(RobotModel):
             values["mass"] = mass
         if old and old.is_default and not inertial.is_default:
             entries = entries_of(inertial.written)
-        lines = self._set(node, values)
-        lines += self.document.add_to_child(node, "inertia", self._set(node.child("inertia"), entries))
-        self.document.add(link.node, self.document.add_to_child(link.node, "inertial", lines))
-
-    def _set(self, parent: Node, values: dict[str, str]) -> list[str]:
-        """Change the children that exist, and give the lines for the others."""
-        for tag, value in values.items():
-            if child := parent.first(tag):
-                self.document.set_text(child, value)
-        return [f"<{tag}>{value}</{tag}>" for tag, value in values.items() if not parent.first(tag)]
+        self.document.update(link.node, {"inertial": {**values, "inertia": entries}})
 
     def paths(self) -> list[tuple[Node, str | None]]:
         nodes = [node for node in self.document.root.walk() if node.tag == "uri" or node.tag.endswith("_map")]
@@ -263,24 +254,20 @@ def _only_model(root: Node) -> Node:
     return models[0]
 
 
-def _geom(scope: _Scope, link: Node, node: Node) -> Geom:
-    shape = next(iter(node.child("geometry").children), node)
-    try:
-        pose = scope.within(link, node)
-        if shape.tag in ("polyline", "heightmap", "image") or shape.first("submesh"):
-            name = "submesh" if shape.tag == "mesh" else shape.tag
-            return Geom(node.tag, shape.line, "mesh", fault=f"line {shape.line}: <{name}> is not supported")
-        if shape.tag == "mesh":
-            scale, folder = shape.child("scale").numbers(None, 3, "1 1 1"), Path(scope.document.path).parent.resolve()
-            return Geom(node.tag, shape.line, "mesh", scale, pose, _text(shape, "uri"), folder)
-        if shape.tag not in SIZE_DEFAULTS:
-            return Geom(node.tag, shape.line)
-        given = (
-            shape.child(tag).numbers(None, len(usual.split()), usual) for tag, usual in SIZE_DEFAULTS[shape.tag].items()
-        )
-        return Geom(node.tag, shape.line, shape.tag, np.concatenate(list(given)), pose)
-    except InertiaError as error:
-        return Geom(node.tag, shape.line, fault=str(error))
+def _geom(scope: _Scope, link: Node, node: Node, shape: Node) -> Geom:
+    pose = scope.within(link, node)
+    if shape.tag in ("polyline", "heightmap", "image") or shape.first("submesh"):
+        name = "submesh" if shape.tag == "mesh" else shape.tag
+        return Geom(node.tag, shape.line, "mesh", fault=f"line {shape.line}: <{name}> is not supported")
+    if shape.tag == "mesh":
+        scale, folder = shape.child("scale").numbers(None, 3, "1 1 1"), scope.document.path.parent.resolve()
+        return Geom(node.tag, shape.line, "mesh", scale, pose, _text(shape, "uri"), folder)
+    if shape.tag not in SIZE_DEFAULTS:
+        return Geom(node.tag, shape.line)
+    given = (
+        shape.child(tag).numbers(None, len(usual.split()), usual) for tag, usual in SIZE_DEFAULTS[shape.tag].items()
+    )
+    return Geom(node.tag, shape.line, shape.tag, np.concatenate(list(given)), pose)
 
 
 def _joint(scope: _Scope, node: Node) -> Joint:

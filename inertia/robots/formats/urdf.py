@@ -9,7 +9,7 @@ from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.export.loadable import ENTRIES, entries_of
 from inertia.formats.source import quoted
-from inertia.robots.document import Document, Node
+from inertia.robots.document import Attributes, Document, Node
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import (
     JOINT_KINDS,
@@ -18,6 +18,7 @@ from inertia.robots.model import (
     Joint,
     Link,
     RobotModel,
+    geoms_of,
     path_at,
     pose_matrix,
     quaternion,
@@ -74,14 +75,13 @@ class Urdf(RobotModel):
 
     def write(self, link: Link, inertial: Inertial) -> None:
         assert link.node is not None
-        node, entries = link.node.child("inertial"), inertial.changes_from(link.inertial or link.legible)
+        entries = inertial.changes_from(link.inertial or link.legible)
         changes = {
-            "origin": {"xyz": entries.pop("center")} if "center" in entries else {},
-            "mass": {"value": entries.pop("mass")} if "mass" in entries else {},
-            "inertia": entries if link.inertial else entries_of(inertial.written),
+            "origin": Attributes({"xyz": entries.pop("center")} if "center" in entries else {}),
+            "mass": Attributes({"value": entries.pop("mass")} if "mass" in entries else {}),
+            "inertia": Attributes(entries if link.inertial else entries_of(inertial.written)),
         }
-        lines = [line for tag, values in changes.items() for line in self.document.set_child(node, tag, values)]
-        self.document.add(link.node, self.document.add_to_child(link.node, "inertial", lines))
+        self.document.update(link.node, {"inertial": changes})
 
     def paths(self) -> list[tuple[Node, str | None]]:
         nodes = [node for node in self.document.root.walk() if node.tag in ("mesh", "texture")]
@@ -94,7 +94,7 @@ class Urdf(RobotModel):
 
 def _link(node: Node) -> Link:
     link = Link(node.get("name"), node.line, node, inertial_line=node.child("inertial").line)
-    link.geoms = [_geom(each) for role in ("collision", "visual") for each in node.all(role)]
+    link.geoms = geoms_of(node, _geom)
     if inertial := node.first("inertial"):
         link.source = "file"
         try:
@@ -108,20 +108,16 @@ def _link(node: Node) -> Link:
     return link
 
 
-def _geom(node: Node) -> Geom:
-    shape = next(iter(node.child("geometry").children), node)
-    try:
-        if shape is node:
-            raise InertiaError(f"line {node.line}: <{node.tag}> has no shape in a <geometry>")
-        if shape.tag == "mesh":
-            scale = shape.numbers("scale", 3, "1 1 1")
-            return Geom(node.tag, shape.line, "mesh", scale, _pose(node), path_at(shape, "filename"))
-        if shape.tag not in SIZE_ATTRIBUTES:
-            return Geom(node.tag, shape.line)
-        sizes = np.concatenate([shape.numbers(name, 3 if name == "size" else 1) for name in SIZE_ATTRIBUTES[shape.tag]])
-        return Geom(node.tag, shape.line, shape.tag, sizes, _pose(node))
-    except InertiaError as error:
-        return Geom(node.tag, shape.line, fault=str(error))
+def _geom(node: Node, shape: Node) -> Geom:
+    if shape is node:
+        raise InertiaError(f"line {node.line}: <{node.tag}> has no shape in a <geometry>")
+    if shape.tag == "mesh":
+        scale = shape.numbers("scale", 3, "1 1 1")
+        return Geom(node.tag, shape.line, "mesh", scale, _pose(node), path_at(shape, "filename"))
+    if shape.tag not in SIZE_ATTRIBUTES:
+        return Geom(node.tag, shape.line)
+    sizes = np.concatenate([shape.numbers(name, 3 if name == "size" else 1) for name in SIZE_ATTRIBUTES[shape.tag]])
+    return Geom(node.tag, shape.line, shape.tag, sizes, _pose(node))
 
 
 def _joints(node: Node, frame: Floats) -> list[Joint]:

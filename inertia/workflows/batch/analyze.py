@@ -9,8 +9,8 @@ import numpy as np
 from inertia.analysis.compare import compare
 from inertia.formats.files import StrPath
 from inertia.mass.principal import AXIS_NAMES
-from inertia.workflows.batch.rows import RowLayout
-from inertia.workflows.batch.run import earlier_rows, run_batch
+from inertia.workflows.batch.rows import RowLayout, earlier_rows
+from inertia.workflows.batch.run import run_batch
 from inertia.workflows.batch.task import Row, Task
 from inertia.workflows.inputs import find_bodies
 from inertia.workflows.load import read_body

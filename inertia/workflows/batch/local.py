@@ -14,7 +14,6 @@ from inertia.kernels.switch import forced_backend
 from inertia.workflows.batch.task import Row, Task, died, perform
 
 LARGE_FILES, LARGE_BYTES = 200, 30e6  # a batch with this much is worth starting numba for
-READY = None  # a worker's first message
 
 
 def backend_for(tasks: Sequence[Task]) -> str:
@@ -30,7 +29,7 @@ def _serve(connection: Any, threads: int, backend: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     os.environ.update(INERTIA_THREADS=str(threads), INERTIA_BACKEND=backend)
     with contextlib.suppress(EOFError, OSError):  # the parent has gone
-        connection.send(READY)
+        connection.send(None)  # it is ready
         while True:
             connection.send(perform(connection.recv()))
 
@@ -41,8 +40,7 @@ def run_locally(tasks: Sequence[Task], jobs: int | None, backend: str) -> Genera
     worker_count = min(jobs or thread_count(), len(tasks))
     waiting = list(reversed(tasks))
     processes: dict[Any, Any] = {}
-    busy: dict[Any, Task] = {}
-    ready: set[Any] = set()
+    busy: dict[Any, Task | None] = {}  # None while a worker starts
 
     def start_worker() -> Any:
         ours, theirs = context.Pipe()
@@ -59,36 +57,30 @@ def run_locally(tasks: Sequence[Task], jobs: int | None, backend: str) -> Genera
         process.join()
         connection.close()
 
-    def hand_over(connection: Any) -> None:
-        busy[connection] = waiting.pop()
-        with contextlib.suppress(OSError):  # a dead worker shows as the end of its pipe, below
-            connection.send(busy[connection])
-
     try:
-        while waiting or busy:
+        while waiting or any(busy.values()):
             while waiting and len(busy) < worker_count:
-                hand_over(start_worker())
+                busy[start_worker()] = None
             connection: Any
             for connection in wait(list(busy)):
-                task = busy[connection]
+                task = busy.pop(connection)
                 try:
                     row = connection.recv()
                 except (EOFError, OSError):
-                    if connection not in ready:
+                    if task is None:
                         raise InertiaError(
                             "a worker process ended before it was ready. Each one imports the calling script, so the "
                             'script must be a file, with its work under `if __name__ == "__main__":`'
                         ) from None
-                    row = died(busy.pop(connection))
+                    row = died(task)
                     stop_worker(connection)
                 else:
-                    if row is READY:
-                        ready.add(connection)
-                        continue
-                    del busy[connection]
                     if waiting:
-                        hand_over(connection)
-                yield task, row
+                        busy[connection] = waiting.pop()
+                        with contextlib.suppress(OSError):  # a dead worker shows as the end of its pipe
+                            connection.send(busy[connection])
+                if task:
+                    yield task, row
     finally:
         for connection in list(processes):
             stop_worker(connection)

@@ -11,8 +11,8 @@ from inertia.base.errors import InertiaError, naming
 from inertia.formats.catalogue import GEOMETRY_SUFFIXES
 from inertia.formats.files import InFolder, StrPath, check_outputs, numbered
 from inertia.poses.orient import Up
-from inertia.workflows.batch.rows import RowLayout
-from inertia.workflows.batch.run import earlier_rows, run_batch
+from inertia.workflows.batch.rows import RowLayout, earlier_rows
+from inertia.workflows.batch.run import run_batch
 from inertia.workflows.batch.task import Row, Task
 from inertia.workflows.companions import added_suffix, companions_of
 from inertia.workflows.inputs import as_paths, find_bodies
@@ -95,8 +95,8 @@ def orient_files(
     targets: dict[Path, Path] = {}
     if folder is not None:
         targets = dict(zip(files, _targets([*given, *files[len(groups) :]], files, folder, saved), strict=True))
-        if overwrite:  # each task knows only of its own input
-            check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files)
+        # Each task knows only of its own input.
+        check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files)
         _prepare(folder, [*given, *entries], files)
     settings = {
         "axes": axes,
@@ -141,16 +141,12 @@ def _groups(given: Sequence[Path], files: Sequence[Path], also: Sequence[Path]) 
 def _targets(given: Sequence[Path], files: Sequence[Path], folder: Path, rows: Path | None) -> list[Path]:
     root = os.path.commonpath([os.path.normpath((path if path.is_dir() else path.parent).absolute()) for path in given])
     # Letter case is ignored, as some file systems ignore it.
-    inputs = {os.path.realpath(file).casefold() for file in files}
     taken = set() if rows is None else {os.path.realpath(rows).casefold()}
     targets = []
     for file in files:
         plain = folder / (os.path.relpath(file, root) + added_suffix(file))
         target = next(name for name in numbered(plain) if os.path.realpath(name).casefold() not in taken)
-        key = os.path.realpath(target).casefold()
-        if key in inputs:
-            raise InertiaError("this is an input file; choose another folder for the output", target)
-        taken.add(key)
+        taken.add(os.path.realpath(target).casefold())
         targets.append(target)
     return targets
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from inertia.base.errors import as_flags
+from inertia.base.errors import as_flags, naming
 from inertia.formats.files import Kind, spreadsheet_text
 from inertia.workflows.batch.task import Row
 
@@ -25,10 +25,12 @@ class RowLayout:
     values: Callable[[Row], Sequence[Any]]
 
 
-def holds_rows(path: Path) -> bool:
-    """Whether an earlier batch wrote this file."""
-    with path.open("rb") as file:
-        return file.read(30).startswith((",".join(STATUS_COLUMNS).encode(), b'{"file": '))
+def earlier_rows(rows: Path | None) -> list[Path]:
+    """The rows' file if an earlier batch wrote it, so that a folder's scan passes over it. Any other is an input."""
+    if rows is None or not rows.is_file():
+        return []
+    with naming(rows), rows.open("rb") as file:
+        return [rows] if file.read(30).startswith((",".join(STATUS_COLUMNS).encode(), b'{"file": ')) else []
 
 
 def rows_kind(layout: RowLayout, *, json_lines: bool) -> Kind:

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from inertia.base.errors import InertiaError, naming
+from inertia.base.errors import InertiaError
 from inertia.base.progress import progress
 from inertia.formats.files import check_outputs, remove_leftovers, writing
 from inertia.workflows.batch.journal import Journal
-from inertia.workflows.batch.rows import RowLayout, holds_rows, rows_kind, write_rows
+from inertia.workflows.batch.rows import RowLayout, rows_kind, write_rows
 from inertia.workflows.batch.task import Row, Task
 
 
@@ -56,11 +56,3 @@ def run_batch(
             write_rows(ordered, layout, file, json_lines=json_lines)
         journal.remove()
     return ordered
-
-
-def earlier_rows(rows: Path | None) -> list[Path]:
-    """The rows' file if an earlier batch wrote it, so that a folder's scan passes over it. Any other is an input."""
-    if rows is None or not rows.is_file():
-        return []
-    with naming(rows):
-        return [rows] if holds_rows(rows) else []
