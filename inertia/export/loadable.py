@@ -13,6 +13,7 @@ from inertia.mass.tensors import impossibility
 
 EDITED_DIGITS = 12  # of a number that is edited into a file: short enough to read
 ENTRIES = {f"i{'xyz'[i]}{'xyz'[j]}": (i, j) for i in range(3) for j in range(i, 3)}
+MOMENTS_FIRST = ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")  # the order of MJCF's fullinertia, and of our tables
 TRIANGLE_MARGIN = 1e-12  # of the largest moment: by this much the two smaller ones must exceed it
 
 

@@ -28,11 +28,12 @@ def matches(name: str, pattern: str) -> bool:
 
 def matching(names: Iterable[str], patterns: Sequence[str], kind: str) -> set[str]:
     """The names that any pattern matches. A pattern that matches none is refused."""
-    names = list(names)
+    names, found = list(names), set[str]()
     for pattern in patterns:
-        if not any(matches(name, pattern) for name in names):
+        if not (matched := {name for name in names if matches(name, pattern)}):
             raise InertiaError(f"there is no {kind} {quoted(pattern)}; choose among {', '.join(names)}")
-    return {name for name in names if any(matches(name, pattern) for pattern in patterns)}
+        found |= matched
+    return found
 
 
 def codes_matching(patterns: Sequence[str]) -> set[str]:

@@ -53,7 +53,7 @@ class Auditor:
     """A model with its meshes."""
 
     def __init__(self, model: RobotModel) -> None:
-        self.model, self.geometries, self._groups = model, Geometries(model), model.groups()
+        self.model, self.geometries = model, Geometries(model)
         self.readings = cache(lambda link: self.geometries.readings(link, self.geometries.carried_by(link)))
         self._judge = cache(self._judge_alone)
 
@@ -98,7 +98,7 @@ class Auditor:
         readings: list[LinkGeometry | None] = list(self.readings(link) if inertial.mass > 0 else [])
         for geometry in readings or [None]:
             check = partial(check_inertial, inertial, geometry)
-            faults, group = check(), self._groups[link.head]
+            faults, group = check(), self.geometries.groups[link.head]
             if len(group) > 1 and any(fault.code in BOUNDS for fault in faults):
                 faults = min([*map(check, self.geometries.readings(link, group)), faults], key=_gravity)
             verdicts.append((faults, geometry))
@@ -131,7 +131,7 @@ class Auditor:
 
     def _no_mass(self, link: Link) -> Iterator[Fault]:
         """A link that moves needs a mass, of its own or fixed to it. A frame that is fixed to another needs none."""
-        group = self._groups[link.head]
+        group = self.geometries.groups[link.head]
         if link.source == "default" and link.joints:
             message = "it moves but has no inertial, so SDF's default counts: a placeholder of 1 kg and 1 kg·m²"
             yield Fault("missing-inertial", message, Cause("it was never given one; `inertia fill` computes them"))
@@ -149,7 +149,7 @@ class Auditor:
 
     def _zero_tensor(self, link: Link, inertial: Inertial) -> Fault | None:
         """If the link is the heaviest of a moving group that has no moment about some axis."""
-        group, moments = self._groups[link.head], np.linalg.eigvalsh(inertial.written)
+        group, moments = self.geometries.groups[link.head], np.linalg.eigvalsh(inertial.written)
         if inertial.mass <= 0 or moments[0] > max(LEAST, LEAST * moments[2]) or impossibility(inertial.written):
             return None
         is_bounded = link.simulated is not None and np.diag(link.simulated.written).min() > LEAST

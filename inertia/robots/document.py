@@ -23,7 +23,7 @@ _OPENING = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^>])*>""")
 
 
 class Attributes(dict[str, str | None]):
-    """An element's attributes. One that is None is left out."""
+    """An element's attributes. One that is None is removed, and an empty one stays as it is."""
 
 
 Content = str | Attributes | Mapping[str, "Content"]  # an element's text, its attributes, or its children by their tags
@@ -93,8 +93,11 @@ class Document:
         self._edits: list[tuple[int, int, bytes]] = []
 
     def set(self, node: Node, values: Mapping[str, str | None]) -> None:
-        """Change these attributes where they stand, add those that are missing, and remove those that are None."""
-        missing = dict(values)
+        """Change these attributes where they stand, add those that are missing, and remove those that are None.
+
+        An empty value changes nothing.
+        """
+        missing = {name: value for name, value in values.items() if value != ""}
         end = node.start + 1 + len(node.tag.encode())
         while match := _ATTRIBUTE.match(self._text, end):
             end = match.end()

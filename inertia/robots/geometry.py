@@ -65,7 +65,8 @@ class LinkOutline:
 
     @cached_property
     def triangles(self) -> Triangles:
-        return join(self.pieces)
+        vertices, faces = join(self.pieces)
+        return Triangles(vertices, np.ascontiguousarray(faces, np.int32))
 
     @property
     def points(self) -> Floats:
@@ -77,15 +78,14 @@ class LinkOutline:
 
     @cached_property
     def surface_tensor(self) -> Floats:
-        vertices, faces = self.triangles
-        return tensor_of(np.nan_to_num(surface_moments(vertices, np.ascontiguousarray(faces, np.int32)).scatter))
+        return tensor_of(np.nan_to_num(surface_moments(*self.triangles).scatter))
 
     @cached_property
     def rough(self) -> MassProperties | None:
         """Near enough to `filled` to judge a tensor by, without the time that mending a detailed mesh takes."""
         if not self.has_mesh and len(self.pieces) == 1:
             return self.pieces[0].primitive
-        vertices, faces = self.points, np.ascontiguousarray(self.triangles.faces, np.int32)
+        vertices, faces = self.triangles
         with suppress(InertiaError):
             sums = integrate(vertices, faces, extent_of(vertices, faces), solid=True)[0]
             opening = np.linalg.norm(vector_areas(vertices, faces).sum(axis=0))
@@ -153,7 +153,7 @@ class Geometries:
     def __init__(self, model: RobotModel) -> None:
         self._meshes, self._turns_gltf = model.meshes, model.turns_gltf
         self._shape = cache(self._read)
-        self._groups = model.groups()
+        self.groups = model.groups()
 
     def error_of(self, geom: Geom) -> InertiaError | None:
         shape = self._shape(geom, False)
@@ -167,7 +167,7 @@ class Geometries:
 
     def carried_by(self, link: Link) -> list[Link]:
         """The link, and the massless links of its rigid group whose mass it stands for."""
-        group = self._groups[link.head]
+        group = self.groups[link.head]
         if link.geoms:
             return [link, *(each for each in group if each is not link and _bearer(each, link) is link)]
         # An inertial is often kept on a link of its own, beside the one that is drawn.

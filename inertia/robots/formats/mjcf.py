@@ -12,14 +12,13 @@ from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError, naming, require_extra
-from inertia.export.loadable import EDITED_DIGITS, ENTRIES, numbers, rounded_tensor
+from inertia.export.loadable import EDITED_DIGITS, ENTRIES, MOMENTS_FIRST, numbers, rounded_tensor
 from inertia.formats.files import path_from
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Attributes, Document, Node
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import Geom, Inertial, Joint, Link, RobotModel, pose_matrix, symmetric
 
-FULL = ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")  # the order of fullinertia
 TURNS = ("quat", "axisangle", "xyaxes", "zaxis", "euler")
 JOINTS = ("free", "ball", "slide", "hinge")  # in the order of mjtJoint
 WATER = 1000  # kg/m³, the density of a geom that states none
@@ -106,9 +105,7 @@ class Mjcf(RobotModel):
         assert link.node is not None
         old, node = link.inertial if link.source == "file" else None, link.node.child("inertial")
         entries = inertial.changes_from(old)
-        values: dict[str, str | None] = {
-            name: entries.pop(key) for name, key in (("pos", "center"), ("mass", "mass")) if key in entries
-        }
+        values = Attributes(pos=entries.pop("center", ""), mass=entries.pop("mass", ""))
         if entries:
             moments = np.diag(inertial.written)
             if "diaginertia" in node.attributes and np.array_equal(inertial.written, np.diag(moments)):
@@ -118,8 +115,8 @@ class Mjcf(RobotModel):
                 tensor = inertial.written
                 if not np.array_equal(inertial.turn, np.eye(3)):
                     tensor = rounded_tensor((inertial.tensor + inertial.tensor.T) / 2, digits=EDITED_DIGITS - 2)
-                values["fullinertia"] = numbers([tensor[ENTRIES[name]] for name in FULL])
-        self.document.update(link.node, {"inertial": Attributes(values)})
+                values["fullinertia"] = numbers([tensor[ENTRIES[name]] for name in MOMENTS_FIRST])
+        self.document.update(link.node, {"inertial": values})
 
     def paths(self) -> list[tuple[Node, str | None]]:
         if any(_files_of(node) or node.tag == "compiler" for node in self._included_nodes):
@@ -176,7 +173,7 @@ def _written(spec: Any, body: Any) -> Inertial | None:
     if int(body.ialt.type):  # it is given otherwise than as a quaternion
         turn = spec.resolve_orientation(body.compiler.degree, body.compiler.eulerseq, body.ialt)
     is_full = not np.isnan(body.fullinertia[0])
-    tensor = symmetric(dict(zip(FULL, body.fullinertia, strict=True))) if is_full else np.diag(body.inertia)
+    tensor = symmetric(dict(zip(MOMENTS_FIRST, body.fullinertia, strict=True))) if is_full else np.diag(body.inertia)
     return Inertial(body.mass, _pose(body.ipos, turn), tensor)
 
 

@@ -77,8 +77,8 @@ class Urdf(RobotModel):
         assert link.node is not None
         entries = inertial.changes_from(link.inertial or link.legible)
         changes = {
-            "origin": Attributes({"xyz": entries.pop("center")} if "center" in entries else {}),
-            "mass": Attributes({"value": entries.pop("mass")} if "mass" in entries else {}),
+            "origin": Attributes(xyz=entries.pop("center", "")),
+            "mass": Attributes(value=entries.pop("mass", "")),
             "inertia": Attributes(entries if link.inertial else entries_of(inertial.written)),
         }
         self.document.update(link.node, {"inertial": changes})

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from inertia.analysis.compare import compare
+from inertia.export.loadable import ENTRIES, MOMENTS_FIRST
 from inertia.formats.files import StrPath
 from inertia.mass.principal import AXIS_NAMES
 from inertia.workflows.batch.rows import RowLayout, earlier_rows
@@ -16,8 +17,6 @@ from inertia.workflows.inputs import find_bodies
 from inertia.workflows.load import read_body
 from inertia.workflows.options import LoadOptions
 
-_TENSOR_COLUMNS = {"ixx": (0, 0), "iyy": (1, 1), "izz": (2, 2), "ixy": (0, 1), "ixz": (0, 2), "iyz": (1, 2)}
-
 
 def _values(row: Row) -> list[Any]:
     units = row["units"]
@@ -26,7 +25,7 @@ def _values(row: Row) -> list[Any]:
         "per unit density" if units["per_unit_density"] else units["mass"],
         row["mass"],
         *row["center_of_mass"],
-        *(row["tensor"][i][j] for i, j in _TENSOR_COLUMNS.values()),
+        *(np.array(row["tensor"]).item(ENTRIES[name]) for name in MOMENTS_FIRST),
         *row["principal_moments"],
         *np.ravel(row["principal_axes"]).tolist(),
         row["symmetry"],
@@ -42,7 +41,7 @@ def _values(row: Row) -> list[Any]:
 
 LAYOUT = RowLayout(
     (
-        "length_unit", "mass_unit", "mass", "center_x", "center_y", "center_z", *_TENSOR_COLUMNS,
+        "length_unit", "mass_unit", "mass", "center_x", "center_y", "center_z", *MOMENTS_FIRST,
         *(f"moment_{name}" for name in AXIS_NAMES),
         *(f"axis_{name}_{coordinate}" for name in AXIS_NAMES for coordinate in "xyz"),
         "symmetry", "coincide", "largest_angle", "repairs", "notes",

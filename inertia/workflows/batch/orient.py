@@ -95,9 +95,9 @@ def orient_files(
     targets: dict[Path, Path] = {}
     if folder is not None:
         targets = dict(zip(files, _targets([*given, *files[len(groups) :]], files, folder, saved), strict=True))
-        # Each task knows only of its own input.
-        check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files)
         _prepare(folder, [*given, *entries], files)
+        # Each task knows only of its own input.
+        check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files, overwrite=True)
     settings = {
         "axes": axes,
         "up": up,
