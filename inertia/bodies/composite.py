@@ -236,10 +236,11 @@ class Shape(MassProperties):
 
     @property
     def volume(self) -> float | None:
-        """That of uniform solids which are known not to overlap, as after `-` and `|`."""
-        if self._apart and all(can_be_cut(piece) and not piece.geometry.flat for piece in self.pieces):
-            return sum(piece.measure for piece in self.pieces)
-        return None
+        """That of solids which are known not to overlap, as after `-` and `|`."""
+        if not self._apart:
+            return None
+        volumes = [volume for piece in self.pieces if (volume := piece.volume) is not None]
+        return float(sum(volumes)) if len(volumes) == len(self.pieces) else None
 
     def _with_each(self, change: Callable[[Part], Part]) -> Self:
         changed = {part: change(part) for part in {*self.parts, *self.pieces}}

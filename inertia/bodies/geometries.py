@@ -54,6 +54,10 @@ class Geometry:
         """One for each facet or one for all, up to a factor."""
         return 1.0
 
+    def volume(self) -> float | None:
+        """Only a solid whose density may be uneven need give it. A uniform one's follows from its mass."""
+        return None
+
     def interior(self) -> Interior:
         """For a solid, the signed tetrahedra from its centre to each facet."""
         corners = self.facets().corners
@@ -169,6 +173,9 @@ class MeshSolid(Geometry):
 
     def facet_densities(self) -> Any:
         return np.array([layer.density for layer in self.matter.layers])[owners(self.matter.layers)]
+
+    def volume(self) -> float | None:
+        return self.matter.volume()
 
     def direct_sums(self) -> Checked:
         return self.matter.direct_sums(), 0.0

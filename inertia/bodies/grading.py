@@ -32,13 +32,16 @@ class Graded(Geometry):
 
     closed_form, sampled = False, True
 
-    def __init__(self, outline: Geometry, points: Floats, shares: Floats) -> None:
-        self.outline, self.points, self.shares = outline, points, shares
+    def __init__(self, outline: Geometry, measure: float, points: Floats, shares: Floats) -> None:
+        self.outline, self.measure, self.points, self.shares = outline, measure, points, shares
         self.dimension, self.flat, self.curved = outline.dimension, outline.flat, outline.curved
         self.point_degree = max(DEGREE, outline.point_degree)
 
     def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:
         return self.outline.facets(segments, focus)
+
+    def volume(self) -> float | None:
+        return self.measure if self.dimension == 3 else None
 
     def reach(self, directions: Floats) -> Floats:
         return self.outline.reach(directions)
@@ -55,9 +58,9 @@ class Graded(Geometry):
 
 
 def graded(
-    density: DensityFunction, geometry: Geometry, extra: tuple[Floats, Floats] | None = None
+    density: DensityFunction, geometry: Geometry, measure: float, extra: tuple[Floats, Floats] | None = None
 ) -> tuple[Moments, Graded]:
-    """Integrate over the geometry's interior, and over any `extra` points with signed measures."""
+    """Integrate over the geometry, of this length, area or volume, and over any `extra` points with signed measures."""
     interior, box = geometry.interior(), geometry.box
     center, half = box.mean(axis=0), np.where(box[1] > box[0], (box[1] - box[0]) / 2, np.ptp(box, axis=0).max())
 
@@ -90,7 +93,7 @@ def graded(
     fit = np.linalg.inv(legvander(places, DEGREE))
     shares = np.einsum("ijk,ia,jb,kc->abc", series / sums[0], fit, fit, fit, optimize=True)
     grid = np.stack(np.meshgrid(places, places, places, indexing="ij"), axis=-1).reshape(-1, 3)
-    return moments, Graded(geometry, center + grid * (box[1] - box[0]) / 2, shares.ravel())
+    return moments, Graded(geometry, measure, center + grid * (box[1] - box[0]) / 2, shares.ravel())
 
 
 def _powers(masses: Floats, points: Floats) -> Floats:
@@ -139,4 +142,4 @@ def graded_mesh(density: DensityFunction, matter: Matter) -> tuple[Moments, Grad
     if not geometry.interior().inside:  # so the density is checked at other points, which are in the material
         hits = cast_rays(layer.vertices, layer.faces, layer.extent, COARSE)
         _densities(density, hits.as_points(hits.volumes * hits.filled(layer.regions))[0].T, inside=True)
-    return graded(density, geometry, (matter.points, matter.point_masses))
+    return graded(density, geometry, matter.moments().weight, (matter.points, matter.point_masses))

@@ -22,7 +22,7 @@ from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments, point_moments
 from inertia.mass.properties import RawProperties
 from inertia.mass.rigid import moved_points
-from inertia.solids.matter import Layer, Matter, solid_matter
+from inertia.solids.matter import Layer, Matter
 from inertia.solids.repair import Repair
 
 if TYPE_CHECKING:
@@ -103,16 +103,7 @@ class Mesh(MassProperties):
     @property
     def volume(self) -> float | None:
         """That of the mended solid, where what its parts share counts once. A shell has none."""
-        matter = self._filling.matter
-        layers = matter.layers
-        if not matter.solid:
-            return None
-        if not len(matter.points):
-            return sum(layer.moments.weight for layer in layers)
-        if len(layers) == 1:
-            return matter.moments().weight / layers[0].density
-        # Parts of different densities overlap.
-        return solid_matter([replace(layer, density=1.0) for layer in layers]).moments().weight
+        return self._filling.matter.volume()
 
     def to_trimesh(self) -> "Trimesh | Scene":
         """The mended surface as a new `Trimesh`, with its unit and density; for several densities, a `Scene`.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.base.results import counted, number, vector
 from inertia.base.units import DALTON, Units
 from inertia.bodies.points import PointMasses, Scaling
@@ -44,6 +45,8 @@ class Molecule(PointMasses):
         scaling = Scaling(Units("m", "kg"), metres_per_unit or ANGSTROM, DALTON, notes=notes)
         super().__init__(positions, masses, units=scaling)
         self._atoms = tuple(atoms)
+        if len(self._atoms) != len(self):
+            raise InertiaError(f"give one atom for each position, not {len(self._atoms)} for {len(self)}")
 
     @property
     def atoms(self) -> tuple[str, ...]:

@@ -50,6 +50,13 @@ class Part:
         return self.mass / self.density
 
     @property
+    def volume(self) -> float | None:
+        """That of a solid which was not taken away, whether its density is uniform or not."""
+        if self.sign < 0 or self.dimension != 3:
+            return None
+        return self.measure if self.density else self.geometry.volume()
+
+    @property
     def mass(self) -> float:
         return self.sign * self.body.mass
 

@@ -40,6 +40,7 @@ class Moments:
             scatter = self.second - self.first[:, None] * (self.first / self.weight)
             # A coordinate that never varies leaves a residue far below its own last digit.
             constant = scatter.diagonal() <= self.weight * (1e-5 * EPSILON * self.anchor) ** 2
+            constant &= np.isfinite(scatter.diagonal())  # what overflowed must stay, to be refused
         if constant.any():
             scatter[constant] = scatter[:, constant] = 0
         scatter /= 2

@@ -43,7 +43,9 @@ class RawProperties(Result):
     )  # fmt: skip
 
     def __post_init__(self) -> None:
-        if not (0 < self.mass < np.inf and np.isfinite(self._second_moment).all() and np.isfinite(self._center).all()):
+        # Each moment of inertia is a sum of second moments, so that sum must be in range too.
+        spread = sum(map(abs, self._second_moment.ravel().tolist()))
+        if not (0 < self.mass < np.inf and spread < np.inf and np.isfinite(self._center).all()):
             raise InertiaError("the mass or its moments are out of floating point's range; use another unit")
 
     @staticmethod

@@ -78,7 +78,7 @@ def uniform(
     units = Units("m", "kg") if isinstance(density, str) else Units(per_unit_density=mass is None and density is None)
     given: Literal["mass", "density"] | None = None if units.per_unit_density else "density" if mass is None else "mass"
     if callable(density):
-        moments, varying = graded(density, geometry)
+        moments, varying = graded(density, geometry, measure)
         if mass is not None:
             moments = moments.scaled(weight=positive_number(mass, "mass") / moments.weight)
         only = Part(name, RawProperties.from_moments(moments, units), geometry=varying, given=given)

@@ -61,6 +61,18 @@ class Matter:
             parts.append(point_moments(self.points, self.point_masses, signed=True))
         return Moments.merge(parts) if len(parts) > 1 else parts[0]
 
+    def volume(self) -> float | None:
+        """What the layers share counts once. A shell has none."""
+        layers = self.layers
+        if not self.solid:
+            return None
+        if not len(self.points):
+            return sum(layer.moments.weight for layer in layers)
+        if len(layers) == 1:
+            return self.moments().weight / layers[0].density
+        # Parts of different densities overlap.
+        return solid_matter([replace(layer, density=1.0) for layer in layers]).moments().weight
+
     def direct_sums(self) -> DirectSums:
         origin = self.moments().mean
         parts = [

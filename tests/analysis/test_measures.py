@@ -57,3 +57,29 @@ def test_a_cut_shape_has_the_volume_that_is_left():
         shapes.box([2, 2, 2], density=3) - shapes.sphere(0.5, density=1) - shapes.box([1, 1, 1]).translated([1, 1, 1])
     )
     assert measures_of(body, np.eye(3)).volume == pytest.approx(8 - 1 / 8)
+
+
+def uneven(x, y, z):
+    return 100 + x + z
+
+
+@pytest.mark.parametrize(
+    ("make", "volume"),
+    [
+        (lambda: shapes.cone(2, 3, density=uneven, mass=1), 4 * np.pi),
+        (lambda: shapes.revolution(lambda z: z, 0, 3, density=uneven), 9 * np.pi),
+        (lambda: Mesh(BRICK.vertices, BRICK.faces, density=uneven), 6000),
+        (
+            lambda: Mesh.from_trimesh(
+                trimesh.Scene({"a": BRICK, "b": BRICK.copy().apply_translation([50, 0, 0])}), density={"a": 2, "b": 5}
+            ),
+            12_000,
+        ),
+        (lambda: shapes.disc(1, density=uneven), None),
+        (lambda: Mesh(BRICK.vertices, BRICK.faces, density=uneven, model="shell"), None),
+    ],
+)
+def test_volume_does_not_depend_on_the_density(make, volume):
+    body = make()
+    for each in (body, body.named("it").transformed(TILT).with_mass(3)):
+        assert each.volume == pytest.approx(volume)

@@ -201,3 +201,16 @@ def test_a_row_of_cubes_is_a_bar(count):
     row = shapes.composite(cube.translated([place - (count - 1) / 2, 0, 0]) for place in range(count))
     assert_same(row, shapes.box([count, 1, 1], mass=count))
     assert len(row.parts) == len(row.pieces) == count
+
+
+def test_a_body_whose_moments_overflow_is_refused():
+    pair = PointMasses([[1, 1, 1], [-1, -1, -1]])
+    with pytest.raises(InertiaError, match="range"):
+        pair.with_mass(1e308)  # each second moment fits, but no sum of two does
+    with pytest.raises(InertiaError, match="range"):
+        pair + pair.translated([1e200, 0, 0])
+
+
+def test_a_molecule_has_an_atom_for_each_position():
+    with pytest.raises(InertiaError, match="not 2 for 3"):
+        Molecule(["H", "H"], np.eye(3), [1, 1, 1])
