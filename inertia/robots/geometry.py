@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -152,12 +152,18 @@ class Geometries:
 
     def __init__(self, model: RobotModel) -> None:
         self._meshes, self._turns_gltf = model.meshes, model.turns_gltf
-        self._shape = cache(self._read)
+        # A plain dict, since a robot must pickle and `functools.cache` on a method does not.
+        self._shapes: dict[tuple[Geom, bool], LinkShape | InertiaError | None] = {}
         self.groups = model.groups()
 
     def error_of(self, geom: Geom) -> InertiaError | None:
         shape = self._shape(geom, False)
         return shape if isinstance(shape, InertiaError) else None
+
+    def _shape(self, geom: Geom, turned: bool) -> LinkShape | InertiaError | None:
+        if (geom, turned) not in self._shapes:
+            self._shapes[geom, turned] = self._read(geom, turned)
+        return self._shapes[geom, turned]
 
     def _read(self, geom: Geom, turned: bool) -> LinkShape | InertiaError | None:
         try:

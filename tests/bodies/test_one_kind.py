@@ -214,3 +214,10 @@ def test_a_body_whose_moments_overflow_is_refused():
 def test_a_molecule_has_an_atom_for_each_position():
     with pytest.raises(InertiaError, match="not 2 for 3"):
         Molecule(["H", "H"], np.eye(3), [1, 1, 1])
+
+
+def test_a_robot_with_geometry_pickles(tmp_path):
+    (tmp_path / "box.urdf").write_text(inertia.to_urdf(shapes.box([3, 2, 1], mass=12), whole=True, folder=tmp_path))
+    robot = pickle.loads(pickle.dumps(inertia.load(tmp_path / "box.urdf")))
+    assert_allclose(robot.principal_moments, [5, 10, 13])
+    assert_allclose(inertia.bounding_box(robot).size, [3, 2, 1])
