@@ -186,7 +186,7 @@ class Centred:
             def along(chunk: NDArray[Any], shares: NDArray[Any] | None, _: int) -> Floats:
                 return Centred(chunk, shares, *center).scatter_along(directions)
 
-            return add(map_row_chunks(along, self.rows, self.weights, combine=add))
+            return np.asarray(add(map_row_chunks(along, self.rows, self.weights, combine=add)))
         return np.asarray(sum(scores.T @ (scores * weights) for _, weights, scores in self._projected(directions)))
 
     def times_scatter(self, directions: Floats) -> Floats:

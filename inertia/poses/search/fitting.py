@@ -126,9 +126,7 @@ class Fitter:
             scores = _score(pool, rms, worst)
             index = int(scores.argmin())
             doubt = EARLY_DOUBT if trial < EARLY_TRIALS and best and best.worst > EXACT_FIT else LATE_DOUBT
-            if best and scores[index] >= best.score * doubt:
-                break
-            if not np.isfinite(scores[index]):
+            if not scores[index] < (best.score * doubt if best else np.inf):
                 break
             rms[index] = np.inf
             motion, error = self._refined_with_witnesses(pool[[index]], *ROUGH_STAGE)
