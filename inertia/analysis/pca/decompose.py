@@ -100,7 +100,7 @@ def _pca_of_rows(
         pairs = by_gram(table, squares, wanted)
     if pairs is None:
         scatter = _late_scatter(table, squares) if scatter is None else scatter
-        pairs = by_covariance(scatter, wanted, len(rows) - 1, table.scatter_along)
+        pairs = by_covariance(table, scatter, wanted)
     covariance = partial(_late_scatter, table, squares, divisor) if scatter is None else scatter / divisor
     total = float(squares.sum() / divisor)
     return PCA(table.mean, pairs[0] / divisor, pairs[1], total, covariance, scale, len(rows), ddof)

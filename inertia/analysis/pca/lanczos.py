@@ -40,10 +40,10 @@ def leading_eigenpairs(
     for done in range(1, _MOST_PRODUCTS + 1):
         # Twice, since a residual near convergence is mostly rounding, which lies in the space already covered.
         for _ in range(2):
-            fresh = _without(_without(fresh, excluded), basis[:size])
+            fresh = without(without(fresh, excluded), basis[:size])
             fresh = np.linalg.qr(fresh.T)[0].T
         new = slice(size, size := size + block)
-        basis[new], images[new] = fresh, _without(times(fresh), excluded)
+        basis[new], images[new] = fresh, without(times(fresh), excluded)
         projected[new, :size] = images[new] @ basis[:size].T
         values, vectors = np.linalg.eigh(projected[:size, :size], "L")
         values, vectors = np.maximum(values[::-1], 0), vectors.T[::-1].copy()
@@ -64,5 +64,5 @@ def leading_eigenpairs(
     raise InertiaError("the leading components did not converge; leave `n_components=` out to find them all directly")
 
 
-def _without(rows: Floats, axes: Floats) -> Floats:
+def without(rows: Floats, axes: Floats) -> Floats:
     return rows - (rows @ axes.T) @ axes if len(axes) else rows

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inertia.analysis.pca.columns import Centred, gram_of
-from inertia.analysis.pca.lanczos import TooSlow, leading_eigenpairs
+from inertia.analysis.pca.lanczos import TooSlow, leading_eigenpairs, without
 from inertia.analysis.pca.products import serial_blas
 from inertia.base.arrays import Floats
 from inertia.mass.principal import ROUNDING, eigenpairs, group_ties, with_fixed_signs
@@ -48,28 +48,28 @@ def worth_iterating(shape: tuple[int, ...], wanted: Wanted) -> bool:
     return large and (wanted.count * _FEW <= min(shape) or (wanted.share or 1) < 1)
 
 
-def by_covariance(scatter: Floats, wanted: Wanted, rank: int, reread: Callable[[Floats], Floats] | None) -> Pairs:
-    """`reread(directions)` sums the scatter along those rows anew. Without it, the matrix's own digits must do."""
+def by_covariance(table: Centred, scatter: Floats, wanted: Wanted) -> Pairs:
+    """From XᵀX itself. The table is read again only for eigenvalues that this does not resolve."""
     squares = np.diag(scatter)
     varying = np.flatnonzero(squares)
     if len(scatter) == 3:  # the same axes as a body has, ties included
         values, axes = eigenpairs(scatter, descending=True)
         count = wanted.among(values, squares.sum())
         needed = wanted.count if wanted.share == 1 else count
-        if reread is None or values[: min(needed, len(varying))].min(initial=np.inf) >= RESOLVED_EIGENVALUE * values[0]:
+        if values[: min(needed, len(varying))].min(initial=np.inf) >= RESOLVED_EIGENVALUE * values[0]:
             return values[:count], axes[:count]
 
     def solve(count: int, found: Floats) -> Pairs:
         axes = np.zeros((count, len(scatter)))
-        if reread is None or not len(found):
+        if not len(found):
             values, axes[:, varying] = _leading(scatter[np.ix_(varying, varying)], count)
             return values, axes
         rest = np.zeros((len(varying) - len(found), len(scatter)))
         rest[:, varying] = _complement(found[:, varying])
-        values, within = _leading(reread(rest), count)
+        values, within = _leading(table.scatter_along(rest), count)
         return values, within @ rest
 
-    return _components(solve, wanted, squares, rank, resolved=-np.inf if reread is None else RESOLVED_EIGENVALUE)
+    return _components(solve, wanted, squares, len(table.rows))
 
 
 def by_gram(table: Centred, squares: Floats, wanted: Wanted) -> Pairs:
@@ -83,9 +83,9 @@ def by_gram(table: Centred, squares: Floats, wanted: Wanted) -> Pairs:
         if not len(found) and (wanted.share or 1) < 1:
             values = values[: wanted.among(values, squares.sum())]
         axes = mixtures[: np.count_nonzero(values > RESOLVED_EIGENVALUE * values[0])] @ matrix
-        return values, _orthonormal(axes - (axes @ found.T) @ found if len(found) else axes)
+        return values, _orthonormal(without(axes, found))
 
-    return _components(solve, wanted, squares, len(matrix) - 1)
+    return _components(solve, wanted, squares, len(matrix))
 
 
 def by_lanczos(table: Centred, squares: Floats, wanted: Wanted) -> Pairs | None:
@@ -109,7 +109,7 @@ def by_lanczos(table: Centred, squares: Floats, wanted: Wanted) -> Pairs | None:
             if shares.sum() < wanted.share:
                 return None
             wanted = Wanted(wanted.among(shares, 1.0), wanted.share)
-        return _components(solve, wanted, squares, len(table.rows) - 1)
+        return _components(solve, wanted, squares, len(table.rows))
     except TooSlow:
         return None
 
@@ -120,12 +120,10 @@ def _direct_cost(shape: tuple[int, ...], count: int) -> float:
     return short * (1 + 4 * short / long) / (4 * (count + 12)) if short * shape[1] <= _DIRECT_CELLS else np.inf
 
 
-def _components(
-    solve: Solver, wanted: Wanted, squares: Floats, rank: int, resolved: float = RESOLVED_EIGENVALUE
-) -> Pairs:
+def _components(solve: Solver, wanted: Wanted, squares: Floats, rows: int) -> Pairs:
     """Keep what each solution resolves, and solve again for the rest, until only rounding is left."""
     total, spreads = float(squares.sum()), np.sqrt(squares)
-    count = min(wanted.count, rank, int(np.count_nonzero(squares)))
+    count = min(wanted.count, rows - 1, int(np.count_nonzero(squares)))
     values, axes = np.empty(0), np.empty((0, len(squares)))
     while len(values) < count:
         new_values, new_axes = solve(count - len(values), axes)
@@ -133,7 +131,7 @@ def _components(
             break
         if not len(values) and (wanted.share or 1) < 1:
             count = wanted.among(new_values, total)
-        kept = min(int(np.count_nonzero(new_values > resolved * new_values[0])), count - len(values))
+        kept = min(int(np.count_nonzero(new_values > RESOLVED_EIGENVALUE * new_values[0])), count - len(values))
         real = np.sqrt(new_values[:kept]) > _rounding(new_axes[:kept], spreads)
         values, axes = np.append(values, new_values[:kept][real]), np.vstack([axes, new_axes[:kept][real]])
         if not real.all():
@@ -149,15 +147,15 @@ def _components(
 def _leading(matrix: Floats, count: int) -> Pairs:
     size = len(matrix)
     threads = serial_blas if size <= _SERIAL_TO else nullcontext
+    values = np.empty(0)
     if size >= _SUBSET_FROM and 5 * count <= size:
         from scipy.linalg import eigh
 
         with threads():
             values, vectors = eigh(matrix, subset_by_index=(size - count, size - 1), check_finite=False)
-        if len(values) == count:  # LAPACK's bisection can return too few where the range cuts through a tie
-            return np.maximum(values[::-1], 0), vectors.T[::-1].copy()
-    with threads():
-        values, vectors = np.linalg.eigh(matrix)
+    if len(values) < count:  # LAPACK's bisection, too, can return too few where the range cuts through a tie
+        with threads():
+            values, vectors = np.linalg.eigh(matrix)
     return np.maximum(values[::-1][:count], 0), vectors.T[::-1][:count].copy()
 
 
