@@ -147,7 +147,8 @@ def _components(solve: Solver, wanted: Wanted, squares: Floats, rows: int) -> Pa
 def _leading(matrix: Floats, count: int) -> Pairs:
     size = len(matrix)
     threads = serial_blas if size <= _SERIAL_TO else nullcontext
-    values = np.empty(0)
+    values: np.ndarray = np.empty(0)
+    vectors: np.ndarray
     if size >= _SUBSET_FROM and 5 * count <= size:
         from scipy.linalg import eigh
 
