@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md: all of them, or those that are named."""
+"""Print the tables of docs/explanation/performance.md: all of them, or those that are named."""
 
 import argparse
 import itertools

@@ -15,8 +15,8 @@ from inertia.base.results import Result
 from inertia.cli.main import COMMANDS, build_app
 
 ROOT = Path(__file__).parent.parent
-LIBRARY = (ROOT / "docs/library.md").read_text(encoding="utf-8")
-COMMAND_LINE = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+LIBRARY = (ROOT / "docs/reference/library.md").read_text(encoding="utf-8")
+COMMAND_LINE = (ROOT / "docs/reference/command-line.md").read_text(encoding="utf-8")
 PUBLIC = {name: getattr(module, name) for module in (inertia, inertia.plot, inertia.shapes) for name in module.__all__}
 
 

@@ -14,7 +14,11 @@ import inertia
 from inertia import t_handle
 from tests.manual import ROOT, draw_few_frames
 
-PAGES = [ROOT / "docs/command-line.md", *sorted(ROOT.glob("docs/guides/*.md")), *ROOT.glob("notebooks/6_*.ipynb")]
+PAGES = [
+    ROOT / "docs/reference/command-line.md",
+    *sorted(ROOT.glob("docs/tutorials/*.md")),
+    *ROOT.glob("notebooks/6_*.ipynb"),
+]
 
 
 def blocks(page, language):
@@ -31,7 +35,7 @@ def readers_files(tmp_path):
         handle = t_handle(tilted=name != "part.stl")
         (tmp_path / name).parent.mkdir(exist_ok=True)
         trimesh.Trimesh(handle.vertices * 1000, handle.faces).export(tmp_path / name)
-    (tmp_path / "masses.csv").write_text(blocks(ROOT / "docs/guides/students.md", "text")[0])
+    (tmp_path / "masses.csv").write_text(blocks(ROOT / "docs/how-to/bodies/check-homework.md", "text")[0])
     (tmp_path / "robot.urdf").write_text(inertia.to_urdf(t_handle(), whole=True, mesh="part.stl", mesh_scale=0.001))
     (tmp_path / "toss.csv").write_bytes((ROOT / "examples/simulated_toss.csv").read_bytes())
     samples = np.column_stack([np.arange(20) % 2, np.random.default_rng(0).normal(size=(20, 4))])

@@ -1,4 +1,4 @@
-"""Writing files so that none is lost, and no reader sees half of one. docs/writing.md states the rule.
+"""Writing files so that none is lost, and no reader sees half of one. The manual states the rule, in "Writing files".
 
 Whatever writes a user's file does so inside `writing`. A command also calls `check_outputs` before its work.
 """

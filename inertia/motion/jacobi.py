@@ -1,4 +1,4 @@
-"""Jacobi's solution at given times: ω and the attitude from the constants of an `Orbit`. See docs/spin.md.
+"""Jacobi's solution at given times: ω and the attitude from the constants of an `Orbit`.
 
 The formulas take arrays, with a row for each motion and a column for each time. Those marked `helper` also take
 numbers, which is how the compiled loop at the end of this file calls them.

@@ -1,4 +1,4 @@
-"""The constants of Jacobi's solution, from ω at time 0. The formulas are under "Method" in docs/spin.md.
+"""The constants of Jacobi's solution, from ω at time 0. The manual gives the formulas, under "Free motion".
 
 Axes are named by their part in the motion: ω circles c, b is the middle axis, and a is the other. Then
 ω = (A cn u, B sn u, C dn u). These functions are quotients of theta series in the nome q, whose argument x is

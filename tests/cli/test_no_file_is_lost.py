@@ -1,4 +1,4 @@
-"""The rule of docs/writing.md, for each command."""
+"""The rule of docs/reference/writing.md, for each command."""
 
 import os
 import subprocess
