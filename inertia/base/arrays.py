@@ -29,10 +29,21 @@ def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
         if array.dtype.kind in "OUS":
             array = array.astype(float)
     except (TypeError, ValueError) as error:
+        if is_symbolic(values):
+            raise InertiaError(f"{name} must be numbers; for SymPy's symbols, use inertia.symbolic") from error
         raise InertiaError(f"{name} must be numbers, in rows of equal length ({error})") from error
     if array.dtype.kind not in "biuf":
         raise InertiaError(f"{name} must be real numbers, not {array.dtype}")
     return array
+
+
+def is_symbolic(values: Any) -> bool:
+    """Whether it is SymPy's, or holds something that is. SymPy need not be installed."""
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        values = values.tolist()
+    if isinstance(values, list | tuple):
+        return any(map(is_symbolic, values))
+    return hasattr(values, "free_symbols")
 
 
 def _has_masked(values: Any) -> bool:

@@ -13,9 +13,10 @@ from inertia.shapes.drawn import extrusion, polygon, revolution
 from inertia.shapes.printed import printed
 from inertia.shapes.shape import Shape, composite, part
 from inertia.shapes.solids import box, capsule, cone, cylinder, ellipsoid, hemisphere, sphere, torus, tube
-from inertia.shapes.thin import disc, plate, point, ring, rod, spherical_shell
+from inertia.shapes.thin import arc, conical_shell, disc, hemispherical_shell, plate, point, ring, rod, spherical_shell
 
 __all__ = [
-    "Shape", "box", "capsule", "composite", "cone", "cylinder", "disc", "ellipsoid", "extrusion", "hemisphere", "part",
-    "plate", "point", "polygon", "printed", "revolution", "ring", "rod", "sphere", "spherical_shell", "torus", "tube",
+    "Shape", "arc", "box", "capsule", "composite", "cone", "conical_shell", "cylinder", "disc", "ellipsoid",
+    "extrusion", "hemisphere", "hemispherical_shell", "part", "plate", "point", "polygon", "printed", "revolution",
+    "ring", "rod", "sphere", "spherical_shell", "torus", "tube",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from inertia.base.errors import InertiaError
 from inertia.geometry.integrals import enclosed_moments
 from inertia.geometry.polygons import triangulate
 from inertia.geometry.triangles import Triangles
-from inertia.mass.moments import Moments
+from inertia.shapes import closed_forms
 from inertia.shapes.profile import Profile
 from inertia.shapes.revolved import Revolved
 from inertia.shapes.shape import Density, Shape, uniform
@@ -38,16 +38,8 @@ def extrusion(points: ArrayLike, height: float, *, mass: float | None = None, de
 
 
 def _prism(name: str, points: ArrayLike, height: float, mass: float | None, density: Density) -> Shape:
-    (face, area), up = _face(points), np.array([0, 0, height])
-    return uniform(
-        name,
-        Prism(face, height),
-        measure=area.weight * (height or 1),
-        variances=area.scatter / area.weight + np.diag(up**2 / 12),
-        center=area.mean + up / 2,
-        mass=mass,
-        density=density,
-    )
+    face = _face(points)
+    return uniform(name, Prism(face, height), closed_forms.prism(face.vertices, height), mass=mass, density=density)
 
 
 def revolution(
@@ -64,19 +56,12 @@ def revolution(
     discs = np.pi * places.real**2 * slopes.imag * shares
     middle = np.average(places.imag, weights=discs)
     across, along = (np.average(each**2, weights=discs) for each in (places.real / 2, places.imag - middle))
-    return uniform(
-        "revolution",
-        Revolved([(0, low)], profile, [(0, profile.end)]),
-        measure=discs.sum(),
-        variances=(across, across, along),
-        center=(0, 0, middle),
-        mass=mass,
-        density=density,
-    )
+    form = closed_forms.ClosedForm(discs.sum(), (across, across, along), (0, 0, middle))
+    return uniform("revolution", Revolved([(0, low)], profile, [(0, profile.end)]), form, mass=mass, density=density)
 
 
-def _face(points: ArrayLike) -> tuple[Triangles, Moments]:
-    """The polygon's triangles, with its corners anticlockwise, and the moments of its area."""
+def _face(points: ArrayLike) -> Triangles:
+    """The polygon's triangles, with its corners anticlockwise."""
     from manifold3d import CrossSection
 
     corners = finite_array(points, "points")
@@ -86,13 +71,13 @@ def _face(points: ArrayLike) -> tuple[Triangles, Moments]:
     if len(corners) < 3 or not np.ptp(corners, axis=0).all():
         raise InertiaError("a polygon needs at least three corners that are not in line")
     vertices = np.pad(corners, ((0, 0), (0, 1)))
-    vertices = vertices if _area(vertices).weight > 0 else vertices[::-1]
+    vertices = vertices if _area(vertices) > 0 else vertices[::-1]
     area, sides = _area(vertices), np.ptp(corners, axis=0)
     covered = CrossSection([(vertices[:, :2] - corners.min(axis=0)) / sides]).area()
-    if not covered > 0 or abs(covered - area.weight / sides.prod()) > CROSSED:
+    if not covered > 0 or abs(covered - area / sides.prod()) > CROSSED:
         raise InertiaError("this outline crosses itself or has no area; list the corners in order around the polygon")
-    return Triangles(vertices, triangulate(vertices, np.arange(len(vertices)), np.array([len(vertices)]))[0]), area
+    return Triangles(vertices, triangulate(vertices, np.arange(len(vertices)), np.array([len(vertices)]))[0])
 
 
-def _area(vertices: Floats) -> Moments:
-    return enclosed_moments(np.stack([vertices, np.roll(vertices, -1, axis=0)], axis=1))
+def _area(vertices: Floats) -> float:
+    return enclosed_moments(np.stack([vertices, np.roll(vertices, -1, axis=0)], axis=1)).weight

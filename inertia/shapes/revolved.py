@@ -155,26 +155,32 @@ class Revolved(Geometry):
 
 
 class Wire(Geometry):
-    """A circle about the origin, in z = 0."""
+    """A circle about the origin, in z = 0, or this many `turns` of it, with the middle on +x."""
 
     dimension, curved, point_degree = 1, 1, Revolved.point_degree
 
-    def __init__(self, radius: float) -> None:
-        self.radius = radius
+    def __init__(self, radius: float, turns: float = 1.0) -> None:
+        self.radius, self.turns = radius, turns
+        self.start = -turns / 2 if turns < 1 else 0.0
 
     def facets(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Triangles:
-        here, points = np.arange(segments), Arc(self.radius, 0, 1).points(segments)[:-1]
-        return Triangles(np.pad(points, ((0, 0), (0, 1))), np.column_stack([here, np.roll(here, -1)]))
+        points = Arc(self.radius, self.start, self.start + self.turns).points(round(segments / self.turns))
+        here, points = np.arange(len(points) - 1), points if self.turns < 1 else points[:-1]
+        return Triangles(np.pad(points, ((0, 0), (0, 1))), np.column_stack([here, (here + 1) % len(points)]))
 
     def reach(self, directions: Floats) -> Floats:
-        return self.radius * np.hypot(*directions.T[:2])
+        x, y = directions.T[:2]
+        past_the_end = np.maximum(np.abs(np.arctan2(y, x)) - np.pi * self.turns, 0)
+        return self.radius * np.hypot(x, y) * np.cos(past_the_end)
 
     def rules(self, degree: int) -> list[Rule]:
-        return [_evenly(degree + 1)]
+        return [gauss(ALONG) if self.turns < 1 else _evenly(degree + 1)]
 
     def interior(self) -> Interior:
-        length = 2 * np.pi * self.radius
-        return Interior(Boxes.filling(1, (AROUND,)), lambda _, turn: (*_about_z(self.radius, turn), 0, length))
+        def place(_: Ints, along: Floats) -> tuple[Floats | float, ...]:
+            return *_about_z(self.radius, self.start + self.turns * along), 0, 2 * np.pi * self.radius * self.turns
+
+        return Interior(Boxes.filling(1, (AROUND,)), place)
 
 
 def _evenly(count: int) -> Rule:

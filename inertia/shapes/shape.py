@@ -16,6 +16,7 @@ from inertia.bodies.geometries import Geometry
 from inertia.bodies.grading import DensityFunction, graded
 from inertia.bodies.parts import Part
 from inertia.mass.properties import RawProperties
+from inertia.shapes.closed_forms import ClosedForm
 
 Density = float | str | DensityFunction | None
 
@@ -59,17 +60,9 @@ def bore(inner_radius: float, radius: float, *, may_equal: bool = False) -> floa
     return inner
 
 
-def uniform(
-    name: str,
-    geometry: Geometry,
-    *,
-    measure: float,
-    variances: ArrayLike,
-    mass: float | None,
-    density: Density,
-    center: ArrayLike = (0, 0, 0),
-) -> Shape:
-    """A shape with this length, area or volume, these variances along x, y and z (or covariance), and this centre."""
+def uniform(name: str, geometry: Geometry, form: ClosedForm, *, mass: float | None, density: Density) -> Shape:
+    """A shape with this geometry and closed form. A density that varies is integrated over the geometry instead."""
+    measure, variances, center = form
     check_weighing(mass, density)
     if isinstance(density, str) and geometry.dimension < 3:
         raise InertiaError(f"this {name} has no volume to fill with {density}; give `mass=`, or use a solid shape")

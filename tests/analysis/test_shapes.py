@@ -99,8 +99,8 @@ def test_the_tensor_of_a_cone_is_the_textbook_s():
 
 @pytest.mark.parametrize("make", [lambda: shapes.cone(1, 3), lambda: shapes.box([1, 2, 3]) + shapes.rod(1)])
 def test_a_wrong_closed_form_fails_the_comparison(make, monkeypatch):
-    def planted(*given, variances, **rest):
-        return uniform(*given, variances=np.multiply(variances, [1, 1, 1 + 1e-6]), **rest)
+    def planted(name, geometry, form, **rest):
+        return uniform(name, geometry, form._replace(variances=np.multiply(form.variances, [1, 1, 1 + 1e-6])), **rest)
 
     assert compare(make()).coincide
     monkeypatch.setattr(solids, "uniform", planted)

@@ -43,6 +43,17 @@ def pipe(inner, outer, height):
 
 
 CASES = [
+    (shapes.arc, {"radius": 2, "angle": 4}, [patch(lambda t: polar(2, t), lambda t: 2, (-2, 2))]),
+    (
+        shapes.hemispherical_shell,
+        {"radius": 2},
+        [patch(lambda t, p: polar(2 * sin(p), t, 2 * cos(p)), lambda t, p: 4 * sin(p), TURN, (0, pi / 2))],
+    ),
+    (
+        shapes.conical_shell,
+        {"radius": 3, "height": 4},
+        [patch(lambda t, s: polar(3 * s, t, 4 - 4 * s), lambda t, s: 15 * s, TURN, (0, 1))],
+    ),
     (shapes.rod, {"length": 3}, [patch(lambda z: (0, 0, z), lambda z: 1, (-1.5, 1.5))]),
     (shapes.ring, {"radius": 2}, [patch(lambda t: polar(2, t), lambda t: 2, TURN)]),
     (shapes.plate, {"size": (2, 6)}, [patch(lambda x, y: (x, y, 0), lambda x, y: 1, (-1, 1), (-3, 3))]),
@@ -117,6 +128,15 @@ def test_a_very_thin_wall_keeps_its_digits():
     assert shapes.spherical_shell(1, inner_radius=1 - 1e-15, mass=3).tensor[0, 0] == pytest.approx(2, rel=1e-14)
 
 
+def test_a_short_arc_keeps_its_digits():
+    assert_allclose(np.diag(shapes.arc(1, 1e-5, mass=1).second_moment), [1e-20 / 720, 1e-10 / 12, 0], rtol=1e-9)
+
+
+def test_an_arc_reaches_only_to_its_ends():
+    reach = shapes.arc(2, pi / 2).parts[0].reach(np.array([[1.0, 0, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1]]))
+    assert_allclose(reach, [2, -(2**0.5), 2**0.5, 0])
+
+
 def test_a_material_gives_si_and_no_mass_gives_none():
     assert "7850 kg" in str(shapes.box([1, 1, 1], density="steel"))
     assert "per unit density" in str(shapes.box([1, 1, 1]))
@@ -135,6 +155,7 @@ def test_a_material_gives_si_and_no_mass_gives_none():
         (lambda: shapes.disc(1, density="steel"), "no volume"),
         (lambda: shapes.tube(1, 1, inner_radius=2), "inner_radius"),
         (lambda: shapes.torus(1, 2), "cross itself"),
+        (lambda: shapes.arc(1, 90), "radians"),
     ],
 )
 def test_refusals(make, words):
