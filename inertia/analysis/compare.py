@@ -84,6 +84,7 @@ class Comparison(Result):
         checks = [
             (f"angle at the {name} moment", f"{np.degrees(angle):.3g} degrees")
             for name, angle in zip(labels, self.angles, strict=True)
+            if not self.coincide  # otherwise the verdict's largest angle says it all
         ]
         checks.append(("residual of I = M(tr C·1 − C)", f"{self.residual:.2g}"))
         measures = self.measures.rows(properties.units, tied=len(self.ties) < 3)

@@ -1,7 +1,8 @@
 """A body's tensor about a point, and the table of parts that works it out."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any
@@ -93,12 +94,22 @@ def working(body: RawProperties, parts: tuple[Part, ...], pieces: tuple[Part, ..
     tensors = np.array([(part.tensor, part.parallel_axis_term(point)) for part in parts])
     floors = np.array([rounding(part) for part in parts])
     rows = [row(part.name, part.mass, part.center_of_mass, tensors[i], floors[i]) for i, part in enumerate(parts)]
-    rows.append(row("total", body.mass, body.center_of_mass, tensors.sum(axis=0), floors.sum(axis=0)))
+    total = row("total", body.mass, body.center_of_mass, tensors.sum(axis=0), floors.sum(axis=0))
     header = ["part", body.units.heading("mass", mass=1), body.units.heading("centre", length=1)]
     header += [body.units.heading(name, mass=1, length=2) for name in ("own tensor", "parallel-axis term")]
     place = "the centre of mass" if about is None else vector(point, noise=noise)
-    note = f"The two totals add up to the tensor about {place}." + _overlap_note(pieces, body.units)
-    return Table("Parts", header, rows, note, key="parts")
+    table = table_of_parts(header, rows, total, place, is_point=[not part.tensor.any() for part in parts])
+    return replace(table, note=table.note + _overlap_note(pieces, body.units))
+
+
+def table_of_parts(
+    header: Sequence[str], rows: Sequence[Sequence[str]], total: Sequence[str], place: str, *, is_point: Sequence[bool]
+) -> Table:
+    """The working, in numbers or symbols. A single part needs no total, and a point mass has no tensor of its own."""
+    shown, is_point = ([*rows, total], [*is_point, all(is_point)]) if len(rows) > 1 else (list(rows), is_point)
+    shown = [(*row[:3], "0", row[4]) if point else row for row, point in zip(shown, is_point, strict=True)]
+    note = f"The two {'totals' if len(rows) > 1 else 'terms'} add up to the tensor about {place}."
+    return Table("Parts", header, shown, note, key="parts")
 
 
 def working_as_dicts(parts: tuple[Part, ...], point: Floats) -> list[dict[str, Any]]:

@@ -18,6 +18,7 @@ from inertia.mass.properties import without_rounding
 
 _LARGEST_DENOMINATOR = 10_000
 _SHOWN_AS_ZERO = 1e-13  # of the largest entry
+_ROUNDING = 1e-14  # of the largest entry: a smaller one is what rounding leaves of 0 after a few products
 _COINCIDENCE = 1e-4  # the chance that any number lies as near to so simple a fraction
 
 
@@ -48,7 +49,9 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
         array = finite_array(value, "the matrix")
         if array.ndim not in (1, 2) or not array.size:
             raise InertiaError(f"LaTeX is made of a matrix or a vector, not of an array of shape {array.shape}")
-        return entries(array)
+        if array.shape == (3, 3):
+            return tensor(array)
+        return entries(np.where(np.abs(array) < _ROUNDING * np.abs(array).max(), 0, array))
 
     shown = value.mass_properties if isinstance(value, Comparison) else value
     shown = shown if isinstance(shown, About) else mass_properties(shown)
@@ -60,7 +63,7 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
         (r"\text{principal axes, as rows}", axes(shown.principal_axes)),
     ]
     if isinstance(value, About):
-        lines.insert(0, ("P", entries(value.point[None]) + _unit(label(length=1))))
+        lines.insert(0, ("P", to_latex(value.point[None], digits, fractions=fractions) + _unit(label(length=1))))
     if isinstance(value, Comparison):
         lines += [
             ("C", tensor(value.pca.covariance) + area),

@@ -81,6 +81,12 @@ def test_equivalent_box():
     )
 
 
+def test_the_working_shows_nothing_needless():
+    assert [row[0] for row in shapes.rod(1).about([0, 0, 1]).section("parts").rows] == ["rod"]
+    rows = (shapes.point([1, 0, 0]) + shapes.rod(1, mass=12)).section("parts").rows
+    assert [row[3].split() for row in rows] == [["0"], list("100010000"), list("100010000")]
+
+
 def test_the_working_for_each_part():
     # The rod has mL²/12 and the sphere 2mr²/5. They lie (−0.4, 0, −0.8) and (0.6, 0, 1.2) from the centre.
     body = shapes.rod(length=2, mass=3) + shapes.sphere(radius=0.5, mass=2).translated([1, 0, 2])

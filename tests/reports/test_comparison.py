@@ -32,6 +32,7 @@ def test_pca_is_on_the_left_and_inertia_on_the_right(cli):
     )
     assert_shows(report, "body 6 point masses \n mass 10 kg \n centre of mass (1, 2, 3) m")
     assert "The PCA axes and the axes of inertia coincide" in report
+    assert len(lines(report.split("Verdict")[1])) == 2
 
 
 def test_json(cli):
@@ -66,6 +67,11 @@ def test_wrong_axes_turn_the_verdict_though_the_matrices_agree(monkeypatch):
     comparison = inertia.compare(inertia.load(saved("lab.csv", LAB)))
     assert_holds(comparison.as_dict(), residual=0, coincide=False)
     assert "do not coincide: the axes are up to 2° apart" in str(comparison)
+
+
+def test_latex_shows_rounding_as_zero():
+    assert "10^" not in inertia.plot.to_latex([[2e-3, -1.2e-19, 0], [-1.2e-19, 1e-3, 0], [0, 0, 3e-3]])
+    assert inertia.plot.to_latex([[0.1, -1.2e-19]]) == r"\begin{bmatrix} 0.1 & 0 \end{bmatrix}"
 
 
 def test_latex(cli):
