@@ -1,4 +1,4 @@
-"""The code in the manual and in examples/ runs, and uses only public names."""
+"""The code in the manual and in examples/ runs, prints what the manual shows, and uses only public names."""
 
 import ast
 import json
@@ -9,7 +9,8 @@ from importlib import import_module
 import matplotlib.pyplot as plt
 import pytest
 
-from tests.manual import PAGES, ROOT, python_source
+from tests.manual import PAGES, ROOT, draw_few_frames, python_source
+from tests.printed import corrected
 
 EXAMPLES = sorted(ROOT.glob("examples/*.py"))
 SCRIPTS = [*(path for path in EXAMPLES if path.name != "gallery.py"), ROOT / "benchmarks/orient_robustness.py"]
@@ -22,11 +23,10 @@ def closed_figures():
     plt.close("all")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if python_source(page)], ids=lambda page: page.name)
-def test_page(page):
-    names = {}
-    exec(compile(python_source(page), page, "exec"), names)
-    assert len(names) > 1
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, monkeypatch):
+    draw_few_frames(monkeypatch.setattr)
+    assert page.read_text(encoding="utf-8") == corrected(page), f"to refresh it: python -m tests.printed {page}"
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
