@@ -1,6 +1,7 @@
 """Checking each link of a robot."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -59,15 +60,15 @@ class Auditor:
 
     def audit(self) -> Audit:
         links = self.model.links
-        findings = [Finding(name, "invalid-joint", line, problem) for name, line, problem in self.model.broken_joints]
-        findings += [finding for link in links for finding in self._findings(link)]
+        findings = [*self.model.broken_joints, *self.model.unportable]
+        findings += [replace(finding, file=link.file) for link in links for finding in self._findings(link)]
         unmeasured = tuple(link.name for link in links if not link.is_massless and not self.readings(link))
         written = {link.name: link.inertial for link in links if link.source == "file" and link.mass}
         borderline = tuple(name for name, inertial in written.items() if inertial and rounded_over(inertial.written))
         if (refusal := self.model.refusal) and all(finding.severity != "error" for finding in findings):
             named = (link for link in links if f"'{link.name}'" in refusal or link.name in borderline)
             link, message = next(named, links[0]), f"MuJoCo refuses it: {refusal}"
-            findings.append(Finding(link.name, "impossible-tensor", link.inertial_line, message))
+            findings.append(Finding(link.name, "impossible-tensor", link.inertial_line, message, file=link.file))
         names = tuple(link.name for link in links)
         return Audit(str(self.model.document.path), names, tuple(findings), unmeasured, borderline)
 
@@ -114,14 +115,29 @@ class Auditor:
             yield Finding(
                 link.name, "missing-mesh" if isinstance(error, MissingMeshError) else code, geom.line, message
             )
+        yield from self._apart(link)
         faults = [Fault("invalid-inertial", link.fault)] if link.fault else list(self._no_mass(link))
-        if link.inertial and link.source != "geometry" and not (link.source == "default" and faults):
+        if (
+            link.inertial
+            and not link.is_static
+            and link.source != "geometry"
+            and not (link.source == "default" and faults)
+        ):
             faults += self.judge(link, link.inertial)[0]
         for each in faults:
             cause = each.cause or Cause("")
             yield Finding(
                 link.name, each.code, link.inertial_line, each.message, each.values, cause.words, cause.evidence
             )
+
+    def _apart(self, link: Link) -> Iterator[Finding]:
+        readings = self.geometries.readings(link, [link])
+        if readings and all(geometry.is_apart for geometry in readings):
+            values = {outline.role: outline.middle for outline in readings[0].outlines}
+            collision, visual = (vector(middle, "m", 1e-9, 3) for middle in values.values())
+            message = f"its collision geometry lies around {collision}, and its visual geometry around {visual}"
+            cause = "the origin or the scale of one of them is wrong; inertials are computed from the collision"
+            yield Finding(link.name, "geometry-apart", link.geoms[0].line, message, values, cause)
 
     @cached_property
     def _is_inert(self) -> bool:
@@ -136,7 +152,7 @@ class Auditor:
             message = "it moves but has no inertial, so SDF's default counts: a placeholder of 1 kg and 1 kg·m²"
             yield Fault("missing-inertial", message, Cause("it was never given one; `inertia fill` computes them"))
         weightless = all(each.is_massless and not (each.simulated and each.simulated.mass) for each in group)
-        if not weightless or link is not next((each for each in group if each.geoms), link.head):
+        if not weightless or link.is_static or link is not next((each for each in group if each.geoms), link.head):
             return
         if link.head.joints or (self._is_inert and link.geoms):
             subject = "it moves but has" if link.head.joints else "the robot has geometry but"

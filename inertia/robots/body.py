@@ -85,8 +85,9 @@ def _total(parts: list[Part]) -> RawProperties:
 
 
 def _refuse_faults(model: RobotModel) -> None:
-    for _, line, problem in model.broken_joints:
-        raise InertiaError(f"{'' if problem.startswith('line') else f'line {line}: '}{problem}; mend that joint")
+    for joint in model.broken_joints:
+        place = "" if joint.message.startswith("line") else f"line {joint.line}: "
+        raise InertiaError(f"{place}{joint.message}; mend that joint")
     for link in model.links:
         if link.fault or link.mass < 0:
             problem = link.fault or f"line {link.inertial_line}: its mass is negative"

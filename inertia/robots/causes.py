@@ -7,14 +7,13 @@ import numpy as np
 from inertia.mass.tensors import impossibility, nearest_possible, tensor_of, with_products_negated
 from inertia.robots.fit import (
     REAL_LINK_FACTOR,
-    distance_outside,
     excess,
     size_ratio,
     tensor_mismatch,
     turned_to_fit,
     uniform_tensor,
 )
-from inertia.robots.geometry import LinkGeometry
+from inertia.robots.geometry import LinkGeometry, distance_outside
 from inertia.robots.model import Inertial
 
 # By how much each mistake multiplies a tensor.

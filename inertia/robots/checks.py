@@ -10,8 +10,8 @@ from inertia.base.results import number, vector
 from inertia.mass.tensors import impossibility, with_products_negated
 from inertia.robots import causes
 from inertia.robots.causes import Cause
-from inertia.robots.fit import FAR_BETTER, distance_outside, excess, misfit, tensor_mismatch, uniform_tensor
-from inertia.robots.geometry import LEEWAY_BY_ROLE, LinkGeometry
+from inertia.robots.fit import FAR_BETTER, excess, misfit, tensor_mismatch, uniform_tensor
+from inertia.robots.geometry import LEEWAY_BY_ROLE, LinkGeometry, distance_outside
 from inertia.robots.model import Inertial
 
 LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from inertia.robots.findings import Fill
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import AS_SHEET, Geometries, LinkGeometry, is_gltf
 from inertia.robots.model import Inertial, Link, RobotModel
-from inertia.robots.saving import change, check_output, save
+from inertia.robots.saving import INLINED, change, check_output, save
 
 LARGEST_MESH = 20.0  # m; a link that is larger, and has no mass to match, was drawn in millimetres
 AIR = 1.2  # kg/m³
@@ -62,10 +63,13 @@ def fill(
         replaced, as_read = ["*"] if replace is True else split_at_commas(replace or None), model
         own = _own_masses(model, masses or {})
         chosen = _chosen(model, own, replaced)
-        if model.included and any(link.node is None for link in chosen):
+        if model.included and any(link.node is None for link in [*chosen, *_markers(model)]):
             model = model.inlined()
             chosen = _chosen(model, own, replaced)
-        kept = sum(link.mass for link in model.links if link not in chosen)
+        markers = _markers(model)
+        kept = sum(
+            model.least_mass if link in markers else link.simulated_mass for link in model.links if link not in chosen
+        )
         sharing = {link: geometry for link, geometry in chosen.items() if link.name not in own}
         density = _shared_density(sharing, mass, density, kept + sum(own.values()))
         changes = []
@@ -78,12 +82,34 @@ def fill(
             inertial = inertial.with_center(solid.center_of_mass).with_tensor(solid.with_mass(weight).tensor)
             with naming(link.name):
                 changes.append(change(model, link, inertial, f"from its {geometry.best.role} geometry, as {taken_as}"))
-    after, notes = save(model, output, overwrite)
+        total = kept + sum(each.after["mass"] for each in changes)
+        for link in markers:  # MuJoCo would count their geometry into the total
+            nothing = Inertial(0.0, np.eye(4), np.zeros((3, 3)))
+            with naming(link.name):
+                changes.append(change(model, link, nothing, "a mocap marker, which takes no share"))
+    after, notes = save(model, output, overwrite, partial(_require_total, path, total))
     if model is not as_read:
-        notes.append("Bodies in included files were filled, so the output has those files' text in place of <include>.")
+        notes.append(INLINED)
+    for link in model.links:
+        if link.is_anchor and link.geoms and link.source == "file" and link not in chosen and link.is_massless:
+            notes.append(f"{link.name} keeps its mass of 0, which fixes it in PyBullet; to fill it, use --replace.")
     if turned := [link.name for link in chosen if any(map(is_gltf, link.geoms))]:
         notes.append(f"Programs differ on which way up glTF is, so check the centres of {', '.join(turned)}.")
-    return Fill(tuple(changes), kept + sum(each.after["mass"] for each in changes), density, after, tuple(notes))
+    return Fill(tuple(changes), total, density, after, tuple(notes))
+
+
+def _markers(model: RobotModel) -> list[Link]:
+    return [link for link in model.links if link.head.is_mocap and link.mass]
+
+
+def _require_total(path: StrPath, total: float, written: RobotModel) -> None:
+    found = sum(link.simulated_mass for link in written.links)
+    if not np.isclose(found, total, 1e-6, 0):  # the digits that the total is printed with
+        light = ", ".join(link.name for link in written.links if 0 < link.mass < link.simulated_mass)
+        raise InertiaError(
+            f"{path}: MuJoCo would find {found:g} kg, not {total:g} kg, as boundmass in <compiler> raises the mass of "
+            f"{light} to {written.least_mass:g} kg; lower boundmass, or give at least that much in `masses=`"
+        )
 
 
 def _read_masses(path: StrPath, links: set[str]) -> dict[str, float]:
@@ -130,8 +156,14 @@ def _chosen(model: RobotModel, own: Mapping[str, float], replace: list[str]) -> 
         has_one = is_written and not link.is_massless and link.name not in replaced
         if has_one and link.name in own:
             raise InertiaError(f"{link.name} has an inertial; to give it another mass, add `replace={link.name!r}`")
-        is_scenery = model.is_fixed and link.name == "world"
-        if has_one or (link.name not in own and (is_scenery or any(link in carried for carried in holders.values()))):
+        is_scenery = link.is_anchor and link.name not in replace  # which a pattern does not override
+        if link.head.is_mocap and link.name in own:
+            raise InertiaError(f"{link.name} is a mocap marker, which needs no mass; leave it out of `masses=`")
+        if (
+            has_one
+            or link.head.is_mocap
+            or (link.name not in own and (is_scenery or any(link in carried for carried in holders.values())))
+        ):
             continue
         readings = geometries.readings(link, holders.get(link, [link]))
         errors = [error for geom in link.geoms if (error := geometries.error_of(geom))]

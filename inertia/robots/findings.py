@@ -17,6 +17,7 @@ SEVERITIES = {
     ), "error"),
     **dict.fromkeys((
         "products-sign", "misplaced-tensor", "placeholder-tensor", "too-small-for-geometry", "unreadable-mesh",
+        "geometry-apart", "needs-version",
     ), "warning"),
 }  # fmt: skip
 SHOWN_REPEATS = 3
@@ -24,7 +25,10 @@ SHOWN_REPEATS = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Finding(Result):
-    """One fault of one link. `message` words the numbers in `values`, which are SI."""
+    """One fault of one link. `message` words the numbers in `values`, which are SI.
+
+    `file` is the included file that `line` is in, or None if the line is in the model's own file.
+    """
 
     link: str
     code: str
@@ -33,8 +37,9 @@ class Finding(Result):
     values: Mapping[str, Any] = field(default_factory=dict)
     _mistake: str = ""
     _evidence: str = ""
+    file: str | None = None
 
-    json_attributes = ("link", "code", "severity", "line", "message", "cause", "values")
+    json_attributes = ("link", "code", "severity", "file", "line", "message", "cause", "values")
 
     @property
     def cause(self) -> str | None:
@@ -51,7 +56,8 @@ class Finding(Result):
 
 
 def _table(repeats: Sequence[Finding]) -> Table:
-    first, places = repeats[0], [f"{each.link} (line {each.line})" for each in repeats]
+    first = repeats[0]
+    places = [f"{each.link} (line {each.line}{f' of {each.file}' if each.file else ''})" for each in repeats]
     if len(repeats) == 1:
         subject, cause, sentences = places[0], first.cause, [first.message]
     else:

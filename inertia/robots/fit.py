@@ -4,7 +4,6 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
 
 from inertia.base.arrays import Floats
 from inertia.mass.tensors import impossibility, rounding_of, second_moment_of, tensor_of
@@ -62,15 +61,6 @@ def _greatest_moment(points: Floats, axes: Floats) -> Floats:
     middles = ((local.min(axis=0) + local.max(axis=0)) / 2, local.mean(axis=0))
     squares = [((local - middle) ** 2 @ (1 - np.eye(3))).max(axis=0) for middle in middles]
     return np.min(squares, axis=0)
-
-
-def distance_outside(points: Floats, place: Floats) -> float:
-    """From the place to the convex hull of the points, and 0 inside it."""
-    arms = points - place
-    size = np.abs(arms).max()
-    # The weights of the hull's nearest point, but for a factor, solve this with none below 0.
-    weights = nnls(np.vstack([arms.T / size, np.ones(len(arms))]), np.array([0.0, 0, 0, 1]))[0]
-    return float(np.linalg.norm(weights @ arms) / weights.sum())
 
 
 def uniform_tensor(inertial: Inertial, geometry: LinkGeometry) -> Floats | None:

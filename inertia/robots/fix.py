@@ -13,9 +13,9 @@ from inertia.robots.audit import BOUNDS, Auditor
 from inertia.robots.causes import placeholder
 from inertia.robots.checks import Fault
 from inertia.robots.findings import Fix
-from inertia.robots.fit import distance_outside, excess, turned_to_fit
+from inertia.robots.fit import excess, turned_to_fit
 from inertia.robots.formats.read import Arguments, Packages, read_model
-from inertia.robots.geometry import LinkGeometry
+from inertia.robots.geometry import LinkGeometry, distance_outside
 from inertia.robots.model import Inertial, Link
 from inertia.robots.saving import change, check_output, save
 

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import nnls
 
 from inertia import shapes
 from inertia.base.arrays import Floats
@@ -26,6 +27,10 @@ GEOMETRY_ROLES = ("collision", "visual")
 # By role, and by whether there is a mesh or only primitives.
 LEEWAY_BY_ROLE = {("visual", True): 0.025, ("collision", True): 0.1, ("visual", False): 0.25, ("collision", False): 0.5}
 STAND_IN_SIZE = 0.7  # collision geometry that is smaller than this share of the visual leaves much of the link out
+# By role, the share of the other's volume below which geometry is only a cover. Collision geometry is usually the
+# fuller of the two, and a true visual often has a fifth of its volume.
+COVER_VOLUME = {"collision": 1 / 3, "visual": 1 / 10}
+APART = 0.05  # of its size; a foot or a fingertip for collision may have its middle this far outside the visual
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 MOST_OPENING = 0.1  # the net area of its holes times its size, as a share of its volume
 AS_SHEET = "a thin sheet"
@@ -64,6 +69,10 @@ class LinkOutline:
         return float(np.linalg.norm(np.ptp(self.points, axis=0)))
 
     @cached_property
+    def middle(self) -> Floats:
+        return (self.points.min(axis=0) + self.points.max(axis=0)) / 2
+
+    @cached_property
     def triangles(self) -> Triangles:
         vertices, faces = join(self.pieces)
         return Triangles(vertices, np.ascontiguousarray(faces, np.int32))
@@ -81,8 +90,8 @@ class LinkOutline:
         return tensor_of(np.nan_to_num(surface_moments(*self.triangles).scatter))
 
     @cached_property
-    def rough(self) -> MassProperties | None:
-        """Near enough to `filled` to judge a tensor by, without the time that mending a detailed mesh takes."""
+    def enclosed(self) -> MassProperties | None:
+        """What the pieces enclose as they stand, or None if they are too open to tell."""
         if not self.has_mesh and len(self.pieces) == 1:
             return self.pieces[0].primitive
         vertices, faces = self.triangles
@@ -93,9 +102,16 @@ class LinkOutline:
                 sums = sums.scaled(weight=np.sign(sums.weight))
                 if np.linalg.eigvalsh(sums.scatter)[0] > 0:
                     return MassProperties(RawProperties.from_moments(sums, Units()))
+        return None
+
+    @cached_property
+    def rough(self) -> MassProperties | None:
+        """Near enough to `filled` to judge a tensor by, without the time that mending a detailed mesh takes."""
+        if self.enclosed:
+            return self.enclosed
         for model in ("hull", "shell"):
             with suppress(InertiaError):
-                return Mesh(vertices, faces, model=model).mass_properties
+                return Mesh(*self.triangles, model=model).mass_properties
         return None
 
     @cached_property
@@ -132,11 +148,27 @@ class LinkGeometry:
         """By what share the link may be larger than its geometry, which depends on how true that is likely to be."""
         return min(LEEWAY_BY_ROLE[outline.role, outline.has_mesh] for outline in self.outlines)
 
-    @property
+    @cached_property
+    def is_apart(self) -> bool:
+        """Whether collision and visual lie in different places: each has its middle outside the other's hull."""
+        first, last = self.outlines[0], self.outlines[-1]
+        if np.linalg.norm(first.middle - last.middle) <= APART * max(first.size, last.size):
+            return False
+        pairs = (first, last), (last, first)
+        return all(distance_outside(one.points, other.middle) > APART * one.size for one, other in pairs)
+
+    @cached_property
     def best(self) -> LinkOutline:
         """The collision geometry, which is more often closed, unless it is only a stand-in for the visual."""
-        first, last = self.outlines[0], self.outlines[-1]
-        return last if last.has_mesh > first.has_mesh or first.size < STAND_IN_SIZE * last.size else first
+        collision, visual = self.outlines[0], self.outlines[-1]
+        if collision is visual or self.is_apart:
+            return collision
+        if collision.size < STAND_IN_SIZE * visual.size:
+            return visual
+        usual, other = (visual, collision) if visual.has_mesh > collision.has_mesh else (collision, visual)
+        if usual.enclosed and other.enclosed and usual.enclosed.mass < COVER_VOLUME[usual.role] * other.enclosed.mass:
+            return other
+        return usual
 
     def solid(self) -> Filled:
         """The uniform body to compute an inertial from."""
@@ -204,6 +236,15 @@ class Geometries:
                 outlines.append(outline)
         lost_mesh = any(geom.kind == "mesh" and self.error_of(geom) for geom, _ in geoms)
         return LinkGeometry(outlines, lost_mesh) if outlines else None
+
+
+def distance_outside(points: Floats, place: Floats) -> float:
+    """From the place to the convex hull of the points, and 0 inside it."""
+    arms = points - place
+    size = np.abs(arms).max()
+    # The weights of the hull's nearest point, but for a factor, solve this with none below 0.
+    weights = nnls(np.vstack([arms.T / size, np.ones(len(arms))]), np.array([0.0, 0, 0, 1]))[0]
+    return float(np.linalg.norm(weights @ arms) / weights.sum())
 
 
 def _bearer(member: Link, link: Link) -> Link:

@@ -15,6 +15,7 @@ from inertia.export.loadable import entries_of, numbers
 from inertia.formats.source import quoted
 from inertia.geometry.triangles import Triangles
 from inertia.robots.document import Document, Node
+from inertia.robots.findings import Finding
 from inertia.robots.meshes import Meshes
 
 JOINT_KINDS = {"revolute": "hinge", "continuous": "hinge", "prismatic": "slide"}  # as URDF and SDF name them
@@ -137,6 +138,10 @@ class Link:
     inertial: Inertial | None = None
     source: Literal["file", "geometry", "default", "none"] = "none"  # where the inertial comes from
     is_stated: bool = False  # its geometry states the mass or density that its inertial comes from
+    is_static: bool = False  # it is in a static SDF model, so no simulator uses its inertial
+    is_anchor: bool = False  # its lack of mass is what fixes the robot to the world
+    is_mocap: bool = False  # the user's program places it, and no force moves it
+    file: str | None = None  # the included file that defines it
     inertial_line: int = 0
     fault: str | None = None  # why the inertial cannot be read
     legible: Inertial | None = None  # then, its mass and pose, if those can be
@@ -149,6 +154,10 @@ class Link:
     def mass(self) -> float:
         inertial = self.inertial or self.legible
         return inertial.mass if inertial else 0.0
+
+    @property
+    def simulated_mass(self) -> float:
+        return self.simulated.mass if self.simulated else self.mass
 
     @property
     def is_massless(self) -> bool:
@@ -178,7 +187,9 @@ class RobotModel(ABC):
         self.document, self.meshes = document, meshes
         self.links: list[Link] = []
         self.included: list[Path] = []
-        self.broken_joints: list[tuple[str, int, str]] = []  # a link's name, a line, and what is wrong
+        self.broken_joints: list[Finding] = []  # those that leave a link's place unknown
+        self.unportable: list[Finding] = []  # what can be read, but the format's own parser refuses or ignores
+        self.least_mass = 0.0  # the simulator raises every link's mass to this
         self.loops: list[tuple[Link | None, Link, Joint]] = []  # joints beyond the tree, with their parent and child
         self.overridden: str | None = None  # the setting by which written masses do not count
         self.refusal: str | None = None  # why MuJoCo does not accept its inertials
@@ -195,6 +206,9 @@ class RobotModel(ABC):
     def inlined(self) -> "RobotModel":
         """With its includes written into its document, where the format allows, so that their links can be edited."""
         return self
+
+    def _file_of(self, document: Document) -> str | None:
+        return None if document is self.document else str(document.path)
 
     def files(self) -> list[Path]:
         """The model's file, and every other that it names and that is found."""
@@ -219,6 +233,10 @@ class RobotModel(ABC):
                 problem = f"a second link is named {quoted(link.name)}" if link.name else "a link has no name"
                 raise InertiaError(f"line {link.line}: {problem}; give each link its own")
             seen.add(link.name)
+
+
+def version_of(node: Node, default: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in (node.get("version") or default).split(".") if part.isdecimal())
 
 
 def path_at(node: Node, attribute: str | None) -> str:

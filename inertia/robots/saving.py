@@ -1,5 +1,6 @@
 """Saving a model with other inertials, and all else as it was."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from inertia.robots.formats.read import is_xacro, read_model
 from inertia.robots.meshes import Meshes, local_path
 from inertia.robots.model import Inertial, Link, RobotModel, path_at
 
+INLINED = "Bodies in included files were changed, so the output has those files' text in place of <include>."
+
 
 def check_output(path: StrPath, output: StrPath) -> None:
     check_outputs(output, inputs=[path])
@@ -27,9 +30,9 @@ def check_output(path: StrPath, output: StrPath) -> None:
 def change(model: RobotModel, link: Link, inertial: Inertial, how: str) -> Change:
     """Edit the model's document. New numbers are rounded, but never over the triangle inequality."""
     if link.node is None:
-        raise InertiaError(
-            "it comes from an included file, or is one of several copies; write its <inertial> where it is defined"
-        )
+        if link.file:
+            raise InertiaError(f"it comes from the included file {link.file}; change that file first")
+        raise InertiaError("it is one of several copies, or its <inertial> is in a <frame>; edit that yourself")
     old = link.inertial
     inertial = inertial.with_center(rounded(inertial.center, 1e-14, old.center if old else None))
     if not old or not np.array_equal(old.written, inertial.written):
@@ -42,8 +45,13 @@ def _values(inertial: Inertial) -> dict[str, Any]:
     return {"mass": inertial.mass, "center_of_mass": inertial.center, "tensor": inertial.tensor}
 
 
-def save(model: RobotModel, output: StrPath, overwrite: bool) -> tuple[Audit, list[str]]:
-    """The audit of what was written, and notes on its paths. A file that does not read back is not kept."""
+def save(
+    model: RobotModel, output: StrPath, overwrite: bool, check: Callable[[RobotModel], None] | None = None
+) -> tuple[Audit, list[str]]:
+    """The audit of what was written, and notes on its paths. A file that does not read back is not kept.
+
+    `check` is given the model that was read back, and may refuse it too.
+    """
     meshes, output = model.meshes, Path(output)
     packages = {**meshes.found_packages, **meshes.given}
     with naming(model.document.path):
@@ -53,6 +61,8 @@ def save(model: RobotModel, output: StrPath, overwrite: bool) -> tuple[Audit, li
     with writing(output, UNMARKED, inputs=inputs, overwrite=overwrite) as scratch:
         scratch.write_bytes(model.document.edited())
         written = read_model(scratch, packages)
+        if check:
+            check(written)
         written.meshes.read |= meshes.read
         after = Auditor(written).audit()
     return replace(after, path=str(output)), notes

@@ -8,7 +8,7 @@ from hypothesis import given
 from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, audit
-from inertia.robots.fit import distance_outside
+from inertia.robots.geometry import distance_outside
 from tests.robots.models import BOX, CENTER, MESH, RIGHT, RPY, SIZE, TURN, UPRIGHT, inertial, robot, shape
 from tests.solids import centred_box, seeds
 

@@ -1,15 +1,24 @@
 """Expanding xacro with no ROS installed. This runs the expressions in the file."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
 from inertia.base.errors import InertiaError, require_extra
+from inertia.formats.decoding import as_utf8
 from inertia.formats.source import refuse_impostors
 from inertia.robots.meshes import Meshes
+
+# An argument is declared in a tag, or just used, as in $(arg NAME) or ${xacro.arg('NAME')}.
+_ARGUMENT = re.compile(r"""(?::arg\s[^>]*?\bname\s*=\s*["']|\$\(\s*arg\s+|\barg\(\s*["'])([^\s"')]+)""")
+
+
+def argument_names(files: Iterable[Path]) -> set[str]:
+    return {name for file in files for name in _ARGUMENT.findall(as_utf8(file.read_bytes()).decode(errors="replace"))}
 
 
 def expand_macros(path: Path, meshes: Meshes, arguments: Mapping[str, object]) -> tuple[bytes, list[Path]]:
@@ -18,6 +27,7 @@ def expand_macros(path: Path, meshes: Meshes, arguments: Mapping[str, object]) -
     import xacro
 
     refuse_impostors(path)
+    earlier = len(xacro.all_includes)  # the list lasts as long as the process
     try:
         with _packages_from(meshes):
             document = xacro.process_file(str(path), mappings={name: str(value) for name, value in arguments.items()})
@@ -25,7 +35,7 @@ def expand_macros(path: Path, meshes: Meshes, arguments: Mapping[str, object]) -
         reason = " ".join(str(error).replace(str(InertiaError) + ":", "").split())
         remedy = "; give it as in --arg NAME=VALUE" if "Undefined substitution argument" in reason else ""
         raise InertiaError(f"xacro cannot expand this: {reason}{remedy}") from error
-    return document.toprettyxml(indent="  ").encode(), list(map(Path, xacro.all_includes))
+    return document.toprettyxml(indent="  ").encode(), list(map(Path, xacro.all_includes[earlier:]))
 
 
 @contextmanager

@@ -54,17 +54,19 @@ class Mjcf(RobotModel):
         self._asset_folders = spec.meshdir, spec.texturedir
         state = mujoco.MjData(compiled)
         mujoco.mj_kinematics(compiled, state)
-        nodes = [node for node in document.root.walk() if node.tag == "body"]
+        self.least_mass = 0.0 if self.refusal else spec.compiler.boundmass
+        nodes = list(self._bodies(document))
         links: dict[int, Link] = {}
         bodies = sorted(zip(spec.bodies, written, strict=True), key=lambda pair: pair[0].id)[1:]
         places = [(body.name, _line(body)) for body, _ in bodies]
         for index, (body, inertial) in enumerate(bodies):
             links[body.id] = link = _link(compiled, state, body, inertial, not self.refusal)
             link.parent = links.get(int(compiled.body_parentid[body.id]))
-            # Bodies with no name may share a line. One from another file, or a copy, has no element here.
-            same = [node for node in nodes if (node.get("name"), node.line) == places[index]]
+            link.is_mocap = bool(body.mocap)
+            # Bodies with no name may share a line. A copy of a body has no element of its own.
+            same = [(holder, node) for holder, node in nodes if (node.get("name"), node.line) == places[index]]
             if len(same) == places.count(places[index]):
-                _place(link, same[places[:index].count(places[index])])
+                self._place(link, *same[places[:index].count(places[index])])
             link.is_stated = self._states_mass(link, body)
         self.links = list(links.values())
         self._require_names()
@@ -80,6 +82,22 @@ class Mjcf(RobotModel):
                 with naming(path):
                     self._include(other := Document(path))
                 self._includers.append((document, node, other))
+
+    def _bodies(self, document: Document) -> Iterator[tuple[Document, Node]]:
+        """Each <body> with its file, in the order in which MuJoCo reads them."""
+        included = {node: other for _, node, other in self._includers}
+        for node in document.root.walk():
+            if node in included:
+                yield from self._bodies(included[node])
+            elif node.tag == "body":
+                yield document, node
+
+    def _place(self, link: Link, document: Document, node: Node) -> None:
+        link.file = self._file_of(document)
+        if link.source != "file" or node.first("inertial"):
+            link.node, link.inertial_line = None if link.file else node, node.child("inertial").line
+        else:  # its <inertial> stands in a <frame>, which only the compiler applies
+            link.inertial = link.simulated or link.inertial
 
     def _states_mass(self, link: Link, body: Any) -> bool:
         """On a geom or through its class. A 0 only marks a geom as a visual."""
@@ -195,13 +213,6 @@ def _compiled(spec: Any) -> tuple[Any, str | None]:
 
 def _line(body: Any) -> int:
     return int(match[1]) if (match := re.search(r"line (\d+)", body.info)) else 0
-
-
-def _place(link: Link, node: Node) -> None:
-    if link.source != "file" or node.first("inertial"):
-        link.node, link.inertial_line = node, node.child("inertial").line
-    else:  # its <inertial> stands in a <frame>, which only the compiler applies
-        link.inertial = link.simulated or link.inertial
 
 
 def _link(compiled: Any, state: Any, body: Any, written: Inertial | None, accepted: bool) -> Link:

@@ -1,14 +1,14 @@
 """From a robot's file to its model. The first tag gives the format."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from inertia.base.errors import InertiaError, naming
 from inertia.formats.files import StrPath
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
-from inertia.robots.formats.macros import expand_macros
+from inertia.robots.formats.macros import argument_names, expand_macros
 from inertia.robots.formats.mjcf import Mjcf
 from inertia.robots.formats.sdf import Sdf
 from inertia.robots.formats.urdf import Urdf
@@ -21,12 +21,19 @@ Arguments = Mapping[str, object] | None
 MODEL_BY_TAG: dict[str, type[Urdf | Sdf | Mjcf]] = {"robot": Urdf, "sdf": Sdf, "mujoco": Mjcf}
 
 
-def read_model(path: StrPath, packages: Packages = None, arguments: Arguments = None) -> RobotModel:
-    """Macros are expanded only in a file whose name ends in .xacro, as that runs its code."""
+def read_model(
+    path: StrPath, packages: Packages = None, arguments: Arguments = None, *, one_of_many: bool = False
+) -> RobotModel:
+    """Macros are expanded only in a file whose name ends in .xacro, as that runs its code.
+
+    An argument that the file does not have is refused, unless it is `one_of_many`; see `require_arguments`.
+    """
     path = Path(path)
     meshes = Meshes(path, packages or {})
     with naming(path):
         expanded, included = expand_macros(path, meshes, arguments or {}) if is_xacro(path) else (None, [])
+        if arguments and not one_of_many:
+            _refuse_unknown(arguments, [path, *included] if expanded else [])
         document = Document(path, expanded)
         tag = document.root.tag
         if tag == "mujocoinclude":
@@ -43,6 +50,26 @@ def read_model(path: StrPath, packages: Packages = None, arguments: Arguments = 
         model = MODEL_BY_TAG[tag](document, meshes)
     model.included += included
     return model
+
+
+def require_arguments(paths: Iterable[Path], packages: Packages, arguments: Arguments) -> None:
+    """Refuse an argument that none of these files has. This expands those that are xacro files."""
+    if not arguments:
+        return
+    sources = []
+    for path in filter(is_xacro, paths):
+        try:
+            sources += [path, *expand_macros(path, Meshes(path, packages or {}), arguments)[1]]
+        except InertiaError:
+            return  # its arguments are unknown, and it is refused when its turn comes
+    _refuse_unknown(arguments, sources)
+
+
+def _refuse_unknown(arguments: Mapping[str, object], sources: list[Path]) -> None:
+    known = argument_names(sources)
+    if unknown := sorted(arguments.keys() - known):
+        remedy = f"choose among {', '.join(sorted(known))}" if known else "leave it out"
+        raise InertiaError(f"no xacro file that was given has the argument {quoted(unknown[0])}; {remedy}")
 
 
 def is_xacro(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -12,8 +13,9 @@ from inertia.base.errors import InertiaError, naming
 from inertia.export.loadable import ENTRIES, entries_of
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
+from inertia.robots.findings import Finding
 from inertia.robots.geometry import LinkOutline, shape_of
-from inertia.robots.meshes import Meshes
+from inertia.robots.meshes import Meshes, MissingMeshError
 from inertia.robots.model import (
     JOINT_KINDS,
     Geom,
@@ -25,6 +27,7 @@ from inertia.robots.model import (
     pose_matrix,
     quaternion,
     symmetric,
+    version_of,
 )
 
 _ROUND = {"radius": "0.5", "length": "1"}
@@ -71,7 +74,7 @@ class _Scope:
             default = _text(node, "child") if node.tag == "joint" else node.get("attached_to")
             if default == "world":  # which old files may give as a joint's child
                 default = ""
-            self.poses[node] = self.frame(_relative_to(node) or default, node) @ _pose(node)
+            self.poses[node] = self.frame(self.relative_to(node) or default, node) @ _pose(node)
         if (pose := self.poses[node]) is None:
             raise InertiaError(f"line {node.line}: this pose is relative to itself, through other frames")
         return pose
@@ -81,16 +84,28 @@ class _Scope:
         assert self.outer is not None
         site = self.site if self.site.first("pose") else self.node
         held = _text(self.site, "placement_frame") or self.node.get("placement_frame")
-        return self.outer.frame(_relative_to(site), site) @ _pose(site) @ np.linalg.inv(self.frame(held, site))
+        base = (self if site is self.node else self.outer).relative_to(site)
+        return self.outer.frame(base, site) @ _pose(site) @ np.linalg.inv(self.frame(held, site))
 
     def to_root(self) -> Floats:
         return self.outer.to_root() @ self.placement() if self.outer else np.eye(4)
 
     def within(self, link: Node, node: Node) -> Floats:
         """The pose of a visual, collision or inertial in its link."""
-        if name := _relative_to(node):
+        if name := self.relative_to(node):
             return np.linalg.inv(self.pose(link)) @ self.frame(name, node) @ _pose(node)
         return _pose(node)
+
+    def relative_to(self, node: Node) -> str:
+        """The frame that a pose names. An attribute that the file's version has removed does nothing."""
+        pose = node.child("pose")
+        if node.tag == "inertial" and self.version >= (1, 8):
+            return ""
+        return pose.get("relative_to") or (pose.get("frame") if self.version < (1, 7) else "")
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        return _version(self.document.root)
 
     @property
     def is_static(self) -> bool:
@@ -105,6 +120,7 @@ class Sdf(RobotModel):
         super().__init__(document, meshes)
         self._scopes: list[_Scope] = []
         self._links: dict[tuple[_Scope, Node], Link] = {}
+        self._on_resource_path: set[Node] = set()  # the <uri> of each include that was found there by a bare name
         model = _only_model(document.root)
         try:
             self._declare(_Scope(model, model, document))
@@ -137,7 +153,7 @@ class Sdf(RobotModel):
     def _include(self, scope: _Scope, site: Node) -> Document:
         if site.first("experimental:params"):
             raise InertiaError(f"line {site.line}: <experimental:params> is not supported; expand it with `gz sdf -p`")
-        path = self.meshes.find(_text(site, "uri"), scope.document.path.parent, os.path.exists)
+        path = self._find(site.child("uri"), scope.document.path.parent)
         if path.is_dir():
             listed = Document(path / "model.config").root.all("sdf") if (path / "model.config").is_file() else []
             path /= max(listed, key=_version).text.strip() if listed else "model.sdf"
@@ -152,10 +168,21 @@ class Sdf(RobotModel):
             _only_model(document.root)
         return document
 
+    def _find(self, uri: Node, folder: Path) -> Path:
+        name = uri.text.strip()
+        try:
+            return self.meshes.find(name, folder, os.path.exists)
+        except MissingMeshError:
+            if not name or ":" in name or name.startswith((".", "/")):
+                raise
+        self._on_resource_path.add(uri)
+        return self.meshes.find(f"model://{name}", folder, os.path.exists)
+
     def _link(self, scope: _Scope, node: Node) -> Link:
         name, inertial = node.get("name"), node.child("inertial")
         link = Link(name and scope.prefix + name, node.line, node if scope.document is self.document else None)
         link.pose, link.inertial_line = scope.to_root() @ scope.pose(node), inertial.line
+        link.file, link.is_static = self._file_of(scope.document), scope.is_static
         link.geoms = geoms_of(node, partial(_geom, scope, node))
         if scope.is_static and not node.first("inertial"):
             return link
@@ -192,7 +219,8 @@ class Sdf(RobotModel):
                 parent, child = (self._carrier(scope, _text(node, end) or "?", node) for end in ("parent", "child"))
                 joint = _joint(scope, node)
             except InertiaError as error:
-                self.broken_joints.append((scope.prefix + _text(node, "child"), node.line, str(error)))
+                name, file = scope.prefix + _text(node, "child"), self._file_of(scope.document)
+                self.broken_joints.append(Finding(name, "invalid-joint", node.line, str(error), file=file))
                 continue
             if child is None:
                 parent, child = None, parent
@@ -224,7 +252,7 @@ class Sdf(RobotModel):
             self.document.set(node, {"auto": None})
         entries, values = inertial.changes_from(old), {}
         if center := entries.pop("center", None):
-            if _relative_to(node):
+            if self._scopes[0].relative_to(node):
                 raise InertiaError("its inertial's <pose> is relative to another frame; give it in the link's")
             turn = node.child("pose").text.split()[3:] if link.source == "file" else []
             is_quaternion = node.child("pose").get("rotation_format") == "quat_xyzw"
@@ -237,6 +265,7 @@ class Sdf(RobotModel):
 
     def paths(self) -> list[tuple[Node, str | None]]:
         nodes = [node for node in self.document.root.walk() if node.tag == "uri" or node.tag.endswith("_map")]
+        nodes = [node for node in nodes if node not in self._on_resource_path]
         # Gazebo looks for others, such as its own materials, along its own paths.
         return [(node, None) for node in nodes if self.meshes.locate(node.text) or "://" not in node.text]
 
@@ -273,7 +302,7 @@ def _geom(scope: _Scope, link: Node, node: Node, shape: Node) -> Geom:
 def _joint(scope: _Scope, node: Node) -> Joint:
     kind, axis, pose = node.get("type"), node.child("axis"), scope.pose(node)
     frame, mimic = pose, axis.child("mimic")
-    if _version(scope.document.root) < (1, 5) or _is_true(_text(axis, "use_parent_model_frame")):
+    if scope.version < (1, 5) or (scope.version < (1, 7) and _is_true(_text(axis, "use_parent_model_frame"))):
         frame = np.eye(4)
     elif name := axis.child("xyz").get("expressed_in"):
         frame = scope.frame(name, axis)
@@ -303,13 +332,8 @@ def _pose(node: Node) -> Floats:
     return pose_matrix(values[:3], Rotation.from_euler("xyz", values[3:], degrees=degrees))
 
 
-def _relative_to(node: Node) -> str:
-    pose = node.child("pose")
-    return pose.get("relative_to") or pose.get("frame")  # the name before version 1.7
-
-
 def _version(node: Node) -> tuple[int, ...]:
-    return tuple(int(part) for part in node.attributes.get("version", "1.7").split(".") if part.isdecimal())
+    return version_of(node, "1.7")
 
 
 def _text(node: Node, tag: str) -> str:

@@ -1,5 +1,6 @@
-"""URDF, to version 1.1. Each joint's origin places its child, so poses are in the frame of the root link."""
+"""URDF, to version 1.2. Each joint's origin places its child, so poses are in the frame of the root link."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -10,6 +11,7 @@ from inertia.base.errors import InertiaError
 from inertia.export.loadable import ENTRIES, entries_of
 from inertia.formats.source import quoted
 from inertia.robots.document import Attributes, Document, Node
+from inertia.robots.findings import Finding
 from inertia.robots.meshes import Meshes
 from inertia.robots.model import (
     JOINT_KINDS,
@@ -23,6 +25,7 @@ from inertia.robots.model import (
     pose_matrix,
     quaternion,
     symmetric,
+    version_of,
 )
 
 OTHER_KINDS = ("fixed", "floating", "planar", "spherical", "ball")  # the last two are simulators' own
@@ -43,10 +46,29 @@ class Urdf(RobotModel):
         robot = document.root
         self._compiler = (robot.first("mujoco") or robot).child("compiler")
         meshes.meshdir = self._compiler.get("meshdir")
+        version = version_of(robot, "1.0")
+        self.unportable += _refused_joints(robot.all("joint"), version)
+        if version < (1, 1):
+            self._ignore_newer(robot)
         self.links = [_link(node) for node in robot.all("link")]
         self._require_names()
-        self.is_fixed = any(link.name == "world" for link in self.links)
         self._join(robot.all("joint"))
+        for link in self.links:
+            # PyBullet fixes a root whose mass is written as 0.
+            is_fixed_root = not link.parent and link.source == "file" and link.is_massless
+            link.is_anchor = link.name == "world" or is_fixed_root
+        self.is_fixed = any(link.is_anchor for link in self.links)
+
+    def _ignore_newer(self, robot: Node) -> None:
+        """Report what came with version 1.1. Capsules still count, as simulators had them before urdfdom did."""
+        for top in robot.all("link") + robot.all("joint"):
+            link = top.get("name") if top.tag == "link" else top.child("child").get("link")
+            for node in top.walk():
+                if node.tag == "capsule" or node.attributes.pop("quat_xyzw", None):
+                    newer = "<capsule>" if node.tag == "capsule" else "quat_xyzw"
+                    message = f'urdfdom ignores {newer} in a file of version 1.0; add version="1.1" to <robot>'
+                    self.unportable.append(Finding(link, "needs-version", node.line, message))
+                    self.notes += [message] * (newer == "quat_xyzw" and message not in self.notes)
 
     def _join(self, joints: list[Node]) -> None:
         named = {link.name: link for link in self.links}
@@ -61,17 +83,18 @@ class Urdf(RobotModel):
             else:
                 child.parent, above[child] = parent, joint
                 continue
-            self.broken_joints.append((ends[1], joint.line, f"the joint {quoted(joint.get('name'))} {problem}"))
+            self.broken_joints.append(_invalid(joint, problem))
         roots = [link for link in self.links if not link.parent]
         for link in [] if self.broken_joints else roots[1:]:
-            self.broken_joints.append((link.name, link.line, f"no joint joins {link.name} to {roots[0].name}"))
+            message = f"no joint joins {link.name} to {roots[0].name}"
+            self.broken_joints.append(Finding(link.name, "invalid-joint", link.line, message))
         for link in sorted(above, key=lambda link: len(list(link.lineage()))):
             assert link.parent is not None
             try:
                 link.pose = link.parent.pose @ _pose(above[link])
                 link.joints = _joints(above[link], link.pose)
             except InertiaError as error:
-                self.broken_joints.append((link.name, above[link].line, str(error)))
+                self.broken_joints.append(Finding(link.name, "invalid-joint", above[link].line, str(error)))
 
     def write(self, link: Link, inertial: Inertial) -> None:
         assert link.node is not None
@@ -90,6 +113,25 @@ class Urdf(RobotModel):
         # Names that are relative to MuJoCo's mesh folder move with it.
         beside = [node for node in nodes if (self.meshes.folder / path_at(node, "filename")).is_file()]
         return [*((node, "filename") for node in beside), (self._compiler, "meshdir")]
+
+
+def _invalid(joint: Node, problem: str) -> Finding:
+    message = f"the joint {quoted(joint.get('name'))} {problem}"
+    return Finding(joint.child("child").get("link"), "invalid-joint", joint.line, message)
+
+
+def _refused_joints(joints: list[Node], version: tuple[int, ...]) -> Iterator[Finding]:
+    """Those for which urdfdom refuses the file. ROS, Gazebo and Pinocchio all read URDF through it."""
+    names = set()
+    for joint in joints:
+        limit, is_limited = joint.first("limit"), joint.get("type") in ("revolute", "prismatic")
+        needed = ("effort", "velocity") if version < (1, 2) else ("lower", "upper") if is_limited else ()
+        missing = " and ".join(name for name in needed if name not in joint.child("limit").attributes)
+        if "name" not in joint.attributes or joint.get("name") in names:
+            yield _invalid(joint, "has no name of its own, so urdfdom refuses the file; give it one")
+        if missing and (limit or is_limited):
+            yield _invalid(joint, f"needs a <limit> with {missing}, or urdfdom refuses the file")
+        names.add(joint.get("name"))
 
 
 def _link(node: Node) -> Link:
