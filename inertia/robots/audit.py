@@ -117,12 +117,8 @@ class Auditor:
             )
         yield from self._apart(link)
         faults = [Fault("invalid-inertial", link.fault)] if link.fault else list(self._no_mass(link))
-        if (
-            link.inertial
-            and not link.is_static
-            and link.source != "geometry"
-            and not (link.source == "default" and faults)
-        ):
+        is_judged = not link.is_static and link.source != "geometry" and not (link.source == "default" and faults)
+        if link.inertial and is_judged:
             faults += self.judge(link, link.inertial)[0]
         for each in faults:
             cause = each.cause or Cause("")

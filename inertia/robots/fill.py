@@ -67,9 +67,8 @@ def fill(
             model = model.inlined()
             chosen = _chosen(model, own, replaced)
         markers = _markers(model)
-        kept = sum(
-            model.least_mass if link in markers else link.simulated_mass for link in model.links if link not in chosen
-        )
+        others = [link for link in model.links if link not in chosen]
+        kept = sum(model.least_mass if link in markers else link.simulated_mass for link in others)
         sharing = {link: geometry for link, geometry in chosen.items() if link.name not in own}
         density = _shared_density(sharing, mass, density, kept + sum(own.values()))
         changes = []
@@ -90,9 +89,7 @@ def fill(
     after, notes = save(model, output, overwrite, partial(_require_total, path, total))
     if model is not as_read:
         notes.append(INLINED)
-    for link in model.links:
-        if link.is_anchor and link.geoms and link.source == "file" and link not in chosen and link.is_massless:
-            notes.append(f"{link.name} keeps its mass of 0, which fixes it in PyBullet; to fill it, use --replace.")
+    notes += [f"{note}." for note in _anchor_notes(model, chosen)]
     if turned := [link.name for link in chosen if any(map(is_gltf, link.geoms))]:
         notes.append(f"Programs differ on which way up glTF is, so check the centres of {', '.join(turned)}.")
     return Fill(tuple(changes), total, density, after, tuple(notes))
@@ -100,6 +97,14 @@ def fill(
 
 def _markers(model: RobotModel) -> list[Link]:
     return [link for link in model.links if link.head.is_mocap and link.mass]
+
+
+def _anchor_notes(model: RobotModel, chosen: Mapping[Link, LinkGeometry]) -> list[str]:
+    return [
+        f"{link.name} keeps its mass of 0, which fixes it in PyBullet; to fill it, use --replace {link.name}"
+        for link in model.links
+        if link.is_anchor and link.geoms and link.source == "file" and link.is_massless and link not in chosen
+    ]
 
 
 def _require_total(path: StrPath, total: float, written: RobotModel) -> None:
@@ -159,11 +164,8 @@ def _chosen(model: RobotModel, own: Mapping[str, float], replace: list[str]) -> 
         is_scenery = link.is_anchor and link.name not in replace  # which a pattern does not override
         if link.head.is_mocap and link.name in own:
             raise InertiaError(f"{link.name} is a mocap marker, which needs no mass; leave it out of `masses=`")
-        if (
-            has_one
-            or link.head.is_mocap
-            or (link.name not in own and (is_scenery or any(link in carried for carried in holders.values())))
-        ):
+        is_carried = any(link in carried for carried in holders.values())
+        if has_one or link.head.is_mocap or (link.name not in own and (is_scenery or is_carried)):
             continue
         readings = geometries.readings(link, holders.get(link, [link]))
         errors = [error for geom in link.geoms if (error := geometries.error_of(geom))]
@@ -174,6 +176,8 @@ def _chosen(model: RobotModel, own: Mapping[str, float], replace: list[str]) -> 
         elif link.name in own:
             raise InertiaError(f"{link.name} has no geometry to spread its mass through; give it some, or leave it out")
     if not chosen:
+        for note in _anchor_notes(model, chosen):
+            raise InertiaError(f"there is nothing to fill, as {note}")
         raise InertiaError(
             "no link has geometry, so there is nothing to fill; give the links some"
             if not any(link.geoms for link in model.links)

@@ -9,7 +9,7 @@ from inertia.base.results import Result, Table
 from inertia.robots.accepting import Accepted
 from inertia.robots.audit import Auditor
 from inertia.robots.findings import Audit
-from inertia.robots.formats.read import Arguments, Packages, is_xacro, read_model
+from inertia.robots.formats.read import Arguments, Packages, is_xacro, read_model, require_arguments
 from inertia.workflows.catalogue import looks_like_a_robot
 from inertia.workflows.inputs import find_files
 
@@ -37,6 +37,7 @@ def audit_files(
 ) -> list[Audit | Unaudited]:
     """One result for each file. A xacro file is expanded only if it is named, as that runs its code."""
     named = {path.resolve() for path in paths}
+    require_arguments(paths, packages, arguments)
     results: dict[Path, Audit | Unaudited] = {}
     included: set[Path] = set()
     for file in find_files(paths, looks_like_a_robot, "there is no URDF, MJCF or SDF file here"):
@@ -46,7 +47,7 @@ def audit_files(
             results[real] = Unaudited(str(file), "skipped", reason)
             continue
         try:
-            model = read_model(file, packages, arguments)
+            model = read_model(file, packages, arguments, one_of_many=True)
             results[real] = accepted.applied(Auditor(model).audit())
             included |= {path.resolve() for path in model.included} - named
         except InertiaError as error:

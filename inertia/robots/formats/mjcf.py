@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,9 @@ class Mjcf(RobotModel):
         state = mujoco.MjData(compiled)
         mujoco.mj_kinematics(compiled, state)
         self.least_mass = 0.0 if self.refusal else spec.compiler.boundmass
-        nodes = list(self._bodies(document))
+        elements: dict[tuple[str, int], list[tuple[Document, Node]]] = {}
+        for holder, node in self._bodies(document):  # MuJoCo gives line 0 to all that is included
+            elements.setdefault((node.get("name"), node.line if holder is document else 0), []).append((holder, node))
         links: dict[int, Link] = {}
         bodies = sorted(zip(spec.bodies, written, strict=True), key=lambda pair: pair[0].id)[1:]
         places = [(body.name, _line(body)) for body, _ in bodies]
@@ -64,7 +67,7 @@ class Mjcf(RobotModel):
             link.parent = links.get(int(compiled.body_parentid[body.id]))
             link.is_mocap = bool(body.mocap)
             # Bodies with no name may share a line. A copy of a body has no element of its own.
-            same = [(holder, node) for holder, node in nodes if (node.get("name"), node.line) == places[index]]
+            same = elements.get(places[index], [])
             if len(same) == places.count(places[index]):
                 self._place(link, *same[places[:index].count(places[index])])
             link.is_stated = self._states_mass(link, body)
@@ -93,7 +96,8 @@ class Mjcf(RobotModel):
                 yield document, node
 
     def _place(self, link: Link, document: Document, node: Node) -> None:
-        link.file = self._file_of(document)
+        link.file, link.line, link.inertial_line = self._file_of(document), node.line, node.line
+        link.geoms = [replace(geom, line=node.line) for geom in link.geoms]
         if link.source != "file" or node.first("inertial"):
             link.node, link.inertial_line = None if link.file else node, node.child("inertial").line
         else:  # its <inertial> stands in a <frame>, which only the compiler applies
@@ -126,8 +130,9 @@ class Mjcf(RobotModel):
         values = Attributes(pos=entries.pop("center", ""), mass=entries.pop("mass", ""))
         if entries:
             moments = np.diag(inertial.written)
-            if "diaginertia" in node.attributes and np.array_equal(inertial.written, np.diag(moments)):
-                values["diaginertia"] = numbers(moments)
+            keeps_form = "diaginertia" in node.attributes and np.array_equal(inertial.written, np.diag(moments))
+            if keeps_form or not inertial.written.any():  # MuJoCo refuses a fullinertia of 0
+                values |= {"diaginertia": numbers(moments), "fullinertia": None}
             else:  # fullinertia is along the body's axes, and allows no turn beside it
                 values |= dict.fromkeys((*TURNS, "diaginertia"))
                 tensor = inertial.written
