@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint docs bench
 
 demo: .venv/.installed
 	$(BIN)/inertia demo
@@ -17,6 +17,9 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/python -m tests.check_docs_types
 	$(BIN)/lint-imports
+
+docs: .venv/.installed-dev
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m docs._site
 
 bench: .venv/.installed-bench
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m benchmarks

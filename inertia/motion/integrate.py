@@ -48,7 +48,7 @@ def integrate_spin(
     """The motion of a body by SciPy's ODE solvers. It takes and returns what `spin` does, without periods or flips.
 
     `torque(time, omega, attitude)` returns the torque in the body's coordinates; a vector is a constant one.
-    `dissipation` is a pure number ε for internal friction, which keeps L and loses energy at ε |L × ω|² / |L|.
+    `dissipation` is a pure number ε for internal friction, which keeps L and loses energy at ε ``|L × ω|² / |L|``.
     `pivot` is a point of the body that is held still; torque, L and energy are then about it.
     `gravity`, such as 9.81, pulls the centre of mass along the world's −z, and needs a pivot.
     `rotor` is the constant L of wheels within the body, relative to it and in its coordinates.
