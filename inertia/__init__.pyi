@@ -33,10 +33,14 @@ from .gyroscope.result import ModelComparison as ModelComparison
 from .gyroscope.result import SpinFit as SpinFit
 from .gyroscope.simulated import simulated_toss as simulated_toss
 from .mass.properties import Equivalent as Equivalent
+from .motion.heavy_top import HeavyTop as HeavyTop
+from .motion.heavy_top import heavy_top as heavy_top
 from .motion.hinge import Hinge as Hinge
 from .motion.hinge import hinge as hinge
 from .motion.integrate import integrate_spin as integrate_spin
 from .motion.motion import Motion as Motion
+from .motion.roll import Rolling as Rolling
+from .motion.roll import roll as roll
 from .motion.spin import spin as spin
 from .motion.stability import AxisStability as AxisStability
 from .motion.stability import Stability as Stability

@@ -21,7 +21,9 @@ Axis = Annotated[
     typer.Option(metavar="smallest|middle|largest", help="The axis to spin about, by its moment.  [default: middle]"),
 ]
 Rate = Annotated[float | None, typer.Option(help="The rate about that axis, in rad/s.  [default: 1]")]
-Nudge = Annotated[float | None, typer.Option(help="Spin off that axis, as a share of the rate.  [default: 0.001]")]
+Nudge = Annotated[
+    float | None, typer.Option(help="Spin off that axis, as a share of the rate.  [default: 0.001; 0 for a top]")
+]
 Omega = Annotated[
     Triple | None, typer.Option(metavar="X Y Z", help="In place of --axis: ω in rad/s, in the body's coordinates.")
 ]

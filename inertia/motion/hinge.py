@@ -164,5 +164,12 @@ def hinge(body: Body, point: ArrayLike, direction: ArrayLike) -> Hinge:
     return Hinge(mass_properties(body), finite_array(point, "point", (3,)), unit_vector(direction, "direction"))
 
 
+def gravity_for(body: MassProperties, gravity: float | None, caller: str) -> float:
+    """The given strength of gravity or, for a body in metres, the standard one."""
+    if gravity is None and body.units.length == "unknown":
+        raise InertiaError(f'{caller} needs the length unit, which is unknown; load with `units="mm"` (or m)')
+    return positive_number(STANDARD_GRAVITY if gravity is None else gravity, "gravity")
+
+
 def _squared(rate: float) -> float:
     return float(np.square(finite_array(rate, "rate", ())))

@@ -222,7 +222,7 @@ class Motion(Result):
         x, y, _ = self.attitude.apply(self.top_axis).reshape(-1, 3)[leaning].T
         phi, times = np.unwrap(np.arctan2(y, x)), self.times.ravel()[leaning]
         if len(phi) > _FEWEST_FOR_A_RATE and np.ptp(times) and np.abs(np.diff(phi)).max() < 1:
-            rows.append(("its mean precession", number(round(phi[-1] - phi[0], 7) / np.ptp(times), "rad/s")))
+            rows.append(("its precession in these times", number(round(phi[-1] - phi[0], 7) / np.ptp(times), "rad/s")))
         return rows
 
     def _range(self, series: Floats, unit: str) -> str:

@@ -15,13 +15,15 @@ from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body, as_body
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
+from inertia.motion.roll import Rolling
 from inertia.motion.spin import spin
 from inertia.motion.stability import stability
 from inertia.plot import track
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
-from inertia.plot.motion import plot_omega
+from inertia.plot.motion import plot_omega, time_order
 from inertia.plot.movie import Animation
 from inertia.plot.pieces import arrow
+from inertia.plot.rolling import Floor, frames_for, plot_spin_and_tilt
 from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
 from inertia.plot.top import PATH_COLOR, Stand, plot_tilt
 from inertia.plot.track import Track
@@ -35,7 +37,8 @@ _CHARTS = {"left": 0.07, "right": 0.985, "bottom": 0.16, "top": 0.34, "wspace": 
 def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
     """Animate the body through a motion, with L, ω and its principal axes. Without `ax`, ω(t) is drawn beside it.
 
-    A top is shown over a floor, with the path of its axis and its tilt.
+    A top is shown over a floor, with the path of its axis and its tilt. The result of `roll` is shown whole, on a
+    floor with the track of its contact point.
 
     By default the body turns about once a second, whatever its true rate, and only its first 64 turns are shown.
     With `frames`, that many cover the whole motion.
@@ -45,6 +48,8 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
     >>> animate_spin(book, spin(book, [0, 1, 0.01], np.linspace(0, 40, 400)), frames=100)
     Animation of 100 frames, from 0 to 40 s
     """
+    if isinstance(motion, Rolling):
+        return _animate_rolling(body, motion, ax, frames)
     shown = track.evenly_timed(motion, FRAME_STEP, frames)
     chart = None
     if ax is None:
@@ -106,6 +111,18 @@ def animate_axes(
     return _animation(panels, motions[1])
 
 
+def _animate_rolling(body: Body, motion: Rolling, ax: Axes3D | None, frames: int | None) -> Animation:
+    time_order(motion)
+    shown = track.evenly_timed(motion, FRAME_STEP, frames_for(motion, FRAME_STEP) if frames is None else frames)
+    charts: tuple[Axes, ...] = ()
+    if ax is None:
+        figure = Figure(figsize=(9.6, 5.4))
+        ax = figure.add_axes((0, 0.02, 0.54, 0.96), projection="3d")
+        charts = tuple(figure.subplots(2, sharex=True, gridspec_kw={"left": 0.66, "right": 0.97, "bottom": 0.15}))
+        plot_spin_and_tilt(motion, *charts)
+    return _animation([Floor(axes_or_new(ax, solid=True), body, shown, motion, charts)], motion)
+
+
 def _key(figure: Figure, motion: Motion, **place: Any) -> None:
     names = axis_labels(motion._held.ties)
     axes = [(f"{name} moment", color, "o") for name, color in zip(names, AXIS_COLORS, strict=True)]
@@ -118,8 +135,8 @@ def _key(figure: Figure, motion: Motion, **place: Any) -> None:
     figure.legend(handles=handles, frameon=False, fontsize=12, **place)
 
 
-def _animation(panels: Sequence["_Panel"], whole: Motion) -> Animation:
-    ax, times = panels[0].ax, panels[0].track.motion.times
+def _animation(panels: Sequence["_Panel | Floor"], whole: Motion) -> Animation:
+    ax, times = panels[0].ax, panels[0].times
     clock = ax.text2D(0.03, 0.03, "", transform=ax.transAxes, size=13)
     end = whole.times.max()
     rest = "" if np.isclose(times[-1], end, atol=0) else f" of {end:.4g} s"
@@ -145,7 +162,7 @@ class _Panel:
         self, solid: SolidArtist, trail: Curve, trail_until: Callable[[int], Floats], chart: Axes | None, shown: Track
     ) -> None:
         self.solid, self.trail, self.trail_until, self.track = solid, trail, trail_until, shown
-        self.ax = cast(Axes3D, solid.axes)
+        self.ax, self.times = cast(Axes3D, solid.axes), shown.motion.times
         self.model = solid.pieces
         self.labels = [
             self.ax.text(0, 0, 0, name, color=color, size=17, weight="bold", va="center", zorder=6)
@@ -171,7 +188,7 @@ class _Panel:
         for label, tip, on_right in zip(self.labels, (momentum, omega), (not rightwards, rightwards), strict=True):
             label.set(position_3d=0.96 * tip, horizontalalignment="left" if on_right else "right")
         if self.cursor is not None:
-            self.cursor.set_xdata([self.track.motion.times[frame]] * 2)
+            self.cursor.set_xdata([self.times[frame]] * 2)
 
 
 def _free_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:

@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body
 from inertia.motion.motion import Motion
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
@@ -18,6 +19,7 @@ from inertia.plot.pieces import ball, in_unit_ball, level_circle, revolved, rod_
 from inertia.plot.style import axes_or_new, new_figure
 
 PATH_COLOR = "#C1272D"
+FLOOR_COLOR, FLOOR_MARK_COLOR = "#EFE8D0", "#B3A577"
 _STAND_COLOR = "#5B6B7C"
 _TIP = 1.2  # where the axis ends, with the body inside the unit ball
 
@@ -86,6 +88,8 @@ class Stand:
 
     def __init__(self, body: Body, motion: Motion, ax: Axes3D) -> None:
         order, axis = time_order(motion), motion.top_axis
+        if motion.pivot is None:
+            raise InertiaError("this figure shows a top on a pivot; for the result of roll, use rolling_figure")
         model = in_unit_ball(body_pieces(body), np.asarray(motion.pivot))
         points = vertices_of(model)
         rim = points[np.hypot.reduce(np.cross(points, axis), axis=1).argmax()]  # a mark that shows the spin
@@ -104,10 +108,10 @@ class Stand:
         hangs = self.tips[:, 2].max() < 0.01 and self.tips[:, 2].min() < -0.8 * _TIP
         radius = max(np.hypot(*self.tips[:, :2].T).max(), 0.6) + 0.1
         self.outline = level_circle(radius, level)
-        self.floor = SolidArtist(ax, [revolved([radius, 0], [level] * 2, "#EFE8D0", 120)], shade=0, zorder=1)
+        self.floor = SolidArtist(ax, [revolved([radius, 0], [level] * 2, FLOOR_COLOR, 120)], shade=0, zorder=1)
         self.solid = SolidArtist(ax, model)
         shadow = np.insert(self.tips[:, :2], 2, level, axis=1)
-        Curve(shadow, self.floor, faint=1, color="#B3A577", linewidth=0.8)
+        Curve(shadow, self.floor, faint=1, color=FLOOR_MARK_COLOR, linewidth=0.8)
         self.upright = np.linspace((0, 0, level), (0, 0, 0.3 if hangs else _TIP + 0.15), 300)
         self.vertical = Curve(self.upright, self.solid, color="#222222", linewidth=1, linestyle=(0, (5, 3)))
         self.uprights = [self.vertical]

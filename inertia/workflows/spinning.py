@@ -39,12 +39,13 @@ class SpinReport(Result):
     motion: Motion
     stability: Stability | None  # None with nothing turning, under gravity, and with a skew rotor
     dissipation: float = 0.0
+    top: Result | None = None  # the working, for a symmetric top under gravity alone
 
     def tables(self) -> list[Table]:
         motion = self.motion
         body = motion.mass_properties
         axes = (body if motion.pivot is None else body.about(motion.pivot)).section("axes")
-        tables = [axes, *(self.stability.tables() if self.stability else []), *motion.tables()]
+        tables = [axes, *(table for part in (self.stability, self.top, motion) if part for table in part.tables())]
         if motion.rotor is not None and not self.stability and not motion.gravity:
             tables.append(Table("", note="Stability is judged only for spin about a rotor along a principal axis."))
         if self.dissipation:
@@ -61,7 +62,8 @@ class SpinReport(Result):
         return tables
 
     def as_dict(self) -> dict[str, Any]:
-        return self.motion.as_dict() | {"stability": plain(self.stability), "dissipation": self.dissipation}
+        own = {"stability": self.stability, "dissipation": self.dissipation, "top": self.top}
+        return self.motion.as_dict() | plain(own)
 
 
 def body_to_spin(file: Path | None, moments: Triple | None, options: LoadOptions, *, held: bool) -> MassProperties:
@@ -99,6 +101,8 @@ def spin_and_judge(
     weight = np.zeros(3) if point is None else gravity * body.mass * (body.center_of_mass - point)
     wheel = finite_array(rotor or (0, 0, 0), "--rotor")
     own_axis = weight if weight.any() else wheel
+    if weight.any():
+        about_axis = {"nudge": 0.0} | about_axis  # the weight sets a top moving
     start = _nudged(held, own_axis, about_axis) if omega is None else finite_array(omega, "omega")
     if own_axis.any():
         times = driven_times(held, start, math.hypot(*weight), wheel, dissipation, duration, samples)
@@ -113,7 +117,12 @@ def spin_and_judge(
     else:
         motion = inertia.spin(body, start, times, attitude=_rotation(attitude))
     verdicts = None if weight.any() else _stability(held, start, None if omega else about_axis.get("rate", 1.0), wheel)
-    return SpinReport(motion, verdicts, dissipation)
+    top = None
+    if weight.any() and not wheel.any() and not dissipation:
+        from inertia.motion.heavy_top import top_started_as  # SciPy's solvers are slow to import
+
+        top = top_started_as(motion)
+    return SpinReport(motion, verdicts, dissipation, top)
 
 
 def _nudged(body: MassProperties, own_axis: Floats, about_axis: dict[str, Any]) -> Floats:

@@ -44,3 +44,23 @@ def test_a_top_precesses_and_its_table_has_more_columns(cli):
 def test_a_rotor_is_judged_in_the_sense_of_the_spin(cli, start, stable):
     found = json.loads(cli("spin", *BOOK, "--rotor", 0, 1.5, 0, *start, "--duration", 1, "--json")[1])
     assert [axis["stable"] for axis in found["stability"]["axes"]] == [False, stable, False]
+
+
+TOP = ("--moments", 1, 1, 1, "--pivot", 0, 0, -1, "--gravity", 3, "--duration", 4)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [("--rate", 6), ("--rate", 6, "--nudge", 0.1), ("--attitude", 10, 60, 20, "--omega", 1, -2, 5), ("--rate", 0)],
+)
+def test_the_working_of_a_top_matches_its_motion(cli, start):
+    found = json.loads(cli("spin", *TOP, *start, "--json")[1])
+    tilts = np.abs(np.array(found["euler_angles"])[:, 1])
+    assert_allclose(found["top"]["tilt_range"], [tilts.min(), tilts.max()], atol=2e-3)
+    assert found["top"]["sleeping_spin"] == pytest.approx(np.sqrt(24))
+
+
+def test_a_top_gets_no_nudge_and_only_a_symmetric_one_gets_working(cli):
+    assert "draws cusps" in cli("spin", *TOP, "--attitude", 10, 60, 20, "--rate", 6)[1]
+    found = json.loads(cli("spin", *BOOK, *TOP[4:], "--json")[1])
+    assert (found["top"], found["omega"][0]) == (None, [0, 0, 1])

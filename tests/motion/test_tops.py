@@ -123,7 +123,7 @@ def test_the_summary_follows_the_line_through_the_centre_of_mass():
     omega = up.inv().apply([0, 0, rate]) + (along - rate * np.cos(lean)) * axis
     cube, times = shapes.box([1, 1, 1], mass=1), np.linspace(0, 1, 41)
     top = integrate_spin(cube, omega, times, attitude=up, pivot=[-0.5] * 3, gravity=9.81)
-    assert "top's axis 30 degrees its mean precession 3 rad/s" in " ".join(str(top).split())
+    assert "top's axis 30 degrees its precession in these times 3 rad/s" in " ".join(str(top).split())
     asleep = integrate_spin(cube, [0, 0, 50], times, pivot=[0, 0, -0.5], gravity=9.81)
     assert "precession" not in str(asleep)
 
