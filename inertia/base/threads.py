@@ -7,11 +7,17 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+import numpy as np
+
 from inertia.base.errors import InertiaError
 
 Value = TypeVar("Value")
 
 BLOCK = 1 << 16
+
+# glibc gives the memory of a block's temporary arrays back to the system, and faulting it in again doubles the time of
+# a sum. It stops once it has seen a larger array freed (mallopt(3), M_MMAP_THRESHOLD). This one is never touched.
+np.empty(1 << 23, np.uint8)
 
 
 def thread_count() -> int:

@@ -6,7 +6,7 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.ranges import portions, ranges
 from inertia.geometry.integrals import all_corners
 from inertia.kernels.compile import helper
-from inertia.kernels.rays import ROW, Crossings, crossing
+from inertia.kernels.rays import ROW, Crossings, crossing, straddles
 from inertia.kernels.sums import Terms
 from inertia.kernels.tiles import Point, dot
 
@@ -33,7 +33,10 @@ def cast(vertices: Floats, faces: Ints, view: Floats, expected: int) -> Crossing
 
     A step is the change in winding number. The twin makes room for the `expected` number of hits.
     """
-    seen = np.array([[dot(corner, axis) for axis in view[:3]] for corner in all_corners(vertices, faces, view[3])])
+    corners = all_corners(vertices, faces, view[3]).swapaxes(0, 1)
+    x, y = dot(corners, view[0]), dot(corners, view[1])
+    kept = np.flatnonzero(straddles(*x) & straddles(*y))  # most triangles of a fine mesh fall between the rays
+    seen = np.stack([x[:, kept], y[:, kept], dot(corners[..., kept], view[2])], axis=1)
     upward = np.argsort(seen[:, 1], axis=0, kind="stable")
     turns = np.where((upward[1] - upward[0]) % 3 == 1, 1, -1).astype(np.int8)
     seen = np.take_along_axis(seen, upward[:, None], axis=0)
@@ -49,7 +52,7 @@ def cast(vertices: Floats, faces: Ints, view: Floats, expected: int) -> Crossing
         slope = np.divide(far - near, end - start, out=np.zeros(len(row)), where=end != start)
         depth = near[span] + slope[span] * (column - start[span])
         step = np.where(start > end, -turns[face], turns[face])
-        found.append(((row * ROW)[span] + column, depth, face.astype(np.int32)[span], step[span]))
+        found.append(((row * ROW)[span] + column, depth, kept[face].astype(np.int32)[span], step[span]))
     rays, depths, hit_faces, steps = map(np.concatenate, zip(*found, strict=True))
     return rays, depths, hit_faces, steps
 

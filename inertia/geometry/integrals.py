@@ -15,7 +15,7 @@ from inertia.geometry.nearest import lengths
 from inertia.kernels.compile import helper
 from inertia.kernels.sums import Formula, Terms, face_loop, plus
 from inertia.kernels.switch import choose
-from inertia.kernels.tiles import MANY_FACES, Point, dot, normal_of
+from inertia.kernels.tiles import FACES_PER_SECOND, Point, dot, normal_of
 from inertia.mass.direct import DirectSums, inertia_terms
 from inertia.mass.moments import Moments
 from inertia.mass.principal import eigenpairs
@@ -79,7 +79,7 @@ def sum_faces(formula: Formula, vertices: Floats, faces: Ints, origin: Floats, s
 
 def block_sums(formula: Formula, vertices: Floats, faces: Ints, origin: Floats | None, setting: Any) -> Floats:
     """A row of `sum_faces` for each block of faces. With no origin, each is about its own first corner."""
-    loop = choose(partial(sum_faces, formula), face_loop(formula), len(faces), MANY_FACES)
+    loop = choose(partial(sum_faces, formula), face_loop(formula), len(faces) / FACES_PER_SECOND)
 
     def sum_block(rows: slice) -> Terms:
         indices = checked_indices(vertices, faces[rows])

@@ -8,7 +8,7 @@ from inertia.kernels.nearest import find_nearest, find_nearest_compiled
 from inertia.kernels.switch import choose
 
 LEAF = 6  # triangles, at most
-_LARGE_SEARCH = 10_000_000  # points × √triangles, which is how the search grows for points off the surface
+_WORK_PER_SECOND = 2e7  # that the twin saves. Work is points × √triangles, as it is for points off the surface
 
 
 def lengths(steps: Floats) -> Floats:
@@ -43,7 +43,7 @@ class TriangleTree:
         flat = np.ascontiguousarray(points, float).reshape(-1, 3)
         steps = np.empty_like(flat)
         work = len(flat) * len(self._corners) ** 0.5 / (4 if enough else 1)  # a search that may stop early mostly does
-        find = choose(find_nearest, find_nearest_compiled, work, _LARGE_SEARCH)
+        find = choose(find_nearest, find_nearest_compiled, work / _WORK_PER_SECOND)
 
         def search(rows: slice) -> None:
             find(self._corners, self._boxes, flat[rows], float(enough), steps[rows])

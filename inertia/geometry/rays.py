@@ -11,7 +11,7 @@ from inertia.base.threads import map_blocks
 from inertia.geometry.crossings import cast, hit_order, survey_terms, tally
 from inertia.geometry.integrals import TRIANGLE_BLOCK, Extent, block_sums, vector_areas
 from inertia.geometry.topology import Mask, grouped
-from inertia.kernels.rays import MANY_HITS, ROW, Crossings, cast_compiled, hit_order_compiled, tally_compiled
+from inertia.kernels.rays import HITS_PER_SECOND, ROW, Crossings, cast_compiled, hit_order_compiled, tally_compiled
 from inertia.kernels.switch import choose
 from inertia.kernels.tiles import dot, normal_of
 
@@ -137,7 +137,7 @@ class Cast:
         along = normal_of((0, 0, 0), across, up)
         cell = 1 / dot(along, away)
         stride = cell * math.hypot(*along)  # the length of a depth of 1
-        loop = choose(tally, tally_compiled, len(depth), MANY_HITS)
+        loop = choose(tally, tally_compiled, len(depth) / HITS_PER_SECOND)
         inside, excess, sheets = loop(self.order, depth, step, touching / stride)
         return inside * cell, excess * cell, sheets
 
@@ -162,7 +162,7 @@ def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) 
     )
     view[:2] /= spacing
     view[3] += (OFF_CENTER @ RAY_TILT * (spacing * spreads)) @ extent.axes
-    caster = choose(cast, cast_compiled, hit_count + 2 * (sum(heights) / spacing + len(faces)), MANY_HITS)
+    caster = choose(cast, cast_compiled, (hit_count + 2 * (sum(heights) / spacing + len(faces))) / HITS_PER_SECOND)
 
     def cast_block(rows: slice) -> Crossings:
         room = int(SPARE_ROOM * areas[rows.start // TRIANGLE_BLOCK] / spacing**2) + 1024
@@ -172,5 +172,5 @@ def cast_through(vertices: Floats, faces: Ints, extent: Extent, hit_count: int) 
 
     blocks = map_blocks(cast_block, len(faces), TRIANGLE_BLOCK)
     ray, depth, face, step = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
-    order = choose(hit_order, hit_order_compiled, len(ray), MANY_HITS)(ray, depth)
+    order = choose(hit_order, hit_order_compiled, len(ray) / HITS_PER_SECOND)(ray, depth)
     return Cast(view, (ray, depth, face, step), order, any(strays))

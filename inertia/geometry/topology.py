@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 def is_closed(vertices: Floats, faces: Ints) -> bool:
     """Whether the directed edges cancel, taking vertices at one position as one. No coordinate may be -0.0."""
-    loop = choose(hashing.edge_checksum, hashing.edge_checksum_compiled, len(faces), tiles.MANY_FACES)
+    loop = choose(hashing.edge_checksum, hashing.edge_checksum_compiled, len(faces) / tiles.FACES_PER_SECOND)
     bits, indices = vertices.view(np.uint64), faces.view(np.uint32)
     return sum(map_blocks(lambda rows: int(loop(bits, indices[rows])), len(faces))) % 2**64 == 0
 
@@ -26,7 +26,7 @@ def is_closed(vertices: Floats, faces: Ints) -> bool:
 def label_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
     """A label for each row, the same for equal rows, and the first row that has each label."""
     keys = np.ascontiguousarray(rows, float if rows.dtype.kind == "f" else np.int64).view(np.uint64)
-    return choose(hashing.number_rows, hashing.number_rows_compiled, keys.size, hashing.MANY_LABELS)(keys)
+    return choose(hashing.number_rows, hashing.number_rows_compiled, keys.size / hashing.KEYS_PER_SECOND)(keys)
 
 
 def grouped(labels: Ints) -> Ints:

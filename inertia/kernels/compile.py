@@ -5,12 +5,14 @@ arguments; one that returns nothing or an int may fill them. Whatever it calls o
 file of its formula, or is a function that this file imports, as the cache is keyed on their source.
 """
 
+import contextlib
 import functools
 import hashlib
 import inspect
 import logging
 import os
 import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Callable
@@ -76,6 +78,11 @@ class Kernel:
                     self._compiled[signature] = self._compile(signature)
         return self._compiled[signature](*arguments)
 
+    @functools.cached_property
+    def is_cached(self) -> bool:
+        """Whether an earlier process compiled it. Asking neither starts numba nor writes anything."""
+        return any(_cache_folder(self.formula).rglob("*.nbc"))
+
     def _kind(self, argument: Any) -> tuple[Any, int, bool]:
         if isinstance(argument, np.ndarray):
             return argument.dtype, argument.ndim, self._fills and argument.flags.writeable
@@ -93,10 +100,12 @@ class Kernel:
         fastmath = {"reassoc", "contract", "nsz"} if self.reorder else False
         jit = functools.partial(numba.njit, [tuple(types)], nogil=True, error_model="numpy", fastmath=fastmath)
 
-        folder = _cache_folder(self.formula, repr((signature, numba.__version__)))
-        if folder is None or not any(folder.rglob("*.nbc")):
+        folder = _cache_folder(self.formula) / _digest(repr(signature).encode())
+        if not any(folder.rglob("*.nbc")):
             _explain_the_wait()
-        if folder is not None:
+        with contextlib.suppress(OSError):  # where nothing can be written, each process compiles for itself
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
             theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             try:
                 return jit(cache=True)(self.function)
@@ -113,23 +122,23 @@ def _register(plain: Callable[..., Any], body: Callable[..., Any]) -> None:
     overload(plain, jit_options={"forceinline": True, "error_model": "numpy"}, strict=False)(lambda *types: body)
 
 
-def _cache_folder(formula: Callable[..., Any], variant: str) -> Path | None:
-    """A folder for one variant of one kernel, or None where none can be written.
+def _cache_folder(formula: Callable[..., Any]) -> Path:
+    """The folder for one kernel, which has another in it for each signature.
 
-    By itself, numba misses a change to a callee in another file, and two processes that store different variants at
+    By itself, numba misses a change to a callee in another file, and two processes that store different signatures at
     once can give them the same file.
     """
+    from importlib.metadata import version
+
     import platformdirs
 
     root = os.environ.get("INERTIA_CACHE_DIR") or platformdirs.user_cache_dir("inertia")
-    digest = hashlib.sha256(_source(formula) + variant.encode()).hexdigest()
-    folder = Path(root, f"{formula.__name__}-{digest[:16]}").absolute()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    digest = _digest(_source(formula) + (sys.version + version("numba")).encode())
+    return Path(root, f"{formula.__name__}-{digest}").absolute()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 @functools.cache

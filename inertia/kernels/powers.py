@@ -5,7 +5,7 @@ from typing import Any
 from inertia.base.arrays import Floats
 from inertia.kernels.compile import helper, summing_kernel
 
-MANY_TRIANGLES = 200_000  # triangles
+TRIANGLES_PER_SECOND = 5e6  # that the twin saves
 
 
 @helper

@@ -11,7 +11,7 @@ from inertia.kernels.tiles import SPARE, TILE, Point, corners, dot, fill_tile, n
 
 Crossings = tuple[Ints, Floats, Ints, Ints]  # each hit's ray, depth, face and step
 
-MANY_HITS = 40_000_000  # hits, and rows of rays that are searched for them
+HITS_PER_SECOND = 6e7  # hits, and rows of rays that are searched for them, while a twin saves a second
 ROW = 1 << 32  # a ray's number is its row times this, plus its column
 STRIDE = 2  # hits are written this many at a time and the spare ones overwritten, which saves guessing at branches
 CROSSING_MARGIN = 1e-5  # more than rounding can move a crossing past its edge's ends
@@ -30,9 +30,9 @@ def crossing(low: Point, high: Point, y: Any) -> tuple[Any, Any]:
 
 
 @helper
-def _straddles(a: float, b: float, c: float) -> bool:
+def straddles(a: Any, b: Any, c: Any) -> Any:
     """Whether a whole number lies among the three."""
-    return np.ceil(min(a, b, c) - CROSSING_MARGIN) <= max(a, b, c) + CROSSING_MARGIN
+    return np.ceil(np.minimum(np.minimum(a, b), c) - CROSSING_MARGIN) <= np.maximum(np.maximum(a, b), c) + CROSSING_MARGIN
 
 
 @kernel
@@ -47,8 +47,8 @@ def cast_compiled(vertices: Floats, faces: Ints, view: Floats, expected: int) ->
             filled = fill_tile(tile, vertices, faces, first)
             for face in range(filled):  # most triangles of a fine mesh fall between the rays
                 p, q, r = corners(tile, face, origin)
-                on_a_row = _straddles(dot(p, up), dot(q, up), dot(r, up))
-                tile[SPARE + face] = on_a_row & _straddles(dot(p, across), dot(q, across), dot(r, across))
+                on_a_row = straddles(dot(p, up), dot(q, up), dot(r, up))
+                tile[SPARE + face] = on_a_row & straddles(dot(p, across), dot(q, across), dot(r, across))
             for face in range(filled):
                 if not tile[SPARE + face]:
                     continue

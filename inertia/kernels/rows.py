@@ -31,7 +31,7 @@ def read_rows(text: bytes, delimiter: str, decimal: str, cells: Ints) -> tuple[F
     count = int(np.count_nonzero(codes == 10))
     most = min(count, len(codes) // len(cells) + 1)
     values, lines = np.empty((cells.max() + 1, most)), np.empty(most, np.int64)
-    rows = _fill_rows(codes, ord(delimiter), ord(decimal), cells, _powers_of_ten(), values, lines)
+    rows = fill_rows(codes, ord(delimiter), ord(decimal), cells, _powers_of_ten(), values, lines)
     return None if rows < 0 else (values[:, :rows], lines[:rows], count)
 
 
@@ -66,7 +66,7 @@ def _rounded(mantissa: Any, power: float, power_rest: float) -> float:
 
 
 @kernel
-def _fill_rows(text: Any, delimiter: int, decimal: int, cells: Any, powers: Any, values: Any, lines: Any) -> int:
+def fill_rows(text: Any, delimiter: int, decimal: int, cells: Any, powers: Any, values: Any, lines: Any) -> int:
     """The number of rows, or -1. `text` ends with a newline, which stops every loop. Unsigned indices are faster."""
     at, rows, line, last = np.uint64(0), 0, -1, len(cells) - 1
     tab = 9 if delimiter == 32 else 32

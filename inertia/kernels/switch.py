@@ -1,18 +1,28 @@
 """Choosing between a loop's NumPy definition and its compiled twin.
 
-Starting numba takes longer than a small job does. So a process stays with NumPy until its work adds up to one large
-job, and takes the twins from then on.
+A twin has a price in seconds: numba's start, and compiling unless the cache holds it. A process keeps an account of
+what the twins have saved and cost, and takes a twin only when it can pay. So a job takes one at once if that is quicker
+for this job alone, and a loop of small jobs takes one after a while.
 """
 
 import os
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from inertia.base.errors import InertiaError
+from inertia.kernels.compile import Kernel
 
 Value = TypeVar("Value")
 
-_large_jobs = 0.0  # all the work so far, each loop's as a share of what is large for it
+# Seconds on the machine where each loop's saving was measured. Another one is quicker or slower at all of them alike.
+STARTING, COMPILING = 0.7, 1.0
+# The share of its time on NumPy that a process may lose to twins, in the hope of more work. A program may well be in a
+# loop, and with 1 it is at worst twice as slow as if it had known. A command is about to end.
+PROGRAM_STAKE, COMMAND_STAKE = 1.0, 0.15
+
+stake = PROGRAM_STAKE
+_balance = 0.0
+_taken: set[Kernel] = set()
 
 
 def forced_backend() -> str | None:
@@ -26,15 +36,23 @@ def forced_backend() -> str | None:
 
 
 def choose(
-    definition: Callable[..., Value], twin: Callable[..., Value], size: float, large: float
+    definition: Callable[..., Value], twin: Callable[..., Value], saving: float, kernel: Kernel | None = None
 ) -> Callable[..., Value]:
-    """The one of the two to run on a job of this size. They take the same arguments, and agree to rounding.
+    """The one of the two to run on a job. They take the same arguments, and agree to rounding.
 
-    `large` is the size, in the same unit, that is worth starting numba for. Choose once for a whole job, and not for
-    each of its blocks, so that the result does not depend on the threads.
+    `saving` is the seconds by which the twin would shorten the job, and `kernel` is what it calls, unless it is one.
+    Choose once for a whole job, and not for each of its blocks, so that the result does not depend on the threads.
     """
-    global _large_jobs
+    global _balance
     if backend := forced_backend():
         return twin if backend == "numba" else definition
-    _large_jobs += size / large
-    return twin if _large_jobs >= 1 else definition
+    kernel = kernel or cast(Kernel, twin)
+    _balance += stake * saving
+    if kernel not in _taken:
+        funds = _balance + saving - (0 if _taken else STARTING)
+        if funds < 0 or (funds := funds - (0 if kernel.is_cached else COMPILING)) < 0:
+            return definition
+        _balance = funds - saving
+        _taken.add(kernel)
+    _balance += saving
+    return twin

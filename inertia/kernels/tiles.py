@@ -9,7 +9,7 @@ from inertia.kernels.compile import helper
 
 Point = tuple[Any, Any, Any]  # three numbers in a twin, and three arrays in a definition
 
-MANY_FACES = 2_000_000  # faces, in one of the four or five passes that a mesh takes
+FACES_PER_SECOND = 4e7  # that a twin saves, in one of the four or five passes that a mesh takes
 TILE = 128  # faces
 SPARE = 9 * TILE  # where one more number for each face may go
 

@@ -24,7 +24,7 @@ def scan_words_compiled(text: bytes) -> Scan:
     most = len(codes) // 2
     values, kinds, long_text = np.empty(most), np.empty(most, np.uint8), np.empty_like(codes)
     firsts, offsets, counts = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(3, np.int64)
-    _fill_words(codes, _EXACT_POWERS, values, kinds, firsts, offsets, long_text, counts)
+    fill_words(codes, _EXACT_POWERS, values, kinds, firsts, offsets, long_text, counts)
     words, lines, copied = counts
     values, kinds = values[:words].copy(), kinds[:words].copy()
     if copied:
@@ -39,7 +39,7 @@ def _ends_word(byte: int) -> bool:
 
 
 @kernel
-def _fill_words(
+def fill_words(
     text: Any, powers: Any, values: Any, kinds: Any, firsts: Any, offsets: Any, long_text: Any, counts: Any
 ) -> None:
     """`text` ends with a newline. `counts` gets the numbers of words, of lines and of bytes copied to `long_text`."""

@@ -11,10 +11,8 @@ from inertia.base.arrays import Floats
 from inertia.base.threads import map_blocks
 from inertia.kernels.compile import helper
 from inertia.kernels.sums import Terms
-from inertia.mass.moments import UNFOLDED, point_block
+from inertia.mass.moments import CACHED_POINTS, UNFOLDED, point_block
 from inertia.mass.tensors import tensor_of
-
-_CACHED_POINTS = 1 << 14  # points, whose terms then stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,4 +68,4 @@ def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: 
         offsets = np.subtract(coordinates.reshape(-1, 3).T, origin[:, None], order="C")
         return tuple(term.sum() for term in inertia_terms(weights, *offsets))
 
-    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions), _CACHED_POINTS))
+    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions), CACHED_POINTS))

@@ -14,10 +14,11 @@ from inertia.kernels.compile import helper
 from inertia.kernels.sums import RUN, Terms, point_loop
 from inertia.kernels.switch import choose
 
-MANY_POINTS = 8_000_000  # points
+POINTS_PER_SECOND = 2e8  # that the twin saves
 # A body comes down to ten sums: a measure, a first moment x, y, z, and xx, xy, xz, yy, yz, zz.
 UNFOLDED = np.array([0, 1, 2, 3, 4, 5, 6, 5, 7, 8, 6, 8, 9])  # the measure, the first moment and the whole matrix
 POINT_BLOCK = 128 * RUN
+CACHED_POINTS = 16 * RUN  # whose terms stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,10 +95,15 @@ def moment_terms(w: Any, x: Any, y: Any, z: Any) -> Terms:
 @np.errstate(all="ignore")
 def sum_points(coordinates: Floats, weights: Floats) -> tuple[Floats, Floats, int]:
     """Anchors at the mean of runs of points, each run's moments about its anchor, and how many weights are negative."""
-    positions = coordinates.reshape(-1, 3).T.copy()
-    anchor = (positions * weights).sum(axis=1) / (weights.sum() or 1.0)
-    sums = [term.sum() for term in moment_terms(weights, *(positions - anchor[:, None]))]
-    return anchor[None], np.array([sums]), int((weights < 0).sum())
+    anchors, rows = [], []
+    for start in range(0, len(weights), CACHED_POINTS):
+        run = slice(start, start + CACHED_POINTS)
+        w, r = weights[run], coordinates.reshape(-1, 3)[run].T.copy()
+        anchors.append(np.einsum("in,n", r, w) / (w.sum() or 1.0))
+        r -= anchors[-1][:, None]
+        weighted = w * r
+        rows.append([w.sum(), *weighted.sum(axis=1), *np.einsum("in,jn", weighted, r).take([0, 1, 2, 4, 5, 8])])
+    return np.array(anchors), np.array(rows), int(np.count_nonzero(weights < 0))
 
 
 def point_block(positions: NDArray[Any], weights: NDArray[Any] | None, rows: slice) -> tuple[Floats, Floats]:
@@ -117,7 +123,7 @@ def point_moments(
     first_row: int = 0,
 ) -> Moments:
     """The three-dimensional moments of rows of up to three columns, read once. Bad values are refused."""
-    loop = choose(sum_points, point_loop(moment_terms), len(positions), MANY_POINTS)
+    loop = choose(sum_points, point_loop(moment_terms), len(positions) / POINTS_PER_SECOND)
 
     def sum_block(rows: slice) -> tuple[Floats, Floats]:
         coordinates, block_weights = point_block(positions, weights, rows)

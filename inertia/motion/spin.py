@@ -19,7 +19,7 @@ from inertia.motion.orbit import is_hyperbolic, orbit_through, past_separatrix
 from inertia.motion.top import Top, top_of
 
 _SPIN_BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
-_MANY_SAMPLES = 1_000_000  # samples
+_SAMPLES_PER_SECOND = 1e7  # that the twin saves
 _LONGEST_TURN = 1e15  # radians; rounding then moves the phase by some tenths of a radian
 _FRAMES = np.array(
     [[[0.0, 0, 1], [0, -1, 0], [1, 0, 0]], np.eye(3)]
@@ -50,7 +50,7 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
 
     count, samples = omega.size // 3, times.size
     rates, quaternions, periods = np.empty((count, samples, 3)), np.empty((count, samples, 4)), np.empty((count, 3))
-    loop = choose(sample, sample_compiled, count * (samples + 1), _MANY_SAMPLES)
+    loop = choose(sample, sample_compiled, count * (samples + 1) / _SAMPLES_PER_SECOND)
 
     def solve_block(rows: slice) -> None:
         _solve(top, states[rows], times.reshape(samples), loop, rates[rows], quaternions[rows], periods[rows])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -14,14 +14,13 @@ from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.source import BLOCK_BYTES, quoted
 from inertia.kernels.switch import choose
-from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, WORD, Scan, scan_words_compiled
+from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, WORD, Scan, fill_words, scan_words_compiled
 
 Value = TypeVar("Value")
 
-LARGE_TEXT_BYTES = 4_000_000  # worth starting the compiled reader for
+BYTES_PER_SECOND = 1e8  # that the compiled reader saves
 _LINE = re.compile(rb"[^\r\n]*")
 _COMMENT = re.compile(rb"#[^\r\n]*")
-_NUMBER = re.compile(rb"([-+]?\d+)(/.*)?|[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _NAN_WORDS = [sign + word for sign in ("", "-", "+") for word in ("nan", "nan(ind)", "inf", "infinity")]
 
 
@@ -119,25 +118,58 @@ class Words:
 def scan_words(text: bytes) -> Scan:
     """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
     text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
-    words = text.split()
-    meanings = {word: _meaning(word) for word in set(words)}
-    read = np.fromiter(map(meanings.__getitem__, words), [("value", float), ("kind", np.uint8)], len(words))
-    codes = np.frombuffer(b"\n" + text, np.uint8)
+    codes = np.frombuffer(b"\n" + text.lower().replace(b",", b".") + b" " * PACKED_LETTERS, np.uint8)
     blank = (codes == 32) | ((codes >= 9) & (codes <= 13))
-    starts = np.flatnonzero(blank[:-1] & ~blank[1:])
-    lines = np.searchsorted(np.flatnonzero((codes == 10) | (codes == 13)), starts, "right")
-    firsts = np.flatnonzero(np.diff(lines, prepend=0))
-    return read["value"].copy(), read["kind"].copy(), firsts, starts[firsts]
+    starts, ends = np.flatnonzero(blank[:-1] != blank[1:]).reshape(-1, 2).T + 1
+    kinds, stops = _numbers_at(codes, starts)
+    values, is_word = np.empty(len(starts)), kinds == WORD
+    if not is_word.all():  # NumPy's parser gets the numbers alone, as one row
+        stretches = np.diff(np.column_stack([starts, stops])[~is_word].ravel(), prepend=0, append=len(codes))
+        in_number = np.repeat(np.arange(len(stretches)) % 2 == 1, stretches)
+        values[~is_word] = np.loadtxt([np.where(in_number, codes, 32).tobytes().decode()], comments=None)
+    kinds[(kinds == INTEGER) & (np.abs(values) >= 2**53)] = REAL
+    places = starts[is_word, None] + np.arange(PACKED_LETTERS)
+    letters = np.frombuffer(text.lower(), np.uint8).take(places - 1, mode="clip") * (places < ends[is_word, None])
+    values[is_word] = letters @ 256 ** np.arange(PACKED_LETTERS)
+    firsts = np.searchsorted(starts, np.flatnonzero((codes == 10) | (codes == 13)))
+    firsts = firsts[np.diff(firsts, append=len(starts)) > 0]
+    return values, kinds, firsts, starts[firsts] - 1
 
 
-def _meaning(word: bytes) -> tuple[float, int]:
-    match = _NUMBER.fullmatch(word)
-    if not match:
-        return int.from_bytes(word[:PACKED_LETTERS].lower(), "little"), WORD
-    if match[2]:
-        return float(match[1]), SLASHED
-    value = float(word.replace(b",", b"."))
-    return value, INTEGER if match[1] and abs(value) < 2**53 else REAL
+@cache
+def _grammar() -> Ints:
+    """The next state, for each state and byte. The kinds of word are the final states, and the others follow them."""
+    start, sign, whole, point, fraction, e, e_sign, power = range(WORD + 1, WORD + 9)
+    digit, blank = b"0123456789", b" \t\n\v\f\r"
+    table = np.full((power + 1, 256), WORD)
+    table[:start] = np.arange(start)[:, None]
+    for state, steps in {
+        start: {b"+-": sign, digit: whole, b".": point},
+        sign: {digit: whole, b".": point},
+        whole: {digit: whole, b".": fraction, b"e": e, b"/": SLASHED, blank: INTEGER},
+        point: {digit: fraction},
+        fraction: {digit: fraction, b"e": e, blank: REAL},
+        e: {b"+-": e_sign, digit: power},
+        e_sign: {digit: power},
+        power: {digit: power, blank: REAL},
+    }.items():
+        for characters, following in steps.items():
+            table[state, list(characters)] = following
+    return table
+
+
+def _numbers_at(codes: NDArray[np.uint8], starts: Ints) -> tuple[NDArray[np.uint8], Ints]:
+    """The kind of each word, and where its number stops. All words are read together, a byte at a time."""
+    kinds, stops = np.empty(len(starts), np.uint8), np.empty_like(starts)
+    words, at, states = np.arange(len(starts)), starts.copy(), np.full(len(starts), WORD + 1)
+    while len(words):
+        for _ in range(6):  # dropping the finished words costs as much as several steps
+            states = _grammar().take(256 * states + codes.take(at))
+            at += states > WORD
+        kinds[words], stops[words] = states, at
+        unfinished = np.flatnonzero(states > WORD)
+        words, at, states = words[unfinished], at[unfinished], states[unfinished]
+    return kinds, stops
 
 
 def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> list[Value]:
@@ -146,7 +178,7 @@ def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> li
     while cuts[-1] < len(text) or len(cuts) == 1:
         end = min(cuts[-1] + BLOCK_BYTES, len(text))
         cuts.append(end + len(line_at(text, end)))
-    scan = choose(scan_words, scan_words_compiled, len(text) - start, LARGE_TEXT_BYTES)
+    scan = choose(scan_words, scan_words_compiled, (len(text) - start) / BYTES_PER_SECOND, fill_words)
 
     def read_block(block: slice) -> Value:
         values, kinds, firsts, offsets = scan(text[cuts[block.start] : cuts[block.stop]])

@@ -19,13 +19,13 @@ from inertia.formats.source import BLOCK_BYTES
 from inertia.formats.tables.cells import Row, is_number
 from inertia.formats.tables.layout import HEAD_ROWS, Column
 from inertia.formats.tables.table import CellTable, Chunk, mentions_summary
-from inertia.kernels.rows import BLANK, LABEL, UNUSED_NUMBER, read_rows
+from inertia.kernels.rows import BLANK, LABEL, UNUSED_NUMBER, fill_rows, read_rows
 from inertia.kernels.switch import choose
 
 HEAD_CHARACTERS = 1 << 19
 CHUNK_CHARACTERS = 1 << 20
 LINE_LIMIT = 1 << 26
-LARGE_TABLE_BYTES = 20_000_000  # worth starting the compiled reader for
+BYTES_PER_SECOND = 1.5e8  # that the compiled reader saves
 
 # A spreadsheet's errors, such as #N/A and #REF!, are cells.
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0!|[A-Z]+[!?]|[,;\t|])|%|//)+")
@@ -84,8 +84,8 @@ class TextTable(CellTable):
 
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
         has_twin = numbers and not labels and len(set(numbers)) == len(numbers) and self._has_plain_notation
-        size = self.path.stat().st_size
-        read = choose(self._decoded, self._compiled, size, LARGE_TABLE_BYTES) if has_twin else self._decoded
+        saving = self.path.stat().st_size / BYTES_PER_SECOND
+        read = choose(self._decoded, self._compiled, saving, fill_rows) if has_twin else self._decoded
         return read(self.first_line, numbers, labels)
 
     def _compiled(self, first: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:

@@ -19,7 +19,7 @@ from inertia.geometry.integrals import vector_areas
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles, sample_cells
-from inertia.kernels.powers import MANY_TRIANGLES, sum_powers, sum_powers_compiled
+from inertia.kernels.powers import TRIANGLES_PER_SECOND, sum_powers, sum_powers_compiled
 from inertia.kernels.switch import choose
 from inertia.solids.matter import Matter
 
@@ -135,7 +135,7 @@ class Simplices(Triangles):
         return (orders + 1) * (orders + 2) / 2 * ((orders + 3) / 3 if self.solid else 1)
 
     def node_moments(self) -> Floats:
-        fill = choose(sum_powers, sum_powers_compiled, len(self.faces), MANY_TRIANGLES)
+        fill = choose(sum_powers, sum_powers_compiled, len(self.faces) / TRIANGLES_PER_SECOND)
 
         def sum_block(rows: slice) -> Floats:
             sums = np.empty((len(SPHERE_NODES), len(ORDERS)))

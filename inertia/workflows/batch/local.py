@@ -10,19 +10,24 @@ from typing import Any
 
 from inertia.base.errors import InertiaError
 from inertia.base.threads import thread_count
-from inertia.kernels.switch import forced_backend
+from inertia.geometry.integrals import simplex_terms
+from inertia.kernels.sums import face_loop
+from inertia.kernels.switch import COMPILING, STARTING, forced_backend
 from inertia.workflows.batch.task import Row, Task, died, perform
 
-LARGE_FILES, LARGE_BYTES = 200, 30e6  # a batch with this much is worth starting numba for
+# What the twins save on each file and on each byte of a mesh, in seconds; and how many of them a mesh calls.
+FILE_SAVING, BYTE_SAVING, TWINS = 2e-3, 4e-9, 5
 
 
-def backend_for(tasks: Sequence[Task]) -> str:
+def backend_for(tasks: Sequence[Task], jobs: int | None) -> str:
     """One path for the whole batch, so that no row's last digits depend on what its worker did before."""
     size = 0
-    for task in tasks[:LARGE_FILES]:
+    for task in tasks:
         with contextlib.suppress(OSError):  # its row will say what is wrong
             size += task.path.stat().st_size
-    return forced_backend() or ("numba" if len(tasks) >= LARGE_FILES or size >= LARGE_BYTES else "numpy")
+    saving = (FILE_SAVING * len(tasks) + BYTE_SAVING * size) / (jobs or thread_count())
+    price = STARTING + (0 if face_loop(simplex_terms).is_cached else TWINS * COMPILING)  # which every worker pays
+    return forced_backend() or ("numba" if saving >= price else "numpy")
 
 
 def _serve(connection: Any, threads: int, backend: str) -> None:

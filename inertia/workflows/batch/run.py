@@ -39,7 +39,7 @@ def run_batch(
     else:
         from inertia.workflows.batch.local import backend_for, run_locally
 
-        results = run_locally(remaining, jobs, backend_for(tasks))
+        results = run_locally(remaining, jobs, backend_for(tasks, jobs))
     try:
         with contextlib.closing(results), progress(f"{len(tasks):,} files", len(tasks)) as show:
             for task, row in results:
