@@ -1,36 +1,32 @@
 """Print the tables of docs/explanation/performance.md: all of them, or those that are named."""
 
 import argparse
-import itertools
+from itertools import chain
 
+from benchmarks.commands import COMMANDS, LOOPS, print_commands
 from benchmarks.files import file_races
 from benchmarks.fits import print_fits
 from benchmarks.pca import pca_races
-from benchmarks.placing import print_placing
-from benchmarks.processes import print_first_runs, print_large_files, process_races
+from benchmarks.placing import print_boxes, print_placing
+from benchmarks.processes import print_large_files
 from benchmarks.repairs import print_repairs
 from benchmarks.scans import print_scans
 from benchmarks.spin import spin_races
 from benchmarks.sums import loop_races, mesh_races, point_races
 from benchmarks.tables import table_races
-from benchmarks.timing import print_races
+from benchmarks.timing import print_races, use_backend
 from benchmarks.tops import top_races
 
 TABLES = {
-    "peers": lambda: print_races(
-        itertools.chain(
-            process_races(),
-            loop_races(),
-            mesh_races(),
-            file_races(),
-            point_races(),
-            table_races(),
-            pca_races(),
-            spin_races(),
-            top_races(),
-        )
-    ),
-    "first": print_first_runs,
+    "commands": lambda: print_commands(COMMANDS, options.repeats),
+    "script": lambda: print_commands(LOOPS, 1),
+    "numpy": lambda: print_races(chain(mesh_races(), point_races(), spin_races()), "numpy"),
+    "boxes": print_boxes,
+    "loops": lambda: print_races(loop_races()),
+    "meshes": lambda: print_races(chain(mesh_races(), file_races())),
+    "points": lambda: print_races(chain(point_races(), table_races())),
+    "pca": lambda: print_races(pca_races()),
+    "spin": lambda: print_races(chain(spin_races(), top_races())),
     "poses": print_placing,
     "fits": print_fits,
     "repairs": print_repairs,
@@ -40,5 +36,9 @@ TABLES = {
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--only", choices=TABLES, action="append")
-for name in parser.parse_args().only or TABLES:
+parser.add_argument("--repeats", type=int, default=3, help="how often each whole command runs")
+options = parser.parse_args()
+for name in options.only or TABLES:
+    print(f"\n## {name}")
+    use_backend("auto")
     TABLES[name]()

@@ -8,7 +8,7 @@ import trimesh
 
 import inertia
 from benchmarks.sums import checked_by_trimesh, ellipsoid, long_double_tensor
-from benchmarks.timing import Race, print_races, side
+from benchmarks.timing import Race, side
 
 
 def file_races() -> Iterator[Race]:
@@ -24,7 +24,3 @@ def file_races() -> Iterator[Race]:
             side(lambda: checked_by_trimesh(trimesh.load_mesh(path)), reference),
             1e-10,
         )
-
-
-if __name__ == "__main__":
-    print_races(file_races())

@@ -8,7 +8,7 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 import inertia
-from benchmarks.timing import best_time, duration, print_header, print_row
+from benchmarks.timing import best_time, duration, print_header, print_row, use_backend
 
 TILT = Rotation.from_rotvec([0.3, -1.1, 0.7])
 
@@ -32,8 +32,7 @@ def race(work: str, mesh: trimesh.Trimesh, ours: Callable[..., Any], theirs: Cal
 
 def print_placing() -> None:
     ball = trimesh.creation.icosphere(5)
-    for _ in range(5):  # by then the process has switched to the compiled loops
-        inertia.orient(ball)
+    use_backend("numba")
     print_header("Work", "Ours", "trimesh's", "Speed-up", "Answers")
     saved = trimesh.Trimesh(TILT.apply(np.array(ball.vertices)).astype(np.float32), ball.faces, process=False)
     for name, mesh in (("a sphere", ball), ("a tilted sphere in single precision", saved), ("a pebble", pebble(5))):
@@ -47,8 +46,13 @@ def print_placing() -> None:
         if (matrices[:, 2, :3] @ poses[0].matrix[2, :3]).max() < 1 - 1e-9:
             raise SystemExit(f"{cells[0]}: our first pose is none of trimesh's")
         print_row(*cells, f"{len(poses)} poses, and trimesh {len(matrices)}")
+
+
+def print_boxes() -> None:
+    use_backend("numpy")
+    print_header("Work, with NumPy forced", "Ours", "trimesh's", "Speed-up", "Answers")
     tetrahedron = trimesh.convex.convex_hull(TILT.apply([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]))
-    for name, mesh in (("a tetrahedron", tetrahedron), *(("a pebble", pebble(level)) for level in (3, 5))):
+    for name, mesh in (("a tetrahedron", tetrahedron), *(("a pebble", pebble(level)) for level in (3, 4, 5))):
         cells, box, (_, size) = race(
             f"`bounding_box` of {name}", mesh, inertia.bounding_box, trimesh.bounds.oriented_bounds
         )

@@ -1,4 +1,4 @@
-"""Whole processes: starting up, and files larger than memory should be."""
+"""Whole processes: running one, and files larger than memory should be."""
 
 import compileall
 import json
@@ -6,18 +6,16 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import trimesh
 
 import inertia
-from benchmarks.sums import ellipsoid, long_double_tensor, ring
-from benchmarks.timing import Race, Side, duration, megabytes, print_header, print_row, relative_error
+from benchmarks.sums import ellipsoid
+from benchmarks.timing import duration, megabytes, print_header, print_row, relative_error
 
 INERTIA = str(Path(sys.executable).with_name("inertia"))
-ONE_LINER = "import sys, trimesh; print(trimesh.load_mesh(sys.argv[1]).moment_inertia.tolist())"
 # A child's peak memory starts from its parent's, so a small process goes between.
 METER = """
 import json, resource, subprocess, sys, time
@@ -38,53 +36,6 @@ def run(*command: object, **environment: str) -> tuple[float, int, str]:
 def compile_bytecode() -> None:
     """As pip does for a plain install, and has done for the peer."""
     compileall.compile_dir(Path(inertia.__file__).parent, quiet=1)
-
-
-def process_races() -> Iterator[Race]:
-    compile_bytecode()
-    vertices, faces = ring(1280)
-    reference = long_double_tensor(vertices, faces)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "small.stl")
-        trimesh.Trimesh(vertices, faces).export(path)
-        tensor = json.loads(run(INERTIA, "analyze", path, "--json")[2])["tensor"]
-        first = {"INERTIA_CACHE_DIR": str(Path(folder, "cache"))}
-        script = (sys.executable, "-c", ONE_LINER, path)
-        pairs = [(run(INERTIA, "analyze", path, **first), run(*script)) for _ in range(5)]
-        if Path(folder, "cache").exists():
-            raise SystemExit("a small job compiled something, so only one of its runs was a first one")
-    ours, theirs = map(min, zip(*pairs, strict=True))
-    yield Race(
-        "The very first `inertia analyze` of a 1,280-triangle STL, the whole process",
-        "a one-line trimesh script",
-        Side(*ours[:2], relative_error(tensor, reference)),
-        Side(*theirs[:2], relative_error(json.loads(theirs[2]), reference)),
-        1e-12,
-    )
-
-
-def print_first_runs() -> None:
-    compile_bytecode()
-    print_header("The whole process", "The very first run", "Later", "Later, NumPy forced")
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.stl"), Path(folder, "large.stl")
-        for path, triangles in ((small, 1280), (large, 1_310_720)):
-            trimesh.Trimesh(*ring(triangles), process=False).export(path)
-        commands = {
-            "`inertia analyze`, 1,280 triangles": ("analyze", small),
-            "`inertia spin`, the same": ("spin", small),
-            "`inertia demo`": ("demo", f"--output={folder}/demo.png"),
-            "`inertia analyze`, 1.3M triangles": ("analyze", large),
-        }
-        for index, (name, command) in enumerate(commands.items()):
-            empty = dict.fromkeys(("INERTIA_CACHE_DIR", "MPLCONFIGDIR"), f"{folder}/{index}")
-            runs = (run(INERTIA, *command, INERTIA_BACKEND=backend, **empty) for backend in ("auto", "auto", "numpy"))
-            print_row(name, *(duration(seconds) for seconds, _, _ in runs))
-        numpy, numba = (
-            min(run(INERTIA, "analyze", small, INERTIA_BACKEND=backend)[0] for _ in range(3))
-            for backend in ("numpy", "numba")
-        )
-    print(f"\nStarting numba, with its cache filled, takes {duration(numba - numpy)}.")
 
 
 def write_points(path: Path, millions: int) -> float:
@@ -128,7 +79,8 @@ def print_large_files() -> None:
             path = Path(folder, "large" + suffix)
             mass = write(path, size)
             columns = [] if suffix == ".stl" else ["--columns", "x,y,z,mass"]
-            seconds, peak, output = min(run(INERTIA, "analyze", path, "--json", *columns) for _ in range(2))
+            arguments = INERTIA, "analyze", path, "--json", *columns
+            seconds, peak, output = min(run(*arguments, INERTIA_BACKEND="auto") for _ in range(2))
             if relative_error(json.loads(output)["mass"], mass) > 1e-10:
                 raise SystemExit(f"{name}, {suffix}: the mass is wrong")
             print_row(f"{name}, {suffix}", megabytes(path.stat().st_size), duration(seconds), megabytes(peak))

@@ -6,7 +6,7 @@ import numpy as np
 import trimesh
 
 import inertia
-from benchmarks.timing import best_time, duration, print_header, print_row, warm_up
+from benchmarks.timing import best_time, duration, print_header, print_row, use_backend
 
 Arrays = tuple[np.ndarray, np.ndarray]
 
@@ -41,7 +41,7 @@ def print_repairs() -> None:
         "40% of the triangles wound the wrong way": random_winding,
         "Overlapping balls, a third inside out (1,250 and 12,500 shells)": shells,
     }
-    warm_up()
+    use_backend("numba")
     print_header("Repair", "0.1M triangles", "1M triangles", "Growth")
     for name, make in cases.items():
         meshes = [make(count) for count in (100_000, 1_000_000)]

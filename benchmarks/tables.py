@@ -8,7 +8,7 @@ import numpy as np
 import polars
 
 import inertia
-from benchmarks.timing import Race, print_races, side
+from benchmarks.timing import Race, side
 
 COUNT = 5_000_000
 
@@ -42,7 +42,3 @@ def table_races() -> Iterator[Race]:
                 side(lambda path=path: tensor_by_polars(path), reference, memory=False),  # tracemalloc cannot see it
                 1e-10,
             )
-
-
-if __name__ == "__main__":
-    print_races(table_races())

@@ -1,5 +1,6 @@
 """Timing two sides of one job, and printing the table."""
 
+import os
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable
@@ -8,9 +9,7 @@ from typing import Any
 
 import numpy as np
 
-import inertia
 from inertia.base.threads import map_blocks
-from inertia.mass.moments import MANY_POINTS
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,9 @@ class Race:
     read_seconds: float | None = None  # to read the input's bytes once, on all cores
 
 
-def warm_up() -> None:
-    """One large job, after which the process takes the compiled path, whichever tables came before."""
-    inertia.PointMasses(np.ones((MANY_POINTS, 3)))
+def use_backend(name: str) -> None:
+    """ "numba" is where a long-running program ends up by itself, and "numpy" is where every process starts."""
+    os.environ["INERTIA_BACKEND"] = name
 
 
 def best_time(job: Callable[[], Any], budget: float = 1.0) -> tuple[float, Any]:
@@ -87,8 +86,8 @@ def print_header(*names: str) -> None:
     print("|" + "---|" * len(names))
 
 
-def print_races(races: Iterable[Race]) -> None:
-    warm_up()
+def print_races(races: Iterable[Race], backend: str = "numba") -> None:
+    use_backend(backend)
     print_header(
         "Work", "Peer", "Ours", "Peer's", "Speed-up", "Peak MB, ours / peer's", "Error, ours / peer's", "Reads"
     )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inertia.base.errors import InertiaError
+from inertia.base.threads import map_blocks
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -93,7 +94,15 @@ def positive_number(value: Any, name: str) -> float:
 
 def linear_map(vectors: NDArray[Any], matrix: Floats) -> Floats:
     """`vectors @ matrix.T`. Unlike that product, it gives equal vertices equal bits, so no seam opens."""
-    return sum((vectors[..., [axis]] * matrix[:, axis] for axis in range(3)), np.zeros(3))
+    flat = vectors.reshape(-1, 3)
+    mapped = np.zeros(flat.shape)
+
+    def map_block(rows: slice) -> None:
+        x, y, z = flat[rows].T.astype(float, order="C")
+        mapped[rows] += (matrix[:, :1] * x + matrix[:, 1:2] * y + matrix[:, 2:] * z).T
+
+    map_blocks(map_block, len(flat), 1 << 13)
+    return mapped.reshape(vectors.shape)
 
 
 def unit_vector(values: ArrayLike, name: str) -> Floats:

@@ -1,5 +1,7 @@
 """The `inertia` command: its subcommands, and how it fails."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -12,6 +14,7 @@ import typer
 from inertia.base.errors import InertiaError, as_flags
 from inertia.base.results import printable
 from inertia.cli import align, analyze, audit, demo, export, fill, fit, orient, pca, spin
+from inertia.kernels import switch
 
 # Their modules import the library only when a command runs.
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -66,6 +69,11 @@ def _drop_unwritable_output() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status, which is 2 for bad input."""
+    if arguments is None:  # the process is ours, and short
+        switch.stake = switch.COMMAND_STAKE
+        # Searching the imported modules for garbage, as they load and at the exit, takes a fifth of a small command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -8,7 +8,7 @@ from inertia.kernels.nearest import find_nearest, find_nearest_compiled
 from inertia.kernels.switch import choose
 
 LEAF = 6  # triangles, at most
-_WORK_PER_SECOND = 2e7  # that the twin saves. Work is points × √triangles, as it is for points off the surface
+_WORK_PER_SECOND = 5e7  # that the twin saves. Work is points × √triangles, as it is for points off the surface
 
 
 def lengths(steps: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from inertia.base.arrays import Ints
 from inertia.kernels.compile import helper, kernel
 
-KEYS_PER_SECOND = 2e7  # numbers that are labelled while the twin saves a second
+KEYS_PER_SECOND = 1e7  # numbers that are labelled while the twin saves a second
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _OTHER_ODD = np.uint64(0xD6E8FEB86659FD93)

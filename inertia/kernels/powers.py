@@ -5,14 +5,11 @@ from typing import Any
 from inertia.base.arrays import Floats
 from inertia.kernels.compile import helper, summing_kernel
 
-TRIANGLES_PER_SECOND = 5e6  # that the twin saves
+TRIANGLES_PER_SECOND = 8e6  # that the twin saves
 
 
 @helper
-def _products(corners: Floats, face: int | slice, x: float, y: float, z: float) -> tuple[Any, ...]:
-    a = x * corners[0, face] + y * corners[1, face] + z * corners[2, face]
-    b = x * corners[3, face] + y * corners[4, face] + z * corners[5, face]
-    c = x * corners[6, face] + y * corners[7, face] + z * corners[8, face]
+def _products(a: Any, b: Any, c: Any) -> tuple[Any, ...]:
     # Newton's recurrence, from the elementary symmetric polynomials.
     e1, e2, e3 = a + b + c, a * b + c * (a + b), a * b * c
     h2 = e1 * e1 - e2
@@ -27,8 +24,8 @@ def sum_powers(corners: Floats, weights: Floats, directions: Floats, sums: Float
 
     h is the sum of all products of k + 2 of them, for k up to 4. `corners` has a row for each of the 9 coordinates.
     """
-    for row, (x, y, z) in enumerate(directions):
-        sums[row] = [(weights * h).sum() for h in _products(corners, slice(None), x, y, z)]
+    for row, direction in enumerate(directions):
+        sums[row] = [weights @ h for h in _products(*direction @ corners.reshape(3, 3, -1))]
 
 
 @summing_kernel
@@ -37,7 +34,10 @@ def sum_powers_compiled(corners: Floats, weights: Floats, directions: Floats, su
         x, y, z = directions[row, 0], directions[row, 1], directions[row, 2]
         s2 = s3 = s4 = s5 = s6 = 0.0
         for face in range(len(weights)):
-            h2, h3, h4, h5, h6 = _products(corners, face, x, y, z)
+            a = x * corners[0, face] + y * corners[1, face] + z * corners[2, face]
+            b = x * corners[3, face] + y * corners[4, face] + z * corners[5, face]
+            c = x * corners[6, face] + y * corners[7, face] + z * corners[8, face]
+            h2, h3, h4, h5, h6 = _products(a, b, c)
             w = weights[face]
             s2, s3, s4, s5, s6 = s2 + w * h2, s3 + w * h3, s4 + w * h4, s5 + w * h5, s6 + w * h6
         sums[row, 0], sums[row, 1], sums[row, 2], sums[row, 3], sums[row, 4] = s2, s3, s4, s5, s6

@@ -32,7 +32,9 @@ def crossing(low: Point, high: Point, y: Any) -> tuple[Any, Any]:
 @helper
 def straddles(a: Any, b: Any, c: Any) -> Any:
     """Whether a whole number lies among the three."""
-    return np.ceil(np.minimum(np.minimum(a, b), c) - CROSSING_MARGIN) <= np.maximum(np.maximum(a, b), c) + CROSSING_MARGIN
+    return (
+        np.ceil(np.minimum(np.minimum(a, b), c) - CROSSING_MARGIN) <= np.maximum(np.maximum(a, b), c) + CROSSING_MARGIN
+    )
 
 
 @kernel

@@ -19,7 +19,7 @@ from inertia.motion.orbit import is_hyperbolic, orbit_through, past_separatrix
 from inertia.motion.top import Top, top_of
 
 _SPIN_BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
-_SAMPLES_PER_SECOND = 1e7  # that the twin saves
+_SAMPLES_PER_SECOND = 2e7  # that the twin saves
 _LONGEST_TURN = 1e15  # radians; rounding then moves the phase by some tenths of a radian
 _FRAMES = np.array(
     [[[0.0, 0, 1], [0, -1, 0], [1, 0, 0]], np.eye(3)]

@@ -6,15 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 from subprocess import PIPE
+from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 import pytest
 import trimesh
+from hypothesis import given
+from hypothesis import strategies as st
 
 from inertia import InertiaError, Mesh, PointMasses
 from inertia.base.threads import map_blocks
 from inertia.geometry import integrals
-from inertia.kernels import compile, switch, tiles
+from inertia.kernels import compile, sums, switch, tiles
 from inertia.mass import direct
 from inertia.workflows.batch.local import backend_for
 from inertia.workflows.batch.task import Task
@@ -41,6 +45,8 @@ def test_first_runs_at_once_share_a_cache_and_a_damaged_one_is_dropped(tmp_path)
     outputs, said = zip(*map(finish, [start(tmp_path), start(tmp_path)]), strict=True)
     assert outputs == (["12.0", "True"],) * 2 and "compiling" in "".join(said)
     assert finish(start(tmp_path)) == (["12.0", "True"], "")
+    asking = "from inertia.mass.moments import *; print(point_loop(moment_terms).is_cached)"
+    assert [finish(start(cache, asking))[0] for cache in (tmp_path, tmp_path / "new")] == [["True"], ["False"]]
     for stored in tmp_path.rglob("*.nb?"):
         stored.write_bytes(stored.read_bytes()[:-100])
     assert finish(start(tmp_path))[0] == ["12.0", "True"]
@@ -55,10 +61,10 @@ def test_nowhere_to_write(tmp_path):
 def test_a_change_to_any_kernel_file_or_to_the_formula_leaves_the_old_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("INERTIA_CACHE_DIR", str(tmp_path))
     formula = integrals.triangle_inertia_terms
-    before, source = compile._cache_folder(formula, "variant"), compile._source(formula)
+    before, source = compile._cache_folder(formula), compile._source(formula)
     assert all(Path(module.__file__).read_bytes() in source for module in (tiles, integrals, direct))
     monkeypatch.setattr(compile, "_source", lambda formula: source + b"#")
-    assert compile._cache_folder(formula, "variant") != before
+    assert compile._cache_folder(formula) != before
 
 
 def test_small_jobs_need_no_compiler(tmp_path):
@@ -73,21 +79,51 @@ print("numba" in sys.modules)
     assert not list(tmp_path.iterdir())
 
 
+class Twin(NamedTuple):
+    name: int
+    is_cached: bool
+
+
+@pytest.fixture
+def new_process(monkeypatch):
+    monkeypatch.setattr(switch, "_balance", 0.0)
+    monkeypatch.setattr(switch, "_taken", set())
+    monkeypatch.setenv("INERTIA_BACKEND", "auto")
+    monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
+
+
 @pytest.mark.parametrize(
-    ("settings", "sizes", "expected"),
+    ("settings", "is_cached", "savings", "expected"),
     [
-        ({}, [1, 10, 1], [min, max, max]),
-        ({}, [4, 4, 4, 1], [min, min, max, max]),
-        ({"INERTIA_BACKEND": "NumPy"}, [100], [min]),
-        ({"INERTIA_BACKEND": "numba"}, [1], [max]),
-        ({"INERTIA_BACKEND": "numba", "NUMBA_DISABLE_JIT": "1"}, [100], [min]),
+        ({}, True, [0.01, 0.5, 0.01], [min, max, max]),
+        ({}, False, [0.01, 0.5, 0.01], [min, min, min]),
+        ({}, False, [0.3] * 6, [min] * 4 + [max] * 2),
+        ({"INERTIA_BACKEND": "NumPy"}, True, [100], [min]),
+        ({"INERTIA_BACKEND": "numba"}, False, [0], [max]),
+        ({"INERTIA_BACKEND": "numba", "NUMBA_DISABLE_JIT": "1"}, True, [100], [min]),
     ],
 )
-def test_the_switch(settings, sizes, expected, monkeypatch):
-    monkeypatch.setattr(switch, "_large_jobs", 0.0)
-    for name, value in ({"INERTIA_BACKEND": "auto", "NUMBA_DISABLE_JIT": "0"} | settings).items():
+def test_the_switch(settings, is_cached, savings, expected, new_process, monkeypatch):
+    for name, value in settings.items():
         monkeypatch.setenv(name, value)
-    assert [switch.choose(min, max, size, 10) for size in sizes] == expected
+    assert [switch.choose(min, max, saving, Twin(0, is_cached)) for saving in savings] == expected
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.floats(0, 3)), max_size=40), st.integers(0, 6))
+def test_a_command_is_never_a_fifth_slower_than_on_numpy(jobs, cached):
+    on_numpy, spent, loaded = 0.0, 0.0, set()
+    with (
+        mock.patch.multiple(switch, _balance=0.0, _taken=set(), stake=switch.COMMAND_STAKE),
+        mock.patch.dict(os.environ, INERTIA_BACKEND="auto"),
+    ):
+        for name, seconds in jobs:
+            on_numpy += seconds
+            if switch.choose(min, max, seconds, Twin(name, name < cached)) is min:
+                spent += seconds
+            elif name not in loaded:
+                spent += switch.STARTING * (not loaded) + switch.COMPILING * (name >= cached)
+                loaded.add(name)
+            assert spent <= 1.2 * on_numpy
 
 
 def test_an_unknown_backend(monkeypatch):
@@ -96,12 +132,16 @@ def test_an_unknown_backend(monkeypatch):
         PointMasses(np.eye(3))
 
 
-def test_a_batch_takes_one_path(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("is_cached", "expected"), [(False, ["numpy"] * 3 + ["numba"]), (True, ["numpy"] + ["numba"] * 3)]
+)
+def test_a_batch_takes_one_path(is_cached, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("INERTIA_BACKEND", "auto")
+    monkeypatch.setitem(vars(sums.face_loop(integrals.simplex_terms)), "is_cached", is_cached)
     small, large = (Task(name, tmp_path / name, dict, {}) for name in ("missing.stl", "large.stl"))
     large.path.write_bytes(bytes(16_000_000))
-    batches = [small] * 20, [small] * 200, [large], [large] * 2
-    assert [backend_for(tasks) for tasks in batches] == ["numpy", "numba", "numpy", "numba"]
+    batches = [small] * 200, [small] * 1000, [large] * 30, [small] * 10_000
+    assert [backend_for(tasks, 2) for tasks in batches] == expected
 
 
 def test_a_script_without_a_guard_is_told_so(tmp_path):

@@ -50,7 +50,8 @@ def narrowed(points: Floats, dtype: Any, notes: list[str]) -> NDArray[Any]:
         rounded = points.astype(dtype)
     if not np.isfinite(rounded).all():
         raise InertiaError(f"the moved coordinates are too large for {rounded.dtype.name}; write OBJ instead")
-    error, size = np.abs(rounded - points).max(), np.ptp(points.reshape(-1, 3).T.copy(), axis=1).max()
+    columns = zip(points.reshape(-1, 3).T, rounded.reshape(-1, 3).T, strict=True)
+    error, size = np.max([(np.abs(new - old).max(), np.ptp(new)) for old, new in columns], axis=0)
     if size and error > 1e-5 * size:
         notes.append(
             f"{rounded.dtype.name} coordinates round the shape here by {error / size:.1e} of its size; OBJ would not"

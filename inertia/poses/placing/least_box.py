@@ -6,7 +6,6 @@ too, and the best few boxes are then turned freely for as long as they shrink.
 """
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
@@ -142,6 +141,8 @@ def _shrunk(points: Floats, sides: np.ndarray, sizes: Floats) -> Floats:
 
     The unknowns are a turn and the six sides' places, each scaled by the box's sizes.
     """
+    from scipy.optimize import minimize  # slow to import, and only a box needs it
+
     outward = np.vstack([np.eye(3), -np.eye(3)])[sides] / sizes[sides % 3, None]
     others = sizes[[[1, 2], [0, 2], [0, 1]]]
     per_turn = others.min(axis=1) / others.max(axis=1)

@@ -48,7 +48,6 @@ def _half_sphere_rule() -> tuple[Floats, Floats]:
     return np.column_stack([ring.real, ring.imag, heights]), weights / per_ring
 
 
-# A moment along these few directions, the nodes, gives it along every other.
 SPHERE_NODES, NODE_WEIGHTS = _half_sphere_rule()
 
 
@@ -59,6 +58,9 @@ def spread_directions(count: int) -> Floats:
     return np.column_stack([ring.real, ring.imag, heights])
 
 
+# A moment along these directions gives it along every other, as one of order 6 has 28 coefficients. They are spread
+# over half of the sphere, which magnifies the rounding by 11 at most.
+_SUMMED = spread_directions(56)[:28]
 _PROJECTION_LINES = np.column_stack([spread_directions(5)[:3], [0.37, 0.61, 0.83]])
 
 
@@ -77,8 +79,8 @@ def _monomials(directions: Floats) -> Iterator[Floats]:
 
 @cache
 def _fittings() -> list[Floats]:
-    """From each moment's values along the nodes to its coefficients as a polynomial."""
-    return [np.asarray(np.linalg.pinv(products.T), float) for products in _monomials(SPHERE_NODES)]
+    """From each moment's values along `_SUMMED` to its coefficients as a polynomial."""
+    return [np.asarray(np.linalg.pinv(products.T), float) for products in _monomials(_SUMMED)]
 
 
 @cache
@@ -134,13 +136,13 @@ class Simplices(Triangles):
         """The mean of a power over a simplex is the mean of this many products of its corners' values."""
         return (orders + 1) * (orders + 2) / 2 * ((orders + 3) / 3 if self.solid else 1)
 
-    def node_moments(self) -> Floats:
+    def summed_moments(self) -> Floats:
         fill = choose(sum_powers, sum_powers_compiled, len(self.faces) / TRIANGLES_PER_SECOND)
 
         def sum_block(rows: slice) -> Floats:
-            sums = np.empty((len(SPHERE_NODES), len(ORDERS)))
+            sums = np.empty((len(_SUMMED), len(ORDERS)))
             corners = self.vertices.take(self.faces[rows], axis=0).reshape(-1, 9).T.copy()
-            fill(corners, self.weights[rows], SPHERE_NODES, sums)
+            fill(corners, self.weights[rows], _SUMMED, sums)
             return sums
 
         return np.sum(map_blocks(sum_block, len(self.faces), FACE_BLOCK), axis=0) / self._terms(np.array(ORDERS))
@@ -317,8 +319,14 @@ class UnitShape:
         return bool(self.gaps(turns, enough=self.same_surface).max() <= self.same_surface)
 
     @cached_property
-    def _node_moments(self) -> Floats:
-        return np.sum([each.node_moments() for each in self._simplices(ORDERS[-1])], axis=0)
+    def _coefficients(self) -> list[Floats]:
+        """Those of the moment of each order, as a polynomial in the direction."""
+        sums = np.sum([each.summed_moments() for each in self._simplices(ORDERS[-1])], axis=0)
+        return [fitting @ values for fitting, values in zip(_fittings(), sums.T, strict=True)]
+
+    @cached_property
+    def _node_moments(self) -> list[Floats]:
+        return list(map(np.matmul, self._coefficients, _monomials(SPHERE_NODES)))
 
     def series(self, order: int, directions: Floats) -> Floats:
         """The moment of this order, smoothed by one Legendre polynomial and read off along the directions."""
@@ -326,12 +334,12 @@ class UnitShape:
 
     def node_values(self, order: int) -> Floats:
         """The moment of this order along each node, times the node's weight."""
-        return NODE_WEIGHTS * self._node_moments[:, order - ORDERS[0]]
+        return NODE_WEIGHTS * self._node_moments[order - ORDERS[0]]
 
     def moments(self, directions: Floats) -> list[Floats]:
         """For each of the orders, the mean of (direction · r / reach)^order over the mass."""
-        terms = zip(_fittings(), self._node_moments.T, _monomials(directions / self.reach), strict=True)
-        return [(fitting @ values @ products).reshape(directions.shape[:-1]) for fitting, values, products in terms]
+        values = map(np.matmul, self._coefficients, _monomials(directions / self.reach))
+        return [each.reshape(directions.shape[:-1]) for each in values]
 
     @cached_property
     def reach(self) -> float:
