@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from inertia.analysis.compare import Comparison
-from inertia.base.arrays import Floats, finite_array
+from inertia.base.arrays import Floats, finite_array, is_symbolic
 from inertia.base.errors import InertiaError
 from inertia.base.results import matrix, number
 from inertia.bodies.about import About
@@ -25,6 +25,7 @@ _COINCIDENCE = 1e-4  # the chance that any number lies as near to so simple a fr
 def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
     r"""A matrix or vector as an amsmath `bmatrix`; or those of a body, `body.about` or a comparison, in an `align*`.
 
+    SymPy's expressions and matrices keep their symbols, and a symbolic body gives its whole report in an `array`.
     With `fractions`, a matrix whose entries are simple fractions, to rounding, has their denominator in front.
 
     >>> print(to_latex([[1, 0], [0, 2.5e-7]]))
@@ -34,6 +35,11 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
     """
     if not (isinstance(digits, int) and 1 <= digits <= 17):
         raise InertiaError(f"digits must be a whole number from 1 to 17, not {digits!r}")
+
+    if is_symbolic(value):
+        from inertia.symbolic.printing import latex
+
+        return latex(value)
 
     def entries(array: Floats, shown: Sequence[Sequence[str]] = ()) -> str:
         exact = fractions and _as_fractions(array)

@@ -1,0 +1,134 @@
+"""Taking users' values as exact expressions, and writing expressions as a book would."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy import Expr, ImmutableMatrix, cos, sin
+
+from inertia.base.errors import InertiaError
+
+SIMPLE_DENOMINATOR = 1000  # a float within rounding of so simple a fraction is that by chance once in 10⁹ times
+ROUNDING = 1e-15
+
+
+def exact(value: Any, name: str) -> Any:
+    """An expression with no floats in it, or nested tuples of them."""
+    if isinstance(value, sympy.MatrixBase):
+        value = list(value) if 1 in value.shape else value.tolist()
+    if isinstance(value, list | tuple | np.ndarray):
+        return tuple(exact(each, name) for each in value)
+    try:
+        expression = sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        expression = None
+    if not isinstance(expression, Expr) or not is_finite(expression) or expression.has(sympy.I):
+        raise InertiaError(f"{name} must be a real number or an expression in sympy.symbols, not {value!r}")
+    return expression.xreplace({each: _meant(float(each)) for each in expression.atoms(sympy.Float)})
+
+
+def _meant(number: float) -> Expr:
+    """What a float stands for, such as 1/3, π/2 or √2/2; or else its decimal digits."""
+    for unit in (1, sympy.pi, sympy.sqrt(2), sympy.sqrt(3)):
+        share = Fraction(number / float(unit)).limit_denominator(SIMPLE_DENOMINATOR)
+        if abs(share * float(unit) - number) <= ROUNDING * abs(number) < ROUNDING * SIMPLE_DENOMINATOR:
+            return sympy.Rational(share) * unit
+    return sympy.Rational(repr(number))
+
+
+def is_finite(expression: Expr) -> bool:
+    return not expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo)
+
+
+def column(values: Any, name: str) -> ImmutableMatrix:
+    entries = exact(values, name)
+    if np.shape(entries) != (3,):
+        raise InertiaError(f"{name} must have three coordinates, not {values!r}")
+    return ImmutableMatrix(entries)
+
+
+@cache
+def _positive_twin(symbol: sympy.Symbol) -> sympy.Dummy:
+    return sympy.Dummy(symbol.name, positive=True)
+
+
+def as_positive(work: Callable[[Any], Any], expression: Any) -> Any:
+    """The work's result when the symbols with no assumptions are positive, written in the user's own symbols."""
+    twins = {each: _positive_twin(each) for each in expression.free_symbols if each.is_real is None}
+    return sympy.sympify(work(expression.xreplace(twins))).xreplace({twin: each for each, twin in twins.items()})
+
+
+def tidy(value: Any) -> Any:
+    """An expression, or each entry of a matrix, in its shortest factored form."""
+    return ImmutableMatrix(value).applyfunc(_tidy) if isinstance(value, sympy.MatrixBase) else _tidy(value)
+
+
+@lru_cache(maxsize=4096)
+def _tidy(expression: Expr) -> Expr:
+    return as_positive(_factored, expression)
+
+
+def _factored(expression: Expr) -> Expr:
+    """`sympy.simplify` would take seconds for a tensor, and it multiplies out what a book leaves in factors."""
+    above, below = sympy.fraction(sympy.together(expression))
+    above, below = above.expand(), below.expand()
+    for angle in sorted({each.args[0] for each in expression.atoms(sin, cos)}, key=sympy.default_sort_key):
+        forms = [(without_squares(above, each), without_squares(below, each)) for each in (cos(angle), sin(angle))]
+        above, below = min(forms, key=lambda form: sum(len(sympy.Add.make_args(each)) for each in form))
+    above, below = sympy.fraction(sympy.factor(above / below))
+    return sympy.powsimp(_binomials(above) / _binomials(below), combine="exp")
+
+
+def without_squares(expression: Expr, ratio: Expr) -> Expr:
+    """Multiplied out, with the square of this sine or cosine written through the other."""
+    square = 1 - (cos if isinstance(ratio, sin) else sin)(ratio.args[0]) ** 2
+    powers = [each for each in expression.atoms(sympy.Pow) if each.base == ratio and each.exp.is_Integer]
+    lowered = {each: square ** (each.exp // 2) * ratio ** (each.exp % 2) for each in powers if each.exp > 1}
+    return expression.xreplace(lowered).expand() if lowered else expression
+
+
+def _binomials(product: Expr) -> Expr:
+    """A book writes R² − r², and not (R − r)(R + r)."""
+    for one, other in combinations([each for each in sympy.Mul.make_args(product) if each.is_Add], 2):
+        if len(sympy.Add.make_args(joined := (one * other).expand())) == 2:
+            return _binomials(sympy.Mul(joined, *(each for each in product.args if each not in (one, other))))
+    return product
+
+
+def is_nonnegative(expression: Expr) -> bool:
+    """Whether the symbols' signs prove it."""
+    return bool(as_positive(_is_nonnegative, expression))
+
+
+def _is_nonnegative(expression: Expr) -> bool:
+    if expression.is_nonnegative or _factored(expression).is_nonnegative:
+        return True
+    # A quadratic's solution p + √q has the sign of whichever term has the greater square.
+    roots = [each for each in expression.atoms(sympy.Pow) if each.exp == sympy.S.Half and not each.is_number]
+    if len(roots) != 1:
+        return False
+    plain, root = (_factored(each) for each in expression.expand().as_independent(roots[0], as_Add=True))
+    if (root / roots[0]).has(roots[0]):
+        return False
+    excess = _factored(plain**2 - root**2)
+    return bool(
+        (plain.is_nonnegative and excess.is_nonnegative)
+        or (_factored(root / roots[0]).is_nonnegative and (plain.is_nonnegative or excess.is_nonpositive))
+    )
+
+
+def common_factor(matrix: ImmutableMatrix) -> tuple[Expr, ImmutableMatrix]:
+    """What stands in front of a factored matrix, and the matrix that is left."""
+    entries = [each.as_coeff_Mul() for each in matrix if each != 0]
+    if len(entries) < 2:
+        return sympy.S.One, matrix
+    factor, powers = sympy.gcd_list([number for number, _ in entries]), [rest.as_powers_dict() for _, rest in entries]
+    for base in powers[0]:
+        exponents = [sympy.S(each.get(base, 0)) for each in powers]
+        if all(each.is_Rational and each * exponents[0] > 0 for each in exponents):
+            factor *= base ** min(exponents, key=abs)
+    return factor, matrix / factor

@@ -1,0 +1,184 @@
+"""A symbolic body, which moves, adds and subtracts."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy import Expr, ImmutableMatrix
+
+from inertia.base.arrays import finite_array
+from inertia.base.errors import InertiaError
+from inertia.bodies.composite import Shape
+from inertia.symbolic.algebra import column, exact, is_nonnegative, tidy
+from inertia.symbolic.parts import IDENTITY, ORIGIN, Part, can_be_real
+from inertia.symbolic.report import SymbolicAbout
+from inertia.symbolic.trials import Values, numbers
+
+
+class SymbolicShape(SymbolicAbout):
+    """A body whose sizes and masses are SymPy expressions. Its tensor and axes are about its centre of mass.
+
+    `a + b` adds the masses. `a - b` takes `b` to be a hole that lies within `a`, and is refused where no values of the
+    symbols allow that. A hole that was given no mass or density takes the density of the body around it.
+
+    Examples
+    --------
+    >>> from inertia import symbolic
+    >>> M, R = sympy.symbols("M R")
+    >>> body = symbolic.disc(R, mass=M) - symbolic.disc(R / 2).translated([R / 2, 0, 0])
+    >>> body.moment_about([0, 0, 1], [0, 0, 0])
+    13*M*R**2/32
+    """
+
+    def __init__(self, parts: Iterable[Part], build: Callable[[Values], Shape]) -> None:
+        super().__init__(tuple(parts))
+        self._build = build
+
+    def numeric(self, values: Mapping[Any, float] | None = None) -> Shape:
+        """The ordinary body, to draw, compare and spin. Its holes are real cuts, also where they overhang.
+
+        Parameters
+        ----------
+        values : dict
+            A number for each symbol, in any consistent units. A key is a symbol or its name.
+
+        Returns
+        -------
+        Shape
+        """
+        if not isinstance(values, Mapping | None):
+            raise InertiaError("numeric takes a dict with a number for each symbol, such as {M: 2, R: 0.5}")
+        return self._build(_Given({key: finite_array(value, str(key), ()) for key, value in (values or {}).items()}))
+
+    def about(self, point: Any) -> SymbolicAbout:
+        """The tensor, principal moments and principal axes about a point. It prints each part's working.
+
+        Parameters
+        ----------
+        point : sequence of expressions
+            Its x, y and z. A point with two coordinates lies in z = 0.
+
+        Returns
+        -------
+        SymbolicAbout
+        """
+        place = exact(point, "point")
+        return SymbolicAbout(self._parts, column((*place, 0) if np.shape(place) == (2,) else point, "point"))
+
+    def moment_about(self, axis: Any, point: Any = None) -> Expr:
+        """The moment about the line along `axis` through `point`, or through the centre of mass."""
+        along = column(axis, "axis")
+        if tidy(along.dot(along)) == 0:
+            raise InertiaError("axis is a direction, so it cannot be zero")
+        return tidy(along.dot((self if point is None else self.about(point)).tensor * along) / along.dot(along))
+
+    def translated(self, offset: Any) -> "SymbolicShape":
+        """The body moved by this x, y and z."""
+        return self._moved(IDENTITY, column(offset, "offset"))
+
+    def transformed(self, transform: Any) -> "SymbolicShape":
+        """The body turned by a 3 × 3 matrix such as `sympy.rot_ccw_axis3(angle)`, or moved by a 4 × 4 one."""
+        if hasattr(transform, "as_matrix"):  # one of SciPy's, where rounding stands in the place of 0
+            transform = np.where(np.abs(transform.as_matrix()) < 1e-15, 0, transform.as_matrix())
+        rows = exact(transform, "transform")
+        if np.shape(rows) != (3, 3) and (np.shape(rows) != (4, 4) or rows[3] != (0, 0, 0, 1)):
+            raise InertiaError("transform must be a 3 × 3 matrix, or a 4 × 4 one whose last row is 0, 0, 0, 1")
+        matrix = ImmutableMatrix(rows)
+        error = tidy(matrix[:3, :3] * matrix[:3, :3].T - IDENTITY)
+        if any(error) and any(sympy.simplify(error)):
+            raise InertiaError(
+                "transform is not exactly a rotation; build one with sympy.rot_ccw_axis3(angle) or the like"
+            )
+        return self._moved(matrix[:3, :3], matrix[:3, 3] if len(rows) == 4 else ORIGIN)
+
+    def _moved(self, rotation: ImmutableMatrix, offset: ImmutableMatrix) -> "SymbolicShape":
+        def build(values: Values) -> Shape:
+            return (
+                self._build(values).transformed(numbers(rotation.tolist(), values)).translated(numbers(offset, values))
+            )
+
+        parts = (
+            replace(each, rotation=rotation * each.rotation, offset=rotation * each.offset + offset)
+            for each in self._parts
+        )
+        return SymbolicShape(parts, build)
+
+    def with_mass(self, mass: Any) -> "SymbolicShape":
+        """The body with every density scaled to give this mass."""
+        mass = exact(mass, "mass")
+        if not isinstance(mass, Expr) or is_nonnegative(-mass):
+            raise InertiaError(f"mass must be one positive value, not {mass}")
+        parts = (each.scaled(mass / self.mass, weighed=True) for each in self._parts)
+        return SymbolicShape(parts, lambda values: self._build(values).with_mass(numbers(mass, values)))
+
+    def named(self, name: str) -> "SymbolicShape":
+        """The body with this name in the table of parts. Several parts each get it as a prefix."""
+        several = len(self._parts) > 1
+        parts = (replace(each, name=f"{name}: {each.name}" if several else str(name)) for each in self._parts)
+        return SymbolicShape(parts, lambda values: self._build(values).named(name))
+
+    def __add__(self, other: "SymbolicShape") -> "SymbolicShape":
+        parts = *self._parts, *part(other)._parts
+        return SymbolicShape(parts, lambda values: self._build(values) + other._build(values))
+
+    def __radd__(self, other: Any) -> "SymbolicShape":
+        """Lets `sum` start from 0."""
+        return self if isinstance(other, int) and other == 0 else part(other) + self
+
+    def __sub__(self, other: "SymbolicShape") -> "SymbolicShape":
+        tool = tuple(each.scaled(-1, is_hole=not each.is_hole) for each in part(other)._parts)
+        takes_all, choices = not any(each.weighed for each in tool), [tool]
+        if takes_all:
+            hosts = [each for each in self._parts if not each.is_hole and each.dimension == tool[0].dimension]
+            choices = list(dict.fromkeys(tuple(each.filled_like(host) for each in tool) for host in hosts))
+
+        def fits(holes: tuple[Part, ...]) -> bool:
+            probes = [each for each in (*holes, *self._parts) if each.is_hole]
+            return can_be_real((*self._parts, *holes), probes, holes if takes_all else ())
+
+        if not (choices := list(filter(fits, choices))):
+            raise InertiaError(
+                f"for no values of the symbols does the {tool[0].name} lie wholly within the body, clear of its holes "
+                "and at a density that it has there; for a real cut, subtract with numbers, as in "
+                "a.numeric(values) - b.numeric(values)"
+            )
+        if len(choices) > 1:
+            raise InertiaError(
+                f"the {tool[0].name} may lie in parts of different densities; subtract it from one before you add them"
+            )
+        rest = SymbolicShape((*self._parts, *choices[0]), lambda values: self._build(values) - other._build(values))
+        if rest.mass == 0:
+            raise InertiaError(f"the {tool[0].name} takes all of the mass; nothing would be left")
+        return rest
+
+
+class _Given(dict):
+    """The user's numbers, by symbol or by name."""
+
+    def __missing__(self, symbol: Any) -> Any:
+        for key, value in self.items():
+            if str(key) == str(symbol):
+                return value
+        raise InertiaError(f"numeric needs a number for {symbol}; add it to the dict of values")
+
+
+def part(body: SymbolicShape, name: str | None = None) -> SymbolicShape:
+    """The body, under this name in the table of parts."""
+    if not isinstance(body, SymbolicShape):
+        raise InertiaError(
+            f"a {type(body).__name__} cannot join a symbolic body; make it with inertia.symbolic, which takes numbers "
+            "too, or turn the symbolic body into an ordinary one with .numeric(values)"
+        )
+    return body if name is None else body.named(name)
+
+
+def composite(parts: Mapping[str, SymbolicShape] | Iterable[SymbolicShape]) -> SymbolicShape:
+    """The sum of a list of bodies, or of a dict of them by name."""
+    if not isinstance(parts, Iterable) or not (parts := parts if isinstance(parts, Mapping) else list(parts)):
+        raise InertiaError("composite takes a list or a dict of at least one body")
+    named = parts.items() if isinstance(parts, Mapping) else ((None, body) for body in parts)
+    return reduce(add, (part(body, name) for name, body in named))

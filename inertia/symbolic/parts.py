@@ -1,0 +1,144 @@
+"""One part of a symbolic body, and the test that holes can lie within the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy import Expr, ImmutableMatrix
+
+from inertia.base.arrays import Floats
+from inertia.symbolic.algebra import tidy
+from inertia.symbolic.integrals import moments
+from inertia.symbolic.regions import PLACE, Region
+from inertia.symbolic.trials import Values, evaluated, trial_values
+
+IDENTITY, ORIGIN = ImmutableMatrix(sympy.eye(3)), ImmutableMatrix([0, 0, 0])
+INSET = 1e-6  # of each coordinate's range: a hole's points are this far in, so that it may touch the body's surface
+ROUNDING = 1e-9  # of a density or a distance
+TRIALS = (16, 4000)  # a few settle most cases, and the many find values that meet some seven inequalities at once
+FINE_TRIALS = 64  # of those that pass a coarse grid of points, this many are tried on a fine one
+
+
+def tensor_of(second_moment: ImmutableMatrix) -> ImmutableMatrix:
+    return second_moment.trace() * IDENTITY - second_moment
+
+
+@dataclass(frozen=True)
+class Part:
+    """Its regions, density and moments are in its own coordinates, which `rotation` and `offset` put in place."""
+
+    name: str
+    regions: tuple[Region, ...]
+    density: Expr  # in X, Y and Z. It is negative for a hole, as the mass is.
+    mass: Expr
+    own_center: ImmutableMatrix
+    own_second_moment: ImmutableMatrix
+    weighed: bool  # it was given a mass or a density
+    is_hole: bool = False
+    rotation: ImmutableMatrix = IDENTITY
+    offset: ImmutableMatrix = ORIGIN
+
+    @property
+    def dimension(self) -> int:
+        return self.regions[0].dimension
+
+    @property
+    def center(self) -> ImmutableMatrix:
+        return self.rotation * self.own_center + self.offset
+
+    @property
+    def second_moment(self) -> ImmutableMatrix:
+        return self.rotation * self.own_second_moment * self.rotation.T
+
+    def parallel_term(self, point: ImmutableMatrix) -> ImmutableMatrix:
+        """What it adds to the second moment about the point."""
+        return self.mass * (self.center - point) * (self.center - point).T
+
+    def scaled(self, factor: Any, **changes: Any) -> "Part":
+        density, mass, second = (factor * each for each in (self.density, self.mass, self.own_second_moment))
+        return replace(self, density=density, mass=mass, own_second_moment=second, **changes)
+
+    def filled_like(self, host: "Part") -> "Part":
+        """This part of density ±1, with the density that the host has at the same places."""
+        place = host.rotation.T * (self.rotation * ImmutableMatrix(PLACE) + self.offset - host.offset)
+        density = tidy(host.density.xreplace(dict(zip(PLACE, place, strict=True))))
+        if not density.has(*PLACE):
+            return self.scaled(density, weighed=host.weighed)
+        mass, center, second = moments(self.regions, density := density * self.density)
+        return replace(self, density=density, mass=mass, own_center=center, own_second_moment=second, weighed=True)
+
+    def points(self, values: Values, steps: int) -> Floats:
+        """x, y and z of a grid over each region, in place, with a row for each trial."""
+        grids = []
+        for region in self.regions:
+            # Each coordinate has another inset, so that no point lies on a diagonal between two regions.
+            axes = [
+                np.linspace(INSET * 1.1**k, 1 - INSET * 1.3**k, steps if each.low != each.high else 1)
+                for k, each in enumerate(region.coordinates, 1)
+            ]
+            at = dict(values)
+            for each, share in reversed(list(zip(region.coordinates, np.meshgrid(*axes), strict=True))):
+                low, high = evaluated([each.low, each.high], at)
+                at[each.symbol] = np.where(high >= low, low + (high - low) * share.ravel(), np.nan) + values[None]
+            position = evaluated(self.rotation * ImmutableMatrix(region.position) + self.offset, at)
+            grids.append(np.broadcast_arrays(*position, at[each.symbol])[:3])
+        return np.concatenate(grids, axis=-1)
+
+    def density_at(self, points: Floats, values: Values) -> Floats:
+        own = evaluated(self.rotation.T * (ImmutableMatrix(PLACE) - self.offset), _at(values, PLACE, points))
+        values, slack, layers = _at(values, PLACE, own), ROUNDING * np.abs(points).max(axis=(0, 2))[:, None], 0
+        for region in self.regions:
+            symbols, lows, highs, of_place = zip(*region.coordinates, strict=True)
+            at, inside = _at(values, symbols, evaluated(of_place, values)), True
+            jacobian, *limits = evaluated([region.jacobian, *lows, *highs], at)
+            for each, low, high in zip(region.coordinates, limits[:3], limits[3:], strict=True):
+                margin = slack if each.low == each.high else 0
+                inside = inside & (low - margin <= at[each.symbol]) & (at[each.symbol] <= high + margin)
+            layers = layers + inside * np.where(jacobian < 0, -1, 1)
+        return np.where(layers, layers * evaluated([self.density], values)[0], np.zeros(points.shape[1:]))
+
+
+def _at(values: Values, symbols: Sequence[Any], arrays: Any) -> Values:
+    return {**values, **dict(zip(symbols, arrays, strict=True))}
+
+
+def can_be_real(parts: Sequence[Part], probes: Sequence[Part], emptying: Sequence[Part] = ()) -> bool:
+    """Whether some values of the symbols leave the parts' total density nowhere negative within the `probes`.
+
+    Within those of the parts that are `emptying`, it must be 0.
+    """
+    regions = [region for part in parts for region in part.regions]
+    lengths = [each[1:3] for region in regions for each in region.coordinates], [each.position for each in regions]
+    lengths = sympy.Tuple(*sympy.flatten([lengths, [part.offset for part in parts]]))
+    others = [(part.density, *part.rotation) for part in parts]
+    for count in TRIALS:
+        # `None` holds zeros, which give every array a row for each trial.
+        values = {each: value[:, None] for each, value in trial_values(lengths, others, count).items()}
+        values[None] = np.zeros((count, 1))
+        for steps, most in ((3, count), (13, FINE_TRIALS)):
+            for probe in probes:
+                values = {each: value[:most] for each, value in values.items()}
+                passed = _passes(parts, probe, emptying, values, steps)
+                values = {each: value[passed] for each, value in values.items()}
+        if len(values[None]):
+            return True
+    return False
+
+
+@np.errstate(all="ignore")
+def _passes(parts: Sequence[Part], probe: Part, emptying: Sequence[Part], values: Values, steps: int) -> np.ndarray:
+    """For each trial. Something thinner may also be taken from within something thicker, as a point from a solid."""
+    points = probe.points(values, steps)
+    total, thicker, removed, size = np.zeros((4, *points.shape[1:]))
+    for part in parts:
+        density = part.density_at(points, values)
+        if part.dimension == probe.dimension:
+            total, size = total + density, size + np.abs(density)
+            removed += density * any(part is each for each in emptying)
+        elif part.dimension > probe.dimension:
+            thicker += density
+    slack = ROUNDING * size
+    fits = ((total >= -slack) | (thicker > 0)) & ((np.abs(removed) <= slack) | (total <= slack))
+    return (fits & np.isfinite(points).all(axis=0)).all(axis=1)
