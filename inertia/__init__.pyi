@@ -1,5 +1,6 @@
 from . import plot as plot
 from . import shapes as shapes
+from . import symbolic as symbolic
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
 from .analysis.ellipse import EllipseExample as EllipseExample

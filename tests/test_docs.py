@@ -14,7 +14,7 @@ from tests.printed import corrected
 
 EXAMPLES = sorted(ROOT.glob("examples/*.py"))
 SCRIPTS = [*(path for path in EXAMPLES if path.name != "gallery.py"), ROOT / "benchmarks/orient_robustness.py"]
-PUBLIC_MODULES = ("inertia", "inertia.plot", "inertia.shapes")
+PUBLIC_MODULES = ("inertia", "inertia.plot", "inertia.shapes", "inertia.symbolic")
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +88,7 @@ def private_names(code):
 def is_public(dotted_name):
     module, *names = dotted_name.split(".")
     for name in names:
-        if module in PUBLIC_MODULES and name not in (*import_module(module).__all__, "__version__"):
+        if module in PUBLIC_MODULES and name not in (*import_module(module).__all__, "__version__", "symbolic"):
             return False
         module += f".{name}"
     return True
