@@ -9,6 +9,7 @@ from pathlib import Path
 
 import inertia
 from inertia.base.results import Result
+from inertia.cli.main import COMMANDS
 
 ROOT = Path(__file__).parent.parent
 COMMAND_LINE = (ROOT / "docs/reference/command-line.md").read_text(encoding="utf-8")
@@ -31,6 +32,13 @@ def test_the_version_is_the_installed_one():
 def test_importing_the_package_imports_nothing_heavy():
     check = "import sys, inertia; inertia.__version__; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
+
+
+def test_help_gives_each_summary_whole(cli):
+    listing = " ".join(cli("--help")[1].split())
+    for name, command in COMMANDS.items():
+        summary = " ".join(command.__doc__.split("\n\n")[0].split())
+        assert f"{name} {summary}".replace("- ", "-") in listing.replace("- ", "-")  # a line may break at a hyphen
 
 
 def test_every_environment_variable_is_listed():

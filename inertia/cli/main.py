@@ -43,7 +43,8 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_root)
     for name in commands:
-        app.command(name, cls=orient.Command if name == "orient" else None)(COMMANDS[name])
+        summary = (COMMANDS[name].__doc__ or "").split("\n\n")[0]  # typer would cut it to one line
+        app.command(name, cls=orient.Command if name == "orient" else None, short_help=summary)(COMMANDS[name])
     return app
 
 
