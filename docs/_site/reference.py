@@ -5,7 +5,6 @@ import io
 from collections import defaultdict
 from contextlib import redirect_stdout
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 import inertia
@@ -28,7 +27,7 @@ def write_library() -> None:
             folder = origin.split(".")[1]
             by_folder[SHARED_PAGES.get(folder, folder)].append(name)
     pages = [write_names(folder, folder.capitalize(), inertia, names) for folder, names in sorted(by_folder.items())]
-    for module in map(import_module, filter(find_spec, SUBMODULES)):
+    for module in map(import_module, SUBMODULES):
         own = [name for name in module.__all__ if getattr(module, name) is not getattr(inertia, name, None)]
         pages.append(write_names(module.__name__, module.__name__, module, own))
     append(FOLDER / "library.md", toctree(pages))
