@@ -21,10 +21,11 @@ from inertia.motion.motion import Motion
 from inertia.motion.nutation import Level, Nod
 from inertia.shapes import disc
 
+_FASTEST = 1e5  # times the rate of a swing; there the mean precession has six digits left
 _PATHS = {
     "waves": "The axis draws waves, because it always goes the same way around the vertical.",
     "cusps": "The axis draws cusps, because it stops for an instant at the top of each nod.",
-    "loops": "The axis draws loops, because it goes backward at the top of each nod.",
+    "loops": "The axis draws loops, because it goes both ways around the vertical in each nod.",
     "circle": "The axis draws a circle, because the precession is steady. The period is that of a small nod.",
     "swing": "The top swings in one plane like a pendulum. A swing to one side and back is one period of the tilt.",
     "petals": "The axis draws petals through the vertical. The precession leaves out the half turn at each crossing.",
@@ -216,7 +217,13 @@ def heavy_top(
     body, point = as_body(body, "heavy_top"), np.zeros(3) if pivot is None else finite_array(pivot, "pivot", (3,))
     gravity = gravity_for(body, gravity, "heavy_top")
     torque = body.mass * gravity * math.dist(body.center_of_mass, point)
-    return HeavyTop(body, point, gravity, _moments_about(body, point), torque, **start)
+    across, along = _moments_about(body, point)
+    if math.hypot(start["spin"], start["precession"], start["tilt_rate"]) > _FASTEST * math.sqrt(torque / across):
+        raise InertiaError(
+            f"heavy_top takes rates up to {_FASTEST * math.sqrt(torque / across):.3g} rad/s for this top, as beyond "
+            "that the weight is lost in rounding; a faster top precesses at M g l / (I₃ ω₃)"
+        )
+    return HeavyTop(body, point, gravity, (across, along), torque, **start)
 
 
 def top_started_as(motion: Motion) -> HeavyTop | None:

@@ -46,7 +46,7 @@ class Nod(NamedTuple):
     @classmethod
     def of(cls, axial: float, pull: float, tilt: float, tilt_rate: float, precession: float) -> "Nod":
         """From the state at one time. `axial` is L₃ / I₁."""
-        level = Level.at(tilt)
+        level = Level.at(tilt if tilt > math.exp(-_NEAREST_POLE) else 0.0)
         about_top = level.drop * _sum(precession * level.rise, -axial)
         about_bottom = level.rise * _sum(precession * level.drop, axial)
         speed_squared = tilt_rate**2 + precession**2 * level.drop * level.rise

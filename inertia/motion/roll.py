@@ -15,7 +15,7 @@ from scipy.spatial.transform import Rotation
 from inertia.base.arrays import Floats, finite_array
 from inertia.base.errors import InertiaError
 from inertia.base.progress import progress
-from inertia.base.results import number, vector
+from inertia.base.results import number, plain, vector
 from inertia.bodies.body import Body, as_body
 from inertia.motion.contact import Laws, contact_laws
 from inertia.motion.hinge import gravity_for
@@ -25,6 +25,7 @@ from inertia.motion.underside import Underside
 
 MOST_RADIANS = 1e5  # a minute or two of work
 ENERGY_DRIFT = 1e-7  # the share by which the energy may change without slip, or rise with it
+_MOST_SLIDING = 1e4  # in the solver's units; with more there is hardly any slip, and the solver crawls
 _FLAT = 1e-3  # radians; a disc's wobble quickens without limit as it nears the table
 
 
@@ -49,8 +50,6 @@ class Rolling(Motion):
     sliding: float | None
     underside: Underside
 
-    json_attributes = (*Motion.json_attributes, "position", "velocity", "contact", "normal_force", "sliding")
-
     @cached_property
     def top_axis(self) -> Floats:
         """The body's z axis, whose angle from the upward vertical is `tilt`."""
@@ -66,6 +65,10 @@ class Rolling(Motion):
         """`energy`, plus ½ M v² and M g times the height of the centre of mass."""
         per_mass = np.square(self.velocity).sum(axis=-1) / 2 + self.gravity * self.position[..., 2]
         return self.energy + self.mass_properties.mass * per_mass
+
+    def as_dict(self) -> dict[str, Any]:
+        own = ("position", "velocity", "contact", "normal_force", "sliding")
+        return super().as_dict() | {name: plain(getattr(self, name)) for name in own}
 
     def _top_rows(self) -> list[tuple[str, str]]:
         label, last = self.mass_properties.units.label, self.position.reshape(-1, 3)[self.times.argmax()]
@@ -138,12 +141,15 @@ def roll(
         raise InertiaError(
             f"roll runs forward from time 0, and cannot go back to {times.min():g} s; leave such times out"
         )
-    if sliding is not None and (sliding := float(finite_array(sliding, "sliding", ()))) < 0:
-        raise InertiaError(f"`sliding=` is the strength of friction, and cannot be {sliding:g}; give 0 or more")
 
     # The solver's units make the mass, gravity and the underside's size 1, so that its tolerance suits any body.
     size, axes = float(underside.semi_axes.max()), body.principal_axes
     tick, to_body = math.sqrt(size / gravity), Rotation.from_matrix(axes.T)
+    most = _MOST_SLIDING * tick / size
+    if sliding is not None and not 0 <= (sliding := float(finite_array(sliding, "sliding", ()))) <= most:
+        raise InertiaError(
+            f"roll takes `sliding=` from 0 to {most:.3g} here, not {sliding:g}; leave it out for no slip"
+        )
     laws = contact_laws(
         body.principal_moments / (body.mass * size**2),
         axes @ (underside.center - body.center_of_mass) / size,

@@ -26,7 +26,7 @@ class Underside(NamedTuple):
         pieces = [piece for piece in Shape.of(surface).pieces if piece.sign > 0 and not piece.bare]
 
         def reach(directions: Floats) -> Floats:
-            return np.max([piece.reach(directions) for piece in pieces], axis=0)
+            return np.array([piece.reach(directions) for piece in pieces], float).max(axis=0)
 
         probes = np.random.default_rng(0).normal(size=(_DIRECTIONS // 10, 10, 3))
         probes /= np.linalg.norm(probes, axis=-1, keepdims=True)

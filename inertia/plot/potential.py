@@ -49,7 +49,7 @@ def plot_potential(top: HeavyTop, ax: Axes | None = None) -> dict[str, Line2D]:
         ax.axvline(end, color=PATH_COLOR, linestyle=":", linewidth=1)
     unit = top.body.units.heading("energy", mass=1, length=2, time=-2)
     ax.set(xlabel="tilt θ [°]", ylabel=unit, ylim=(values.min() - 0.1 * depth, top.energy + 1.5 * depth))
-    ax.set_title("Turning angles: " + " and ".join(dict.fromkeys(f"{end:.4g}°" for end in ends)))
+    ax.set_title("It turns at " + " and ".join(dict.fromkeys(f"{end:.4g}°" for end in ends)))
     ax.ticklabel_format(useOffset=False)
     ax.margins(x=0)
     ax.legend(loc="upper center")

@@ -116,6 +116,7 @@ def test_a_body_in_any_pose():
         ({"body": shapes.cone(1, 3), "pivot": [0.1, 0, 3]}, "integrate_spin"),
         ({"body": shapes.sphere(1), "pivot": [0, 0, 0]}, "no torque"),
         ({"body": shapes.sphere(1)}, "either"),
+        ({"moments": (1, 1), "weight_torque": 1, "spin": 1e9}, "lost in rounding"),
         ({"moments": (1, 3), "weight_torque": 1}, "no top has"),
         ({"moments": (1, 1), "weight_torque": 1, "tilt": 30}, "np.radians"),
     ],

@@ -104,7 +104,8 @@ def test_any_body_with_a_round_outside_is_its_own_surface():
         ({"surface": shapes.sphere(1).translated([0, 0, 2])}, "centre of mass"),
         ({"times": [-1]}, "forward"),
         ({"times": [1e9]}, "shorter"),
-        ({"sliding": -1}, "0 or more"),
+        ({"sliding": -1}, "from 0 to"),
+        ({"sliding": 1e9}, "no slip"),
     ],
 )
 def test_refusals(arguments, words):
