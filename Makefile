@@ -14,6 +14,7 @@ test: .venv/.installed-dev
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	npx --yes @biomejs/biome@2.6.8 ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/python -m tests.check_docs_types
 	$(BIN)/lint-imports

@@ -6,6 +6,7 @@ from itertools import chain
 from benchmarks.commands import COMMANDS, LOOPS, print_commands
 from benchmarks.files import file_races
 from benchmarks.fits import print_fits
+from benchmarks.lab import print_lab
 from benchmarks.pca import pca_races
 from benchmarks.placing import print_boxes, print_placing
 from benchmarks.processes import print_large_files
@@ -31,6 +32,7 @@ TABLES = {
     "fits": print_fits,
     "repairs": print_repairs,
     "scans": print_scans,
+    "lab": print_lab,
     "large": print_large_files,
 }
 

@@ -16,7 +16,7 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 # A module whose entry in sys.modules is None cannot be imported.
 HIDE_EXTRAS = """
 import sys
-_extras = "DracoPy cascadio dask imageio_ffmpeg ipywidgets mujoco pandas pinocchio plotly pxr pyarrow sklearn".split()
+_extras = "DracoPy cascadio dask imageio_ffmpeg ipywidgets mujoco pandas pinocchio pxr pyarrow sklearn".split()
 sys.modules.update(dict.fromkeys(_extras))
 """
 RESTORE_EXTRAS = """

@@ -121,7 +121,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     if pca_of == "mass":
         found = pca(body)
     else:
-        moments = body.position_moments() if isinstance(body, Mesh | PointMasses) else _position_moments(body)
+        moments = position_moments(body)
         found = PCA.from_covariance(moments.mean, moments.scatter / moments.weight)
     sums, error, unchecked = second_route(body)
     properties = MassProperties.from_sums(sums, body.units)
@@ -153,12 +153,14 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     return Comparison(body, pca_of, found, properties, shown, angles, residual, bool(coincide), tuple(notes))
 
 
-def _position_moments(shape: Shape) -> Moments:
-    """Of the parts' points and vertices, each with a weight of 1."""
-    for piece in shape.pieces:
+def position_moments(body: Mesh | PointMasses | Shape) -> Moments:
+    """Of the points and vertices, each with a weight of 1."""
+    if not isinstance(body, Shape):
+        return body.position_moments()
+    for piece in body.pieces:
         if piece.bare or piece.sign < 0 or piece.geometry.curved:
             raise InertiaError(f'the {piece.name} has no points or vertices of its own; use `pca_of="mass"`')
-    positions = [weld(*piece.cells()).vertices for piece in shape.pieces]
+    positions = [weld(*piece.cells()).vertices for piece in body.pieces]
     return point_moments(np.concatenate(positions), None)
 
 

@@ -156,7 +156,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def as_html(tables: Iterable[Table], heading: str = "h4") -> str:
-    """A section for each table. It needs no style sheet in a notebook, and plot/page.css lays it out on a page."""
+    """A section for each table. It needs no style sheet in a notebook, and plot/web/page.css lays it out on a page."""
     sections = []
     for table in tables:
         parts = [f"<{heading}>{html_text(table.title)}</{heading}>"] if table.title else []

@@ -13,7 +13,7 @@ import typer
 
 from inertia.base.errors import InertiaError, as_flags
 from inertia.base.results import printable
-from inertia.cli import align, analyze, audit, demo, export, fill, fit, orient, pca, spin
+from inertia.cli import align, analyze, audit, demo, export, fill, fit, lab, orient, pca, spin
 from inertia.kernels import switch
 
 # Their modules import the library only when a command runs.
@@ -22,6 +22,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     for command in (
         analyze.analyze,
         spin.spin,
+        lab.lab,
         fit.fit,
         pca.pca,
         orient.orient,

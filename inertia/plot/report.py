@@ -1,7 +1,6 @@
 """One HTML file that works offline: the tables, the figures, and a 3-D view that plays the spin."""
 
 import html
-import json
 from collections.abc import Iterable
 from dataclasses import replace
 from string import Template
@@ -11,29 +10,25 @@ import numpy as np
 
 from inertia import __version__
 from inertia.analysis.compare import Comparison
-from inertia.base.errors import InertiaError, require_extra
+from inertia.base.errors import InertiaError
 from inertia.base.results import Table, as_html, number, printable
 from inertia.base.units import unit_name
 from inertia.bodies.about import About
 from inertia.bodies.mesh import Mesh
 from inertia.formats.files import StrPath, check_outputs, writing
-from inertia.geometry.frames import frame_about
-from inertia.geometry.triangles import join
 from inertia.motion.motion import Motion
 from inertia.motion.stability import Stability, stability
 from inertia.plot import track
 from inertia.plot.animate import animate_axes
 from inertia.plot.body import comparison_figure
 from inertia.plot.ellipsoids import plot_ellipsoids
-from inertia.plot.geometry import MAX_TRIANGLES
 from inertia.plot.latex import to_latex
-from inertia.plot.page import figure_html, page_file, page_kind
-from inertia.plot.pieces import Piece, arrow
+from inertia.plot.page import figure_html, page_file, page_kind, script_html
 from inertia.plot.polhodes import plot_polhodes
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, new_figure
+from inertia.plot.style import new_figure
+from inertia.plot.viewer import COLORS, body_data
 
 RATE = 4.0  # rad/s, which is easy to follow in real time
-_REPORT_STEP = 0.07  # radians between frames, so about 60 a second
 _WIDE_ANGLE = 10  # degrees between ω and L, which is more than a nudge seems to explain
 _PAGE = page_file("report.html")
 REPORT = page_kind("a report that inertia wrote", _PAGE)
@@ -44,7 +39,7 @@ _TENSOR = (
 _MEANING = {
     "mass": "C is the covariance of the mass, ∫rrᵀ dm / M, with r taken from the centre of mass. It says how far the "
     f"mass spreads in each direction, and PCA finds its eigenvectors. {_TENSOR}Since I = M(tr C·1 − C), the two have "
-    "the same axes, and the largest variance goes with the smallest moment. Each was summed separately here.",
+    "the same axes, and the largest variance goes with the smallest moment.",
     "positions": "C is the covariance of the bare points or vertices, each counted once, and PCA finds its "
     f"eigenvectors. With r taken from the centre of mass, {_TENSOR}The two need share their axes only when C is "
     "weighted by the mass.",
@@ -52,10 +47,9 @@ _MEANING = {
 
 
 def check_report(path: StrPath | None) -> None:
-    """Refuse, before any long work, a name that is not HTML or a missing extra. None is passed over."""
+    """Refuse, before any long work, a name that is not HTML. None is passed over."""
     if path is not None:
         check_outputs((path, REPORT), inputs=(), overwrite=True)
-        require_extra("plotly", "report", "the report")
 
 
 def write_report(
@@ -83,14 +77,13 @@ def write_report(
         raise InertiaError(f"a report is made from compare(body), not from a {type(comparison).__name__}")
     if not isinstance(about, About | None):
         raise InertiaError(f"give `about=body.about(point)`, not a {type(about).__name__}")
-    from plotly.offline import get_plotlyjs
 
     properties = comparison.mass_properties
     verdicts = None if properties.symmetry == "point" else stability(properties, RATE)
     motions = track.three_spins(properties, RATE, track.NUDGE, None) if verdicts else []
     page = Template(_PAGE).substitute(
         title=html.escape(printable(str(title))),
-        style=page_file("page.css"),
+        style=page_file("page.css") + page_file("player.css"),
         version=__version__,
         verdict=html.escape(comparison.verdict),
         tables=as_html(_tables(comparison, verdicts, about, source), "h2"),
@@ -99,9 +92,9 @@ def write_report(
         no_spin="" if verdicts else " hidden",
         figures="\n".join(_figures(comparison)),
         latex=html.escape("\n".join(to_latex(each) for each in (comparison, about) if each)),
-        scene=json.dumps(verdicts and _scene(comparison, verdicts, motions), separators=(",", ":"), allow_nan=False),
-        library=get_plotlyjs() if verdicts else "",
-        script=page_file("report.js"),
+        player=page_file("player.html"),
+        caption=f"The spin starts at {RATE:g} rad/s with a nudge of {track.NUDGE:.0%}, and plays in real time.",
+        script=script_html("report.js", _spins(comparison, verdicts, motions)) if verdicts else "",
     )
     with writing(path, REPORT, inputs=inputs, overwrite=overwrite) as scratch:
         scratch.write_text(page, encoding="utf-8")
@@ -111,7 +104,9 @@ def _tables(comparison: Comparison, verdicts: Stability | None, about: About | N
     def fuller(table: Table) -> Table:
         if table.key == "body":
             return replace(table, rows=[*[("file", source)] * bool(source), *table.rows, *_input_rows(comparison)])
-        return replace(table, note=_MEANING[comparison.pca_of]) if table.key == "sides" else table
+        # Where the check has limits, the verdict says what they are.
+        separately = " Each was summed separately here." * (comparison.pca_of == "mass" and not comparison.limits)
+        return replace(table, note=_MEANING[comparison.pca_of] + separately) if table.key == "sides" else table
 
     tables = [*map(fuller, comparison.tables()), *(about.tables() if about else [])]
     still = Table("Stability", note="All the mass is at one point, which has no moment of inertia and so no spin.")
@@ -191,38 +186,15 @@ def _figures(comparison: Comparison) -> Iterable[str]:
     yield figure_html(figure, "Polhodes on the momentum sphere", caption)
 
 
-def _scene(comparison: Comparison, verdicts: Stability, motions: list[Motion]) -> dict[str, Any]:
-    """What report.js draws. Each mesh is posed by a matrix for each frame."""
-    properties = comparison.mass_properties
-    model = track.model_of(comparison.body, properties, MAX_TRIANGLES)
-    colors = dict.fromkeys(piece.color for piece in model)
-    spins = []
-    for verdict, label, motion in zip(verdicts, verdicts.labels, motions, strict=True):
-        shown = track.Track.of(track.evenly_timed(motion, _REPORT_STEP))
-        spins.append({
-            "label": f"{label} moment: {track.outcome(verdict, motion, shown.motion.times[-1])}",
-            "times": _rounded(shown.motion.times),
-            "rates": _rounded(shown.motion.principal_omega.T),
-            "turns": _rounded(shown.turns),
-            "omega": _rounded(frame_about(shown.omega).mT),
-        })  # fmt: skip
+def _spins(comparison: Comparison, verdicts: Stability, motions: list[Motion]) -> dict[str, Any]:
+    """What report.js plays. It works out the motions again, for the time that the text speaks of."""
+    end = float(motions[1].times[-1])
     return {
-        "body": [_mesh([piece for piece in model if piece.color == color]) for color in colors],
-        "omega": _mesh([arrow((0, 0, track.OMEGA_LENGTH), track.OMEGA_RADIUS, OMEGA_COLOR)]),
-        "momentum": _mesh([arrow((0, 0, track.MOMENTUM_LENGTH), track.MOMENTUM_RADIUS, MOMENTUM_COLOR)]),
-        "axes": [
-            {"name": name, "color": color, "bead": _rounded(track.AXIS_LENGTH * axis)}
-            for name, color, axis in zip(verdicts.labels, AXIS_COLORS, properties.principal_axes, strict=True)
-        ],
-        "spins": spins,
-        "caption": f"Spin at {RATE:g} rad/s with a nudge of {track.NUDGE:.0%}, in real time.",
+        "colors": COLORS,
+        "body": body_data(comparison.body),
+        "rate": RATE,
+        "nudge": track.NUDGE,
+        "duration": end,
+        "names": verdicts.labels,
+        "outcomes": [track.outcome(verdict, motion, end) for verdict, motion in zip(verdicts, motions, strict=True)],
     }
-
-
-def _mesh(pieces: list[Piece]) -> dict[str, Any]:
-    vertices, faces = join(pieces)
-    return {"vertices": _rounded(vertices), "faces": faces.T.tolist(), "color": pieces[0].color}
-
-
-def _rounded(values: Any) -> Any:
-    return np.round(values, 4).tolist()
