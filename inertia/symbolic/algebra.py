@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
+import mpmath
 import numpy as np
 import sympy
 from sympy import Expr, ImmutableMatrix, cos, sin
@@ -69,18 +70,47 @@ def tidy(value: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def _tidy(expression: Expr) -> Expr:
-    return as_positive(_factored, expression)
+    result = as_positive(_factored, expression)
+    return (
+        sympy.factor_terms(result, clear=True) if result.is_Add else result
+    )  # SymPy multiplies a lone number into a sum
 
 
 def _factored(expression: Expr) -> Expr:
     """`sympy.simplify` would take seconds for a tensor, and it multiplies out what a book leaves in factors."""
-    above, below = sympy.fraction(sympy.together(expression))
-    above, below = above.expand(), below.expand()
-    for angle in sorted({each.args[0] for each in expression.atoms(sin, cos)}, key=sympy.default_sort_key):
-        forms = [(without_squares(above, each), without_squares(below, each)) for each in (cos(angle), sin(angle))]
-        above, below = min(forms, key=lambda form: sum(len(sympy.Add.make_args(each)) for each in form))
-    above, below = sympy.fraction(sympy.factor(above / below))
-    return sympy.powsimp(_binomials(above) / _binomials(below), combine="exp")
+    given = reduced = [each.expand() for each in sympy.fraction(sympy.together(expression))]
+    for angle in sympy.ordered({each.args[0] for each in expression.atoms(sin, cos)}):
+        forms = [[without_squares(each, ratio) for each in reduced] for ratio in (cos(angle), sin(angle))]
+        reduced = min(forms, key=_length)
+    above, below = min(reduced, given, key=_length)
+    number, rest = sympy.factor(above / below).as_independent(*expression.free_symbols, as_Add=False)
+    above, below = map(_binomials, sympy.fraction(rest))
+    for each in sympy.Mul.make_args(above):
+        if number.is_negative and each.is_Add and _length([each])[1]:  # b − a, rather than −(a − b)
+            number, above = -number, sympy.Mul(-each, *(x for x in sympy.Mul.make_args(above) if x != each))
+    return sympy.Mul(*_simplest(number).as_content_primitive(), sympy.powsimp(above / below, combine="exp"))
+
+
+def _length(sums: list[Expr]) -> tuple[int, int]:
+    """The number of their terms, and of their minus signs."""
+    terms = [term for each in sums for term in sympy.Add.make_args(each)]
+    return len(terms), sum(term.could_extract_minus_sign() for term in terms)
+
+
+def _simplest(number: Expr) -> Expr:
+    """The nested roots of a regular polygon's corners mostly come to a few plain ones. Sixty digits must agree."""
+    ratio, rest = number.as_coeff_Mul()
+    if sympy.count_ops(rest) < 8:
+        return number
+    basis = [rest, *map(sympy.sqrt, (1, 2, 3, 5))]
+    with mpmath.workdps(80):
+        values = [mpmath.mpf(each.evalf(80)) for each in basis]
+        relation = [1] if abs(values[0]) < 1e-60 else mpmath.pslq(values, tol=1e-60, maxcoeff=10**5, maxsteps=1000)
+    return (
+        -ratio * sum(k * each for k, each in zip(relation[1:], basis[1:], strict=False)) / relation[0]
+        if relation
+        else number
+    )
 
 
 def without_squares(expression: Expr, ratio: Expr) -> Expr:
@@ -93,9 +123,11 @@ def without_squares(expression: Expr, ratio: Expr) -> Expr:
 
 def _binomials(product: Expr) -> Expr:
     """A book writes R² − r², and not (R − r)(R + r)."""
-    for one, other in combinations([each for each in sympy.Mul.make_args(product) if each.is_Add], 2):
-        if len(sympy.Add.make_args(joined := (one * other).expand())) == 2:
-            return _binomials(sympy.Mul(joined, *(each for each in product.args if each not in (one, other))))
+    factors = sympy.Mul.make_args(product)
+    sums = [each for each in factors if each.is_Add][:4]
+    for group in (group for count in (4, 3, 2) for group in combinations(sums, count)):
+        if len(sympy.Add.make_args(joined := sympy.Mul(*group).expand())) == 2:
+            return sympy.Mul(joined, *(each for each in factors if each not in group))
     return product
 
 

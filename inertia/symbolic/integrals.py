@@ -10,7 +10,7 @@ from sympy import Expr, ImmutableMatrix, cos, sin
 
 from inertia.base.errors import InertiaError
 from inertia.symbolic.algebra import as_positive, is_finite, tidy, without_squares
-from inertia.symbolic.regions import PHI, PLACE, THETA, Region
+from inertia.symbolic.regions import PHI, PLACE, THETA, Region, X, Y
 from inertia.symbolic.trials import evaluated, trial_values
 
 TRIALS = 9
@@ -38,8 +38,9 @@ def _in_coordinates(density: Expr, region: Region) -> Expr:
         reduced = without_squares(without_squares(total.expand(), cos(PHI)), cos(THETA))
         return min(total, reduced, key=sympy.count_ops)
 
-    angles = {each.of_place: PHI for each in region.coordinates if each.symbol == PHI}
-    density = density.xreplace(angles | dict(zip(PLACE, region.position, strict=True)))
+    if any(each.of_place == sympy.atan2(Y, X) for each in region.coordinates):
+        density = density.subs({sympy.atan2(Y, X): PHI, sympy.sqrt(X**2 + Y**2): region.position[0] / cos(PHI)})
+    density = density.xreplace(dict(zip(PLACE, region.position, strict=True)))
     density = as_positive(lambda each: each.replace(lambda term: term.is_Add, shortest), density)
     from_the_pole = any(each.symbol == THETA and sympy.S(each.low).is_nonnegative for each in region.coordinates)
     return density.xreplace({abs(sin(THETA)): sin(THETA)}) if from_the_pole else density

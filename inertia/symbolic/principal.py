@@ -4,12 +4,16 @@ from collections.abc import Iterable
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+import numpy as np
 import sympy
 from sympy import Expr, ImmutableMatrix
 
-from inertia.symbolic.algebra import as_positive, is_nonnegative, tidy
+from inertia.symbolic.algebra import as_positive, common_factor, is_nonnegative, tidy
+from inertia.symbolic.trials import evaluated, trial_values
 
 MOMENT = sympy.Dummy("lambda", real=True)
+TRIALS = 200
+LONG = 40  # operations in a formula. Past this, its square takes seconds to factor and comes out no shorter.
 
 
 class Principal(NamedTuple):
@@ -38,30 +42,49 @@ def principal(tensor: ImmutableMatrix, mass: Expr, frames: Iterable[ImmutableMat
         frame, seen, known = frame * turn, tidy(turn.T * seen * turn), 2
     i, j = (known + 1) % 3, (known + 2) % 3
     moments, axes = list(seen.diagonal()), [frame.col(k) for k in range(3)]
+    # Pairs that are in order. A flat body's greatest moment is the one that is the sum of the other two.
+    flat = [k for k in range(3) if seen[k, k - 1] == seen[k, k - 2] == tidy(seen.trace() - 2 * seen[k, k]) == 0]
+    facts = {(other, k) for k in flat for other in range(3)}
     if seen[i, j] != 0:
-        (moments[i], moments[j]), (c, s) = _in_a_plane(seen[i, i], seen[j, j], seen[i, j])
+        (moments[i], moments[j]), (c, s), in_order = _in_a_plane(seen[i, i], seen[j, j], seen[i, j])
         axes[i], axes[j] = c * axes[i] + s * axes[j], c * axes[j] - s * axes[i]
+        facts |= {(i, j)} if in_order else set()
+    *sizes, masses = evaluated([*moments, mass], trial_values((), (*moments, mass), TRIALS))
 
     def at_most(i: int, j: int) -> bool:
-        return is_nonnegative(moments[j] - moments[i]) or is_nonnegative((moments[j] - moments[i]) / mass)
+        """Numbers rule out most pairs, far sooner than a proof fails."""
+        if np.any((sizes[i] > sizes[j] + 1e-9 * np.abs(sizes[j])) & (masses > 0)):
+            return False
+        excess = moments[j] - moments[i]
+        return sympy.count_ops(excess) < 4 * LONG and (is_nonnegative(excess) or is_nonnegative(excess / mass))
 
-    below = {(i, j): i == j or at_most(i, j) for i in range(3) for j in range(3)}
+    below = {(i, j): i == j or (i, j) in facts or at_most(i, j) for i in range(3) for j in range(3)}
     order = sorted(range(3), key=lambda k: sum(below[other, k] - below[k, other] for other in range(3)))
     rows = [axes[order[0]].T, axes[order[1]].T, sympy.LeviCivita(*order) * axes[order[2]].T]
     ascending = all(below[pair] for pair in pairwise(order))
-    return Principal(ImmutableMatrix([moments[k] for k in order]), tidy(ImmutableMatrix(rows)), ascending)
+    return Principal(
+        ImmutableMatrix([moments[k] for k in order]), ImmutableMatrix(rows).applyfunc(_if_short), ascending
+    )
 
 
-def _in_a_plane(a: Expr, b: Expr, product: Expr) -> tuple[tuple[Expr, Expr], tuple[Expr, Expr]]:
-    """The lesser and the greater eigenvalue of [[a, product], [product, b]], and the lesser one's unit vector."""
-    square = tidy((a - b) ** 2 + 4 * product**2)
-    gap = as_positive(sympy.sqrt, square).replace(sympy.Abs, lambda each: each)  # either sign gives both eigenvalues
-    lesser, greater = (sympy.factor_terms((tidy(a + b) + sign * gap) / 2) for sign in (-1, 1))
-    if all(each.exp.is_Integer or each.is_number for each in gap.atoms(sympy.Pow) - square.atoms(sympy.Pow)):
-        return (tidy(lesser), tidy(greater)), tuple(_unit(ImmutableMatrix([greater - a, -product])))
-    size = as_positive(lambda each: sympy.Mul(*(x for x in each.as_ordered_factors() if x.is_positive)), product)
-    angle = sympy.atan2(tidy(-2 * product / size), tidy((b - a) / size)) / 2
-    return (lesser, greater), (sympy.cos(angle), sympy.sin(angle))
+def _if_short(expression: Expr) -> Expr:
+    return tidy(expression) if sympy.count_ops(expression) < LONG else expression
+
+
+def _in_a_plane(a: Expr, b: Expr, product: Expr) -> tuple[tuple[Expr, Expr], tuple[Expr, Expr], bool]:
+    """The eigenvalues of [[a, product], [product, b]], the first one's unit vector, and whether it is the lesser."""
+    factor, (along, across) = common_factor(tidy(ImmutableMatrix([b - a, -2 * product])))
+    root = as_positive(sympy.sqrt, _if_short(along**2 + across**2))
+    # Either sign gives both eigenvalues, so none is needed where the square was a perfect one.
+    length = sympy.Mul(*(each.args[0] if isinstance(each, sympy.Abs) else each for each in sympy.Mul.make_args(root)))
+    mean, half_gap = tidy((a + b) / 2), factor * length / 2
+    in_order = length == root and is_nonnegative(factor)
+    if all(each.exp.is_Integer or each.is_number for each in length.atoms(sympy.Pow)):
+        vector = _unit(ImmutableMatrix([along + length, across]))
+        return (tidy(mean - half_gap), tidy(mean + half_gap)), tuple(vector), in_order
+    angle = as_positive(lambda pair: sympy.atan2(*pair), sympy.Tuple(across, along)) / 2
+    first, second = (sympy.factor_terms(mean + sign * factor * root / 2) for sign in (-1, 1))
+    return (first, second), (sympy.cos(angle), sympy.sin(angle)), is_nonnegative(factor)
 
 
 def _frame_on_an_axis(tensor: ImmutableMatrix) -> ImmutableMatrix | None:
