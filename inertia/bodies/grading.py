@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import Floats, Ints, real_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import vector
-from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, MeshSolid
+from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, Interior, MeshSolid
 from inertia.geometry.rays import COARSE, cast_rays
 from inertia.geometry.triangles import Triangles
 from inertia.mass.cubature import refined_boxes
@@ -25,6 +25,8 @@ ACCURACY = 3e-4  # a cut or a varying density whose mass or moments may be furth
 DEGREE = 8  # up to which a grading's points have the body's moments
 ROUNDED_ZERO = 1e-9  # of the largest density: one that should be 0 on the boundary may be this far below
 MOST_TRIANGLES = 200_000
+THINNEST_LAYER = 0.016  # of half the body's width; the manual promises 2%, as lengths on curves are only estimated
+LONE_POINTS = 1000  # at which the density is asked for one point at a time; some of them lie in any layer
 
 
 class Graded(Geometry):
@@ -66,15 +68,16 @@ def graded(
 
     def nodes(cube: Ints, coordinates: list[Floats], weights: Floats) -> tuple[Floats, Floats]:
         """For each box, its nodes' masses, and their positions from −1 to 1."""
-        *position, jacobian = interior.place(cube.reshape(-1, *[1] * len(coordinates)), *coordinates)
-        points = np.array(np.broadcast_arrays(*position, weights)[:3]).reshape(3, -1)
+        points, jacobian = _placed(interior, cube, coordinates)
+        points = points.reshape(3, -1)
         masses = _densities(density, points, inside=interior.inside) * (jacobian * weights).ravel()
         return masses.reshape(len(cube), -1), ((points.T - center) / half).T.reshape(3, len(cube), -1)
 
     def integrand(*grid: Any) -> Floats:
         return _powers(*nodes(*grid))
 
-    boxes, sums, error = refined_boxes(interior.boxes, integrand)
+    _require_pointwise(density, interior)
+    boxes, sums, error = refined_boxes(interior.boxes, integrand, _layer_spacing(interior, half))
     added = []
     if extra and len(extra[0]):
         points, measures = extra
@@ -94,6 +97,40 @@ def graded(
     shares = np.einsum("ijk,ia,jb,kc->abc", series / sums[0], fit, fit, fit, optimize=True)
     grid = np.stack(np.meshgrid(places, places, places, indexing="ij"), axis=-1).reshape(-1, 3)
     return moments, Graded(geometry, measure, center + grid * (box[1] - box[0]) / 2, shares.ravel())
+
+
+def _placed(interior: Interior, cube: Ints, coordinates: list[Floats]) -> tuple[Floats, Floats]:
+    """x, y and z on a grid in each of these cubes, and the Jacobian."""
+    *position, jacobian = interior.place(cube.reshape(-1, *[1] * len(coordinates)), *coordinates)
+    return np.array(np.broadcast_arrays(*position, *coordinates)[:3]), jacobian
+
+
+def _layer_spacing(interior: Interior, half: Floats) -> Floats:
+    """For each cube and each of its coordinates, a step that moves no point by more than the thinnest layer."""
+    boxes = interior.boxes
+    speeds = np.full((len(boxes.nodes), boxes.cube.max() + 1), THINNEST_LAYER)
+    for cube, coordinates, _ in boxes.grids([(np.linspace(0, 1, 3), np.ones(3))] * len(boxes.nodes)):
+        points = (_placed(interior, cube, coordinates)[0].T / half).T
+        for axis, along in enumerate(coordinates):
+            rates = np.linalg.norm(np.diff(points, axis=axis + 2), axis=0) / np.diff(along, axis=axis + 1)
+            np.maximum.at(speeds[axis], cube, rates.reshape(len(cube), -1).max(axis=1))
+    return THINNEST_LAYER / speeds.T
+
+
+def _require_pointwise(density: DensityFunction, interior: Interior) -> None:
+    """Refuse a function whose value at a point depends on which other points it is given."""
+    rng, count = np.random.default_rng(0), len(interior.boxes.nodes)
+    cubes, coordinates = rng.choice(interior.boxes.cube, LONE_POINTS), rng.random((count, LONE_POINTS, *[1] * count))
+    points = _placed(interior, cubes, list(coordinates))[0].reshape(3, -1)
+    together = _densities(density, points, inside=False)
+    alone = np.concatenate([_densities(density, point[:, None], inside=False) for point in points.T])
+    worst = np.abs(alone - together).argmax()
+    if abs(alone[worst] - together[worst]) > 1e-5 * np.abs(alone).max():  # single precision leaves less
+        raise InertiaError(
+            f"the density at {vector(points[:, worst])} is {alone[worst]:.6g} for that point alone, but "
+            f"{together[worst]:.6g} among others; x, y and z are arrays of many points, so give `axis=0` to a "
+            "function that joins them, as in np.linalg.norm([x, y, z], axis=0)"
+        )
 
 
 def _powers(masses: Floats, points: Floats) -> Floats:

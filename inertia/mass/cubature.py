@@ -1,6 +1,6 @@
 """Adaptive integration over unit cubes, all at once. SciPy's takes one region at a time, and halves every axis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from math import prod
@@ -17,6 +17,8 @@ NODES_AT_ONCE = 1 << 16  # nodes
 NARROWEST = 2.0**-42
 INSET = 1e-13  # keeps the outer nodes off the boundary, where a function may jump or have no value
 WORST = 1 / 16  # boxes with this share of the largest error are halved together
+UNSEEN = 30  # where a box's edges show this many times the error that halving does, its nodes have missed something
+PANEL_NODES, PANEL_GAP = 8, 0.184  # Gauss's nodes in each panel of an edge, and the widest gap between them
 
 # From the cube of each box, and its nodes' coordinates and weights, to a row of sums for each box.
 Integrand = Callable[[Ints, list[Floats], Floats], Floats]
@@ -64,33 +66,55 @@ class Boxes:
         first, second = (Boxes(self.cube, low, self.width - step, self.nodes) for low in (self.low, self.low + step))
         return first, second
 
-    def grids(self) -> Iterator[tuple[Ints, list[Floats], Floats]]:
+    def grids(self, rules: Sequence[Rule] = ()) -> Iterator[tuple[Ints, list[Floats], Floats]]:
         """An integrand's arguments, for some boxes at a time. The coordinates broadcast to the weights' shape."""
-        step = NODES_AT_ONCE // prod(self.nodes)
+        rules = rules or [_lobatto(count) for count in self.nodes]
+        step = NODES_AT_ONCE // prod(len(places) for places, _ in rules)
         for some in (self[start : start + step] for start in range(0, len(self.cube), step)):
             coordinates, weights = [], []
-            for axis, count in enumerate(self.nodes):
-                shape = [-1, *(count if other == axis else 1 for other in range(len(self.nodes)))]
-                (places, shares), low, width = _lobatto(count), some.low[:, [axis]], some.width[:, [axis]]
+            for axis, (places, shares) in enumerate(rules):
+                shape = [-1, *(len(places) if other == axis else 1 for other in range(len(rules)))]
+                low, width = some.low[:, [axis]], some.width[:, [axis]]
                 coordinates.append((low + (width * places).clip(INSET, width - INSET)).reshape(shape))
                 weights.append((width * shares).reshape(shape))
             yield some.cube, coordinates, reduce(np.multiply, weights)
 
-    def sums(self, integrand: Integrand) -> Floats:
-        return np.concatenate([integrand(*grid) for grid in self.grids()])
+    def sums(self, integrand: Integrand, rules: Sequence[Rule] = ()) -> Floats:
+        return np.concatenate([integrand(*grid) for grid in self.grids(rules)])
+
+    def edge_errors(self, integrand: Integrand, axis: int, spacing: Floats) -> Iterator[tuple[Ints, Floats]]:
+        """Rows of boxes, and how their sums change if the edges along this axis get nodes within `spacing`.
+
+        Two rules can agree because both step over a thin layer. But a layer that passes through a box crosses an edge.
+        """
+        (places, shares), (fine, fine_shares) = _lobatto(self.nodes[axis]), gauss(PANEL_NODES)
+        steps = self.width[:, axis] / spacing[self.cube, axis]
+        panels = 2 ** np.ceil(np.log2(np.maximum(steps * PANEL_GAP, 1))).astype(int)
+        panels[steps * np.diff(places).max() <= 2] = 0  # the nodes of the halves are close enough
+        for count in np.unique(panels[panels > 0]):
+            rows, rules = np.flatnonzero(panels == count), [_lobatto(2)] * len(self.nodes)
+            along = (np.arange(count)[:, None] + fine) / count
+            rules[axis] = np.append(along, places), np.append(np.tile(fine_shares / count, count), -shares)
+            yield rows, self[rows].sums(integrand, rules)
 
 
-def refined_boxes(boxes: Boxes, integrand: Integrand) -> tuple[Boxes, Floats, float]:
+def refined_boxes(boxes: Boxes, integrand: Integrand, spacing: Floats) -> tuple[Boxes, Floats, float]:
     """The boxes at which the integrals settle or the effort runs out, the integrals, and their error.
 
-    The error is a share of the first integral, so the others should be no larger than it.
+    The error is a share of the first integral, so the others should be no larger than it. `spacing` has a row for
+    each cube, with the thinnest layer that must be found across each axis.
     """
 
     def examined(boxes: Boxes) -> tuple[Floats, Floats]:
         """Each box's sums, and how halving it along each axis changes them."""
         sums = boxes.sums(integrand)
         finer = [sum(half.sums(integrand) for half in boxes.halves(axis)) for axis in range(len(boxes.nodes))]
-        return sums, np.stack(finer, axis=1) - sums[:, None]
+        changes = np.stack(finer, axis=1) - sums[:, None]
+        for axis in range(len(boxes.nodes)):
+            for rows, errors in boxes.edge_errors(integrand, axis, spacing):
+                unseen = np.abs(errors).max(axis=1) > UNSEEN * np.abs(changes[rows, axis]).max(axis=1)
+                changes[rows[unseen], axis] = errors[unseen]
+        return sums, changes
 
     sums, changes = examined(boxes)
     splits_left = min(MOST_SPLITS, MOST_VALUES // (2 * prod(boxes.nodes) * (1 + 2 * len(boxes.nodes))))

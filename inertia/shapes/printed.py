@@ -1,6 +1,7 @@
 """A 3-D-printed part: a solid wall around a sparse infill."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
@@ -8,10 +9,12 @@ from inertia.base.arrays import finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.units import Units, parse_density
 from inertia.bodies.body import Body
+from inertia.bodies.cutting.overlay import all_uniform
+from inertia.bodies.cutting.regions import measured, seamless_facets, union_of
 from inertia.bodies.filling import check_weighing
 from inertia.bodies.geometries import Polytope
 from inertia.bodies.parts import Part
-from inertia.geometry.triangles import Triangles, join
+from inertia.geometry.triangles import Triangles
 from inertia.mass.moments import Moments
 from inertia.mass.properties import RawProperties
 from inertia.shapes.shape import Shape, part
@@ -26,7 +29,7 @@ def printed(
 
     `wall` is in the body's coordinates, so in metres where its unit is known. Give the filament's `density` or the
     weighed `mass`; with neither, the body's own density is the filament's. A box is exact, and anything else is
-    sampled with rays.
+    sampled with rays. Parts that overlap are printed as their union.
 
     >>> block = printed(box([0.06, 0.04, 0.02]), wall=0.001, infill=0.2, density="pla")
     >>> [(each.name, round(each.mass * 1000, 2)) for each in block.parts]
@@ -42,14 +45,14 @@ def printed(
     meshed = not all(each.geometry.closed_form for each in solid.pieces)
     length_known = solid.units.length == "m" or (solid.units.length == "given" and not meshed)
     filament = own_density if density is None else parse_density(density, length_known=length_known)
-    whole = solid.moments.scaled(weight=1 / own_density)
+    whole, boundary = _union(solid, own_density)
     width = float(np.linalg.norm(solid.equivalent_box.size))
     if wall > width:
         raise InertiaError(
             f"the wall, {wall:g}, is thicker than the whole body, about {width:.3g}; give it in the body's "
             "coordinates, which are metres where its unit is known"
         )
-    core = _core(solid, whole, wall)
+    core = _core(solid, whole, boundary, wall)
     regions = {"wall": whole if core is None else Moments.merge([whole, core.scaled(weight=-1)])}
     if core is not None and share:
         regions["infill"] = core.scaled(weight=share)
@@ -62,7 +65,7 @@ def printed(
     bodies = {name: RawProperties.from_moments(each.scaled(weight=filament), units) for name, each in regions.items()}
     total = RawProperties.from_moments(Moments.merge(list(regions.values())).scaled(weight=filament), units)
     # Both regions lie within the same outer surface, and neither fills it at one density.
-    outside = Polytope(partial(_boundary, solid), sampled=True)
+    outside = Polytope(boundary, sampled=True)
     return Shape(total, [Part(name, each, geometry=outside) for name, each in bodies.items()])
 
 
@@ -75,17 +78,24 @@ def _uniform_density(solid: Shape) -> float:
     return densities[0]
 
 
-def _boundary(solid: Shape) -> Triangles:
-    return join([each.cells() for each in solid.pieces])
+def _union(solid: Shape, density: float) -> tuple[Moments, Callable[[], Triangles]]:
+    """The moments at density 1, and the surface, of the space that the pieces fill. What they share counts once."""
+    whole = solid.moments.scaled(weight=1 / density)
+    if len(solid.pieces) == 1:
+        return whole, solid.pieces[0].cells
+    region = union_of(all_uniform(solid.pieces))
+    if solid.volume is None and (found := measured(region, np.eye(4), scale=whole.weight, enough=1e-4 * whole.weight)):
+        whole = found[0]
+    return whole, cache(partial(seamless_facets, region))
 
 
-def _core(solid: Shape, whole: Moments, wall: float) -> Moments | None:
+def _core(solid: Shape, whole: Moments, boundary: Callable[[], Triangles], wall: float) -> Moments | None:
     """The moments, at density 1, of what lies deeper than the wall, if anything does."""
     first, *others = solid.pieces
     if others or not isinstance(first.geometry, Box):
         from inertia.shapes.walls import sampled_core
 
-        boundary = _boundary(solid)
-        return sampled_core(boundary.vertices, boundary.faces, whole, wall)
+        vertices, faces = boundary()
+        return sampled_core(vertices, faces, whole, wall)
     inside = first.geometry.sides - 2 * wall
     return box(inside).transformed(first.pose).moments if inside.min() > 0 else None

@@ -1,6 +1,7 @@
 """The outline of a solid of revolution whose radius is a function of z."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from inertia.bodies.geometries import SEGMENTS, Ball
 from inertia.bodies.grading import ACCURACY
 from inertia.mass.cubature import Boxes, refined_boxes
 
-PROFILE_SPLITS = 64  # at first, which sees any groove or collar over about 0.3% of the length
-SHOULDER = 1e-7  # of the length: the radius jumps where integrating it took narrower steps than this
+PROFILE_SPLITS = 64  # at first
+THINNEST_COLLAR = 2e-4  # of the length: a collar or a groove this thin is sure to be found
+OUTLINE_TOLERANCE = 2e-3  # of the widest radius: the coarsest facets stray as far as those of a ball do
+SHOULDER = 1e-7  # of the length: a stretch of the outline that is shorter than this is a step
 
 
 class Profile:
@@ -31,13 +34,12 @@ class Profile:
             terms = np.array([np.ones_like(squares), squares, heights, heights**2])
             return (terms * squares * slopes.imag * weights).sum(axis=2).T
 
-        boxes, _, error = refined_boxes(Boxes.filling(1, (PROFILE_SPLITS,)), integrand)
+        spacing = np.array([[THINNEST_COLLAR * 2 / np.pi]])  # z moves fastest in the middle
+        boxes, _, error = refined_boxes(Boxes.filling(1, (PROFILE_SPLITS,)), integrand, spacing)
         if error > ACCURACY:
             raise InertiaError("the volume does not settle with this radius; check that it has a bound")
         places, shares = zip(*((along[0].ravel(), weights.ravel()) for _, along, weights in boxes.grids()), strict=True)
         self.nodes = np.concatenate(places), np.concatenate(shares)
-        jumps = np.unique(np.round(boxes.low[boxes.width < SHOULDER / 16] / SHOULDER)) * SHOULDER
-        self._shoulders = np.append(jumps - SHOULDER, jumps + SHOULDER).clip(0, 1)
 
     def at(self, along: Floats) -> tuple[np.ndarray, np.ndarray]:
         """Places as radius + i·z, and i times the rate of z, which is all of the slope that a volume needs."""
@@ -57,7 +59,21 @@ class Profile:
             raise InertiaError(f"the radius is {radius:.6g} at z = {z:.6g}; it must be finite, and not negative")
         return max(radius, 0.0)
 
+    @cached_property
+    def _knots(self) -> Floats:
+        """Even places, and then the node that lies farthest from the outline so far, until all lie near it."""
+        knots = np.linspace(0, 1, SEGMENTS // 2 + 1)
+        along = np.union1d(self.nodes[0], knots)
+        radii, chosen = self.at(along)[0].real, np.isin(along, knots)
+        while (misses := np.abs(radii - np.interp(along, along[chosen], radii[chosen]))).max() > (
+            OUTLINE_TOLERANCE * radii.max()
+        ):
+            chosen[misses.argmax()] = True
+        return along[chosen]
+
     def points(self, segments: int = SEGMENTS, focus: Ball | None = None) -> Floats:
-        places = self.at(np.union1d(np.linspace(0, 1, segments // 2 + 1), self._shoulders))[0]
+        knots, widths = self._knots, np.diff(self._knots)
+        between = knots[:-1, None] + np.outer(widths, np.arange(0, segments, SEGMENTS) / segments)
+        places = self.at(np.union1d(knots, between[widths > SHOULDER]))[0]
         radii = np.where(places.real > SHOULDER * places.real.max(), places.real, 0)  # so that a tip is one vertex
         return np.column_stack([radii, np.append(places.imag[:-1], self.end)])

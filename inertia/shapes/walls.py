@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
 from inertia.geometry.integrals import SEAM, extent_of, vector_areas
 from inertia.geometry.nearest import lengths
 from inertia.geometry.rays import Hits, cast_rays
@@ -16,6 +17,9 @@ DIRECTIONS = 3
 WALL_HITS = 8_000  # for each direction
 SURFACE_HITS = 40_000
 WALL_NEIGHBOURS = 4
+FUSED = 0.02  # of the wall: a narrower slit, as between the facets of curved parts that touch, gets no wall
+EXPOSED = 1.3  # of their spacing: every place on the exposed surface is this near to a point where a ray met it
+RAY_AGREEMENT = 0.02  # the rays must find the solid's exact volume this nearly
 
 
 def sampled_core(vertices: Floats, faces: Ints, whole: Moments, wall: float) -> Moments | None:
@@ -27,12 +31,18 @@ def sampled_core(vertices: Floats, faces: Ints, whole: Moments, wall: float) -> 
         for turn in range(DIRECTIONS)
     ]
 
+    normals = vector_areas(vertices, faces)
+    normals /= lengths(normals)[:, None] + 1e-300
+
     def chords(hit_count: int) -> list[_Chords]:
-        return [_Chords.of(cast_rays(vertices, faces, view, hit_count), SEAM * extent.size) for view in views]
+        casts = (cast_rays(vertices, faces, view, hit_count) for view in views)
+        return [_Chords.of(hits, normals, SEAM * extent.size, FUSED * wall) for hits in casts]
 
     depth = _Depth(vertices, faces, chords(SURFACE_HITS), extent.area, wall)
     walls, cores = zip(*(_split(each, depth, wall) for each in chords(WALL_HITS)), strict=True)
     sampled_wall, core = (Moments.merge(each).placed(np.eye(3), whole.mean) for each in (walls, cores))
+    if abs((sampled_wall.weight + core.weight) / DIRECTIONS / whole.weight - 1) > RAY_AGREEMENT:
+        raise InertiaError("this body is too slender or too sparse for printed to find its wall; print each part alone")
     if core.weight <= 1e-6 * sampled_wall.weight:
         return None
     # The smaller region is taken from the rays, and the larger is what that leaves of the exact solid.
@@ -50,9 +60,11 @@ class _Chords:
     section: float
 
     @classmethod
-    def of(cls, hits: Hits, touching: float) -> "_Chords":
+    def of(cls, hits: Hits, normals: Floats, touching: float, slit: float) -> "_Chords":
         gaps = np.flatnonzero(hits.distances > touching)
-        change = np.diff((hits.winding[gaps] > 0).astype(int), prepend=0)
+        rises = np.abs(normals @ hits.stride)[hits.face]
+        across = hits.gaps[gaps] * (np.maximum(rises, np.roll(rises, -1))[gaps] + 1e-300)
+        change = np.diff(((hits.winding[gaps] > 0) | (across < slit)).astype(int), prepend=0)
         bounds = np.column_stack([gaps[change > 0], gaps[np.flatnonzero(change < 0) - 1] + 1])
         ends = hits.points(bounds.ravel(), hits.depth[bounds.ravel()]).reshape(-1, 2, 3)
         return cls(ends, hits.face[bounds], float(1 / abs(np.linalg.det(hits.view[:3])) / np.linalg.norm(hits.stride)))
@@ -78,7 +90,7 @@ class _Depth:
 
     def __call__(self, points: Floats) -> Floats:
         """Exact near the surface, and a lower bound far from it."""
-        nearest = self.tree.query(points, WALL_NEIGHBOURS, distance_upper_bound=self.limit + 2 * self.spacing)[1]
+        apart, nearest = self.tree.query(points, WALL_NEIGHBOURS, distance_upper_bound=self.limit + 2 * self.spacing)
         point, rank = np.nonzero(nearest < self.tree.n)
         point, face = np.divmod(
             np.unique(point * len(self.reach) + self.face_of_point[nearest[point, rank]]), len(self.reach)
@@ -88,7 +100,9 @@ class _Depth:
         beside = lengths(steps - above[:, None] * self.normals[face])
         depths = np.full(len(points), self.limit)
         np.minimum.at(depths, point, np.hypot(above, np.maximum(beside - self.reach[face], 0)))
-        return depths
+        # Part of a triangle may be hidden in the solid, and then no point is near that part.
+        least = np.sqrt(np.maximum(apart[:, 0] ** 2 - (EXPOSED * self.spacing) ** 2, 0))
+        return depths.clip(least, self.limit)
 
 
 def _split(chords: _Chords, depth: _Depth, wall: float) -> tuple[Moments, Moments]:

@@ -105,15 +105,15 @@ def _spokes(surface: Capped) -> Spokes:
     rim, hole = cones[:, 1:].ravel()[first], surface.hole[first // 2]
     lengths = np.linalg.norm(vertices[cones[:, 1]] - vertices[cones[:, 2]], axis=1)
     spans = np.bincount(spoke_of, lengths.repeat(2))
-    beside = _unit(vector_areas(vertices, surface.faces[surface.beside]))
+    beside = unit_rows(vector_areas(vertices, surface.faces[surface.beside]))
     normals = _summed(spoke_of, (beside * lengths[:, None]).repeat(2, axis=0)) / spans[:, None]
     weights = spans / np.bincount(hole, spans)[hole]
 
-    axes = _unit(_summed(surface.hole, vector_areas(vertices, cones)))
+    axes = unit_rows(_summed(surface.hole, vector_areas(vertices, cones)))
     lines = vertices[cones[first // 2, 0]] - vertices[rim]
     rises, cosines = np.vecdot(lines, axes[hole]), np.vecdot(normals, axes[hole])
     inward = lines - rises[:, None] * axes[hole]
-    sines = -np.vecdot(normals, _unit(inward))
+    sines = -np.vecdot(normals, unit_rows(inward))
     sines /= np.hypot(sines, cosines) + 1e-9
 
     flat = np.bincount(hole, weights * (rises**2 - FLAT_RIM**2 * np.vecdot(inward, inward))) <= 0
@@ -146,6 +146,6 @@ def _summed(labels: Ints, vectors: Floats) -> Floats:
     return np.column_stack([np.bincount(labels, column) for column in vectors.T])
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit_rows(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors / np.where(lengths > 0, lengths, 1)

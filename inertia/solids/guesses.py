@@ -15,6 +15,7 @@ from inertia.geometry.integrals import SEAM, Extent
 from inertia.geometry.rays import Hits
 from inertia.geometry.topology import Mask, starting_at
 from inertia.kernels.tiles import Point, dot, point_cross
+from inertia.solids.bores import bore_volume
 from inertia.solids.domes import dome_stake
 from inertia.solids.holes import Capped
 from inertia.solids.nesting import Shells
@@ -56,18 +57,22 @@ def judge_guesses(
     if not any_holes and cap_share > MAX_CAP_AREA * (1 + ZERO_SHARE):
         refuse(f"closing its holes would add {percent(cap_share)} to its area")
     wide_open = exposed > MAX_CAP_AREA * (1 + ZERO_SHARE) * np.bincount(shells.of_face, surface.areas * ~shells.on_cone)
-    at_stake = _mass_at_stake(surface, outward, wide_open[shells.of_face], extent, touching)
+    at_stake = _mass_at_stake(surface, shells, outward, wide_open[shells.of_face], extent, touching)
     if not any_holes and at_stake > MAX_AT_STAKE:
         refuse(f"{percent(at_stake)} of the mass depends on how its holes are closed")
     return [Repair("holes", surface.holes, cap_share, at_stake), *sheets]
 
 
-def _mass_at_stake(surface: Capped, outward: Outward, wide_open: Mask, extent: Extent, touching: float) -> float:
-    """The largest share by which the mass changes with domes, the generalized winding number, or no `wide_open` faces.
+def _mass_at_stake(
+    surface: Capped, shells: Shells, outward: Outward, wide_open: Mask, extent: Extent, touching: float
+) -> float:
+    """The largest share by which the mass changes with domes, bores, the generalized winding number, or no open shells.
 
-    Those are the faces of shells that would be refused by themselves, as a bowl beside a closed box.
+    `wide_open` marks the faces of shells that would be refused by themselves, as a bowl beside a closed box.
     """
     share = dome_stake(surface, extent, outward.flips, outward.regions, touching)
+    bores, volume = bore_volume(surface, outward.flips, shells.of_face), outward.hits.volumes[outward.solid].sum()
+    share = max(share, float(bores / max(volume - bores, bores)))
     if surface.areas[surface.own :].sum() > SMALL_AREA * surface.area:
         share = max(share, _disagreement(surface.vertices, outward.faces[surface.own :], outward.hits))
     if wide_open.any():

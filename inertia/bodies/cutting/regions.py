@@ -16,8 +16,9 @@ import numpy as np
 
 from inertia.base.arrays import EPSILON, Floats, Ints
 from inertia.base.errors import InertiaError
-from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, Round, summed
+from inertia.bodies.geometries import SEGMENTS, Ball, Checked, Geometry, Polytope, Round, summed
 from inertia.bodies.parts import Part
+from inertia.bodies.stand_ins import box_cells
 from inertia.geometry.integrals import enclosed_moments, extent_of
 from inertia.geometry.rays import FINE_RAY_COUNT, cast_rays
 from inertia.geometry.topology import Edges, flipped, loops_of, without_collapsed
@@ -328,6 +329,23 @@ def measured(
         best = Moments.merge([best, correction])
     own = best.scaled(weight=unit, length=cutter.size).placed(np.eye(3), cutter.center)
     return own.moved(pose), min(error, 1.0)
+
+
+def union_of(parts: Sequence[Part]) -> Region:
+    """The points in any of these solids: a box around them, without what they leave of that box."""
+    corners = np.concatenate([box_of(part) for part in parts])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    vertices, faces = box_cells(1.1 * (high - low))
+    around = Polytope(lambda: Triangles(vertices + (low + high) / 2, faces))
+    empty = Cut(Region(around, without=tuple(parts)), 0.0, 0.0)
+    return Region(around, without=(replace(parts[0], geometry=empty, pose=np.eye(4)),))
+
+
+def seamless_facets(region: Region) -> Triangles:
+    """Fine facets of a solid. Unlike those that are drawn, they leave no gap where a tool fills its own cut."""
+    cutter = _Cutter(region)
+    vertices, faces = cells_of(cutter.cut(2 * SEGMENTS))
+    return Triangles(vertices * cutter.size + cutter.center, faces)
 
 
 def rough_volume(region: Region) -> float:

@@ -12,9 +12,13 @@ from inertia.bodies.cutting.pieces import can_be_cut
 from inertia.bodies.cutting.regions import as_manifold, box_of, boxes_meet, seen_from
 from inertia.bodies.grading import Graded
 from inertia.bodies.parts import Part
-from inertia.geometry.triangles import sample_cells
+from inertia.geometry.topology import Mask
+from inertia.geometry.triangles import Triangles, sample_cells
 
 LEEWAY = 0.02  # where only moments are subtracted: for the facets of curved surfaces, and for rounded masses
+ON_MATERIAL = 1e-3  # of a tool's size: it may lie this far off the body, as its place may have been rounded
+TOOL_POINTS = 2000  # so that some lie on any part of a tool that is as large as that
+FINE_SEGMENTS = 2048, 128  # in a circle, for a wire and for a surface
 
 
 def subtract(body: Sequence[Part], tools: Sequence[Part], *, apart: bool) -> tuple[list[Part], list[Part]]:
@@ -71,9 +75,21 @@ def _is_removed_whole(piece: Part, tool: Part) -> bool:
     if inside and (inside < 1 or tool.given):
         raise InertiaError(
             f"the {tool.name} meets the {piece.name}, which cannot be cut: only uniform solids and flat shapes "
-            "can; make this cut first, and add, take away or print the rest afterwards"
+            f"can; {_remedy(piece)}"
         )
     return inside > 0
+
+
+def _remedy(piece: Part) -> str:
+    """What to do about a piece that cannot be cut."""
+    if piece.sign < 0 or piece.dimension == 3:
+        return "make this cut first, and take away or print the rest afterwards"
+    return (
+        "leave out the points that it meets, or add them after the cut",
+        "build what is left from `shapes.arc` or `shapes.rod`, or cut a thin `shapes.torus` or `shapes.cylinder` "
+        "of the same mass",
+        "give it a thickness, as `inner_radius=` does for a tube or a spherical shell, and cut that solid",
+    )[piece.dimension]
 
 
 def _share_inside(piece: Part, tool: Part) -> float:
@@ -88,11 +104,11 @@ def _share_inside(piece: Part, tool: Part) -> float:
     return float(np.mean(np.array(solid.winding_number(_samples(seen))) != 0))
 
 
-def _samples(piece: Part, count: int = 100_000) -> Floats:
+def _samples(piece: Part) -> Floats:
     """A piece's points, or some on every one of its segments or triangles."""
     cells = piece.cells()
     shares = np.ones(len(cells.faces))
-    return sample_cells(cells, shares, count + len(shares))[0] if piece.dimension else cells.vertices
+    return sample_cells(cells, shares, 100_000 + len(shares))[0] if piece.dimension else cells.vertices
 
 
 def _falls_short(taken: list[Part], tool: Part) -> InertiaError:
@@ -119,8 +135,8 @@ def _take_moments(body: list[Part], tool: Part) -> Overlay:
         # A wire or a sheet, with nothing thicker to lie in, can only be taken from others of its kind.
         if tool.dimension in (1, 2) and all(piece.dimension <= tool.dimension for piece in material):
             _refuse_unweighed(material, tool)
-            _refuse_off_material(body, tool)
-        _refuse_denser(material, tool)
+        if not tool.bare:  # a bare tensor's centre may lie in a hollow
+            _refuse_negative_density(body, tool)
     return Overlay([*body, replace(tool, sign=-tool.sign)], common=[tool])
 
 
@@ -147,31 +163,50 @@ def _refuse_unweighed(material: list[Part], tool: Part) -> None:
         raise InertiaError(f"the {tool.name} cuts nothing, and takes only its own mass; give it the body's `density=`")
 
 
-def _refuse_off_material(body: list[Part], tool: Part) -> None:
-    """Refuse a wire or a sheet where it is not on one of the body's, or is on one that was taken away."""
-    from scipy.spatial import KDTree
-
-    points = _samples(tool, 2000)
-    near = LEEWAY * np.linalg.norm(np.ptp(points, axis=0))
-    layers = np.zeros(len(points))
+def _refuse_negative_density(body: list[Part], tool: Part) -> None:
+    """Refuse a tool that takes more than the body has, at points spread over the tool."""
+    cells = _fine_cells(tool)
+    points = cells.vertices
+    if tool.dimension:
+        arms = cells.corners[:, 1:] - cells.corners[:, :1]
+        sizes = np.linalg.norm(arms[:, 0] if tool.dimension == 1 else np.cross(arms[:, 0], arms[:, 1]), axis=1)
+        points = sample_cells(cells, sizes, TOOL_POINTS)[0]
+    near = ON_MATERIAL * (np.linalg.norm(np.ptp(points, axis=0)) or np.ptp(box_of(body[0]), axis=0).max())
+    available = np.zeros(len(points))
     for piece in body:
-        if piece.dimension == tool.dimension:
-            tree = KDTree(_samples(piece))
-            spacing = tree.query(tree.data[::100], 8)[0][:, -1].mean()
-            reach = spacing + (near / 2 if piece.sign > 0 else 0)
-            layers += piece.sign * (tree.query(points, distance_upper_bound=reach)[0] < np.inf)
-    if np.mean(layers <= 0) > 5 * LEEWAY:
+        comparable = piece.dimension == tool.dimension and piece.density > 0
+        if comparable or (piece.sign > 0 and piece.dimension >= tool.dimension):
+            held = _holds(piece, points, near)
+            available[held] += piece.sign * piece.density if comparable else np.inf
+    taken = f"the {tool.name} that is taken away"
+    if np.mean(available <= LEEWAY * tool.density) > 2 * ON_MATERIAL:
         raise InertiaError(
-            f"the {tool.name} that is taken away does not lie on the body's material, which would leave negative mass"
+            f"{taken} does not lie on the body's material everywhere, which would leave negative mass; check its "
+            "place and its size"
+        )
+    if tool.density > (1 + LEEWAY) * (least := np.sort(available)[int(2 * ON_MATERIAL * len(points))]):
+        raise InertiaError(
+            f"{taken} has a density of {tool.density:.4g}, and the body only {least:.4g}, which would leave "
+            "negative mass there; give both the same `density=`"
         )
 
 
-def _refuse_denser(material: list[Part], tool: Part) -> None:
-    """Refuse a tool that is denser than all of the body's pieces together."""
-    available = sum(piece.density for piece in material)
-    comparable = all(piece.density and piece.dimension == tool.dimension for piece in material)
-    if comparable and tool.density > (1 + LEEWAY) * available:
-        raise InertiaError(
-            f"the {tool.name} that is taken away has a density of {tool.density:.4g}, and the body at most "
-            f"{available:.4g}, which would leave negative mass there; give both the same `density=`"
-        )
+def _fine_cells(piece: Part) -> Triangles:
+    return piece.geometry.facets(FINE_SEGMENTS[piece.dimension > 1]).compact().placed(piece.pose)
+
+
+def _holds(piece: Part, points: Floats, near: float) -> Mask:
+    """Whether each point lies in the piece, or this near to it."""
+    from inertia.geometry.nearest import TriangleTree, lengths
+
+    vertices, faces = _fine_cells(piece)
+    vertices, points = vertices - piece.center_of_mass, points - piece.center_of_mass
+    held = np.zeros(len(points), bool)
+    if piece.dimension == 3:
+        held = np.array(as_manifold(vertices, faces).winding_number(points)) != 0
+    if not held.all():
+        sag = 2 * piece.geometry.radius * (1 - np.cos(np.pi / FINE_SEGMENTS[piece.dimension > 1]))
+        near += sag * (piece.geometry.curved > 0)
+        triangles = np.pad(faces, ((0, 0), (0, 3 - faces.shape[1])), mode="edge")
+        held[~held] = lengths(TriangleTree(vertices, triangles).steps(points[~held], near)) <= near
+    return held

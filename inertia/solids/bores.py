@@ -1,0 +1,47 @@
+"""Holes that may be the two ends of a bore whose wall is missing. Caps would fill that bore with material."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from inertia.base.arrays import Ints
+from inertia.geometry.integrals import vector_areas
+from inertia.solids.domes import unit_rows
+from inertia.solids.holes import Capped
+
+MOST_HOLES = 1000  # the largest, which are compared in pairs and stand for the rest
+OUTER_WALL = 0.9  # the cosine from which a face at a rim looks away from the hole, as the wall under a lid does
+LID = 0.1  # of a rim: with more of it on such a wall, a bore would leave no material there
+COAXIAL = 0.5  # of the smaller rim's radius: how far the ends of a stepped bore may lie from each other's axis
+SAME_SECTION = 1e-3  # two areas that are this nearly equal are seldom so by chance
+
+
+def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
+    """The volume between rims that face each other through a part, and that share an axis or a cross-section."""
+    cones, count = surface.faces[surface.own :], surface.holes
+    apexes, caps = surface.vertices[-count:], vector_areas(surface.vertices, cones)
+    beside = unit_rows(vector_areas(surface.vertices, surface.faces[surface.beside]))
+    edges = surface.vertices[cones[:, 2]] - surface.vertices[cones[:, 1]]
+    lengths = np.linalg.norm(edges, axis=1)
+    on_wall = np.vecdot(beside, unit_rows(np.cross(edges, caps))) * flips[surface.own :] > OUTER_WALL
+    areas, shells = np.zeros((count, 3)), np.zeros(count, int)
+    np.add.at(areas, surface.hole, caps * flips[surface.own :, None])
+    shells[surface.hole], sizes = shell_of_face[surface.own :], np.linalg.norm(areas, axis=1)
+    # The floor of a blind hole is left as a loose sheet. Its cap lies back on it, and either may face any way.
+    loose = np.bincount(surface.hole, np.vecdot(beside, caps)) < -LID * sizes
+    ends = np.flatnonzero((np.bincount(surface.hole, lengths * (on_wall - LID)) < 0) & (sizes > 0))
+    if len(ends) < 2:
+        return 0.0
+    total, ends = sizes[ends].sum(), ends[np.argsort(-sizes[ends])[:MOST_HOLES]]
+    centers, areas, sizes, shells, loose = apexes[ends] - apexes[0], areas[ends], sizes[ends], shells[ends], loose[ends]
+
+    # Row i, column j: the volume that cap i sweeps on its way into the material, as far as cap j.
+    swept = np.vecdot(areas, centers)[:, None] - areas @ centers.T
+    swept[loose] = np.abs(swept[loose])
+    squares = cdist(centers, centers, "sqeuclidean")
+    facing = (swept > LID * sizes[:, None] * np.sqrt(squares)) & (squares > 0)
+    facing &= facing.T & ((shells[:, None] == shells) | (loose[:, None] != loose))
+    coaxial = squares - (swept / sizes[:, None]) ** 2 < COAXIAL**2 * np.minimum.outer(sizes, sizes) / np.pi
+    alike = facing & (np.abs(swept - swept.T) < SAME_SECTION * swept)
+    alike &= alike.sum(axis=0) == 1  # the gaps in a regular mesh are all alike
+    paired = (facing & (coaxial | coaxial.T)) | (alike & alike.T)
+    return float((np.maximum(swept, swept.T) * paired).max(axis=1).sum() / 2 * total / sizes.sum())
