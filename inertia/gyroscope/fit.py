@@ -25,7 +25,9 @@ _BEYOND_A_HAND = 0.04  # buffeting, as that share, below which no hand keeps to 
 _BY_CHANCE = 0.01  # the same in a toss, for each radian of its length
 _THROW, _AIRBORNE, _CATCH = 0.5, 2.0, 0.7  # s, at most; that flight is 5 m high
 _BEFORE_THROW, _AFTER_CATCH = 0.15, 0.7  # shares of the flight's speed
-_SIGMAS = 3.0  # σ
+_SIGMAS = 4.0  # moments that are closer are tied, and the errors are checked this far out
+_LEAST_OBJECTION = 2.0  # σ; a rival that does better may lie in a valley with no end, which no error describes
+_ANY_TURN = np.pi / 4  # two axes are never further than twice this from where they belong
 _ADVICE = (
     "throw it so that it tumbles: spin it about its middle axis (a phone's short edge) or between two axes, fast and "
     "high enough that it flips twice"
@@ -172,19 +174,30 @@ def _result(estimate: Estimate, notes: list[str]) -> SpinFit:
     covariances = estimate.covariances()
 
     def errors(slopes: Floats) -> Floats:
-        """Of quantities with these derivatives by the first few shared parameters."""
-        size = slopes.shape[1]
-        return np.sqrt(np.max([np.diag(slopes @ each[:size, :size] @ slopes.T) for each in covariances], axis=0))
+        """Of quantities with these derivatives by the shared parameters."""
+        return np.sqrt(np.max([np.diag(slopes @ each @ slopes.T) for each in covariances], axis=0))
 
-    moment_slopes = (1 - np.eye(3))[order, 1:]
+    parameters = np.eye(len(covariances[0]))
+    moment_slopes, turn_slopes = (1 - np.eye(3))[order, 1:] @ parameters[:2], parameters[2 + order]
     slopes = (moment_slopes - np.outer(ratios, moment_slopes[2])) / largest
-    ratio_errors = errors(slopes)
-    if not ratio_errors.max() < _WORST_ERROR:
-        raise UndeterminedError(f"the spin is too steady or short: a ratio has an error of {ratio_errors.max():.2g}")
     ties = group_ties(np.diff(ratios) < _SIGMAS * errors(np.diff(slopes, axis=0)))
-    turns = errors(np.eye(5)[2:])[order]
+    ratio_errors, turns = errors(slopes), errors(turn_slopes)
+    free = [list(group) for group in ties if len(group) > 1]
+    for tied in free:  # either may be the larger
+        ratio_errors[tied], slopes[tied] = ratio_errors[tied].max(), slopes[tied].mean(axis=0)
+    ratio_errors[2] = 0
+    if ratio_errors.max() < _WORST_ERROR:
+        ratio_errors[:2] *= _widening(estimate, slopes[errors(slopes).argmax()])
+    if not ratio_errors.max() < _WORST_ERROR:
+        raise UndeterminedError("the spin is too steady or short, so that quite different bodies fit it")
+
+    # A turn about one axis is measured only if the moments of the other two differ.
+    measured = [axis for axis in range(3) if not any({axis, *tied} == {0, 1, 2} for tied in free)]
+    if measured:
+        weakest = measured[turns[measured].argmax()]
+        turns[weakest] = min(turns[weakest] * _widening(estimate, turn_slopes[weakest]), _ANY_TURN)
     axis_errors = np.sqrt((1 - np.eye(3)) @ turns**2)
-    axis_errors[[axis for group in ties if len(group) > 1 for axis in group]] = np.inf
+    axis_errors[[axis for tied in free for axis in tied]] = np.inf
 
     # Moments that are not told apart are drawn as equal, with no middle axis to flip.
     evened = np.array([ratios[list(group)].mean() for group in ties for _ in group])
@@ -194,6 +207,12 @@ def _result(estimate: Estimate, notes: list[str]) -> SpinFit:
         for stretch, curve in estimate.curves().items()
     )
     return SpinFit(ratios, ratio_errors, axes, axis_errors, ties, flights, tuple(notes))
+
+
+def _widening(estimate: Estimate, slope: Floats) -> float:
+    """The factor by which the error of one quantity must grow, to cover the rival bodies that fit nearly as well."""
+    objection = min(estimate.objection(slope, sigmas) for sigmas in (-_SIGMAS, _SIGMAS))
+    return max(_SIGMAS / objection, 1) if objection > _LEAST_OBJECTION else np.inf
 
 
 def _advice(recordings: list[Recording]) -> str:

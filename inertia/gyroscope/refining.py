@@ -1,7 +1,7 @@
 """Least squares of the exact spin against the flights, with room for the air.
 
-A flight is a chain of exact spins, each about a radian long, from knots at which ω is a parameter. Where one meets the
-next, the gap between them is the air's impulse: a steady drag, and buffeting. The sizes of the buffeting and of the
+A flight is a chain of exact spins, each about a radian long, from knots at which ω is a parameter. A steady drag slows
+them, and the gap where one meets the next is the air's buffeting. The sizes of the buffeting and of the
 sensor's noise are found from the data, so in still air the chain is one exact spin. A single spin for the whole flight
 would let one early gust shift every later flip, and bend the moments to follow it.
 
@@ -11,6 +11,7 @@ gyroscope's bias. The rest are eliminated flight by flight, so the work grows on
 
 import math
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -31,12 +32,14 @@ _YIELD = 0.02  # of a ratio, or in radians, from one flight to another
 _SHARED_PRIOR = np.diag(np.array([1, 1, 1, 1, 1, _USUAL_BIAS, _USUAL_BIAS, _USUAL_BIAS]) ** -2.0)
 _SHARED = len(_SHARED_PRIOR)
 # A linear problem's columns are the drag, the knots, the shared parameters, and what is left to explain.
+_BY_DRAG, _BY_KNOTS = slice(3), slice(3, -9)
 _BY_SPREADS, _BY_TURN, _BY_BIAS = slice(-9, -7), slice(-7, -4), slice(-4, -1)
 
 _LONGEST_CHAIN = 60  # links; a longer flight has several chains, as the work grows with the cube of this
 _FLOOR = 3e-5  # of noise and buffeting, as shares: the polynomials are no better
 _LARGEST_STEP = 0.3  # as a share of ω, or in radians
 _MOST_STEPS = 15
+_RIVAL_STEPS = 3  # one to get there, and two to settle
 _MOST_GROWTH = 8.0  # radians by which a flight may grow at each end
 _OUTLIER = 2.5  # times the expected size of a miss, in three dimensions
 
@@ -112,29 +115,55 @@ class Estimate:
 
     def refine(self, steps: int = _MOST_STEPS) -> None:
         """Gauss-Newton steps, until the body has settled well within its errors."""
-        from scipy.spatial.transform import Rotation
-
         for step in range(steps):
             evidence = self._evidence()
-            matrix = sum(each.information for each in evidence) + _SHARED_PRIOR
-            pull = sum(each.pull for each in evidence) - _SHARED_PRIOR[:, 5:] @ self.bias
-            shared = np.linalg.solve(matrix, pull)
+            shared, covariance = self._best_step(evidence)
             if self.spreads[2] + shared[1] < 0:  # no body is flatter than flat
-                column = np.linalg.inv(matrix)[1]
-                shared -= column * (self.spreads[2] + shared[1]) / column[1]
+                shared -= covariance[1] * (self.spreads[2] + shared[1]) / covariance[1, 1]
             shared /= max(np.abs(shared[:5]).max() / _LARGEST_STEP, 1)
-            turn = Rotation.from_rotvec(shared[2:5]).as_matrix()
-            for chain, each in zip(self.chains, evidence, strict=True):
-                own = (each.own_step[:, -1] - each.own_step[:, :-1] @ shared).reshape(-1, 3)
-                own /= max(np.abs(own[1:]).max() / (_LARGEST_STEP * chain.speed), 1)
-                chain.drag = chain.drag + own[0]
-                # Tied axes may turn far at every step, so the knots turn back exactly, and not to first order.
-                chain.knots = (chain.knots + own[1:] + np.cross(shared[2:5], chain.knots)) @ turn
-            self.spreads = np.maximum(self.spreads + np.append(0, shared[:2]), (0, 1e-4, 0))
-            self.axes = turn.T @ self.axes
-            self.bias = self.bias + shared[5:]
-            if step > 1 and shared @ matrix @ shared < 0.02:
+            self._move(shared, evidence)
+            if step > 1 and shared @ np.linalg.solve(covariance, shared) < 0.02:
                 break
+
+    def objection(self, slope: Floats, sigmas: float) -> float:
+        """By how many σ the data reject the best body that is this many σ away in one quantity: a score test.
+
+        `slope` has that quantity's derivatives by the shared parameters. The test is made at the rival body, so it owes
+        nothing to the errors found here. It gives `sigmas` back, without the sign, only if those errors hold that far.
+        """
+        rival, evidence = copy(self), self._evidence(final=True)
+        rival.chains = [replace(chain) for chain in self.chains]
+        covariance = self._best_step(evidence)[1]
+        shared = sigmas * covariance @ slope / math.sqrt(slope @ covariance @ slope)
+        if self.spreads[2] + shared[1] < 0:  # no body is flatter than flat
+            return math.inf
+        for _ in range(_RIVAL_STEPS):
+            rival._move(shared, evidence)
+            evidence = rival._evidence(final=True)
+            shared, covariance = rival._best_step(evidence)
+            back, variance = slope @ shared, slope @ covariance @ slope
+            shared -= covariance @ slope * back / variance
+        return float(-np.sign(sigmas) * back / math.sqrt(variance))
+
+    def _best_step(self, evidence: list[_Evidence]) -> tuple[Floats, Floats]:
+        """Of the shared parameters, and its covariance."""
+        covariance = np.linalg.inv(sum(each.information for each in evidence) + _SHARED_PRIOR)
+        return covariance @ (sum(each.pull for each in evidence) - _SHARED_PRIOR[:, 5:] @ self.bias), covariance
+
+    def _move(self, shared: Floats, evidence: list[_Evidence]) -> None:
+        """Take this step in the shared parameters, and let each chain follow."""
+        from scipy.spatial.transform import Rotation
+
+        turn = Rotation.from_rotvec(shared[2:5]).as_matrix()
+        for chain, each in zip(self.chains, evidence, strict=True):
+            own = (each.own_step[:, -1] - each.own_step[:, :-1] @ shared).reshape(-1, 3)
+            own /= max(np.abs(own[1:]).max() / (_LARGEST_STEP * chain.speed), 1)
+            chain.drag = chain.drag + own[0]
+            # Tied axes may turn far at every step, so the knots turn back exactly, and not to first order.
+            chain.knots = (chain.knots + own[1:] + np.cross(shared[2:5], chain.knots)) @ turn
+        self.spreads = np.maximum(self.spreads + np.append(0, shared[:2]), (0, 1e-4, 0))
+        self.axes = turn.T @ self.axes
+        self.bias = self.bias + shared[5:]
 
     def covariances(self) -> list[Floats]:
         """Of the shared parameters: from the residuals and, with several chains, from how those differ."""
@@ -193,11 +222,13 @@ class Estimate:
         return curve[: np.append(0, np.cumsum(np.select([misses < 1, misses < 2], [1, -3], -np.inf))).argmax()]
 
     def _spins(self) -> list[Floats]:
-        """For each chain, what `_spins_through` gives for its knots."""
+        """For each chain, what `_spins_through` gives for its knots, slowed by its drag."""
         links = np.concatenate([np.full(len(chain.knots), chain.link) for chain in self.chains])
         spins = _spins_through(self.spreads, np.concatenate([chain.knots for chain in self.chains]), links)
-        ends = np.cumsum([len(chain.knots) for chain in self.chains])
-        return np.split(spins, ends[:-1])
+        parts = np.split(spins, np.cumsum([len(chain.knots) for chain in self.chains])[:-1])
+        for chain, part in zip(self.chains, parts, strict=True):
+            part[:, 0] += np.tensordot(chain.drag, part[:, 6:], (0, 1))
+        return parts
 
     def _evidence(self, *, final: bool = False) -> list[_Evidence]:
         return [
@@ -208,8 +239,11 @@ class Estimate:
     def _sample_rows(self, chain: Chain, spins: Floats) -> Floats:
         recording, kept = chain.part.recording, chain.part.kept
         rows, curve = _linearised(chain, spins, *_blend(chain, recording.times[kept]))
-        rows[:, :, _BY_SPREADS] = 0  # the air bends the curve within a link too, so only the gaps speak of the moments
-        rows[:, :, _BY_TURN] = np.cross(np.eye(3), curve[:, None]).mT
+        # The air bends the curve within a link too, so only the gaps speak of the body, and here a turn of the axes
+        # only turns the knots. Moments and axes must be left out together: after one flip a change in one can make up
+        # for a change in the other, and either alone would seem to be well measured.
+        rows[:, :, _BY_SPREADS] = rows[:, :, _BY_DRAG] = 0
+        rows[:, :, _BY_TURN] = rows[:, :, _BY_KNOTS] @ np.cross(np.eye(3), chain.knots[:, None]).mT.reshape(-1, 3)
         rows[:, :, _BY_BIAS] = self.axes
         rows[:, :, -1] = (recording.omega[kept] - self.bias) @ self.axes.T - curve
         return rows.reshape(-1, rows.shape[2]) / chain.speed
@@ -219,9 +253,7 @@ class Estimate:
         ahead, behind = (np.tile(_node_weights(np.array([time])), (len(links), 1)) for time in (0.5, -0.5))
         rows, gaps = _linearised(chain, spins, links, -ahead, behind)
         omega = np.einsum("nm,nmi->ni", ahead, spins[:-1, 0]) + gaps / 2
-        slowing = omega * np.hypot.reduce(omega, axis=1, keepdims=True) * chain.link
-        rows[:, :, :3] = slowing[:, :, None] * np.eye(3)
-        rows[:, :, -1] = -gaps - slowing * chain.drag
+        rows[:, :, -1] = -gaps
         # It is torque that the air gives, so a gap counts by the L in it.
         rows *= (self.moments / np.hypot.reduce(omega * self.moments, axis=1).mean())[:, None]
         return rows.reshape(-1, rows.shape[2])
@@ -236,18 +268,19 @@ def _blend(chain: Chain, times: Floats) -> tuple[np.ndarray, Floats, Floats]:
 
 
 def _linearised(chain: Chain, spins: Floats, link: np.ndarray, ahead: Floats, behind: Floats) -> tuple[Floats, Floats]:
-    """A weighted sum of the spins from each link's two knots: its rows, by the knots and the moments, and its value."""
+    """A weighted sum of the spins from each link's two knots: its rows, by all but turn and bias, and its value."""
     rows, value = np.zeros((len(link), 3, 3 + chain.knots.size + _SHARED + 1)), np.zeros((len(link), 3))
     for knot, weights in ((link, ahead), (link + 1, behind)):
         terms = (weights[:, None, None] @ spins[knot])[:, :, 0]
         value += terms[:, 0]
         rows[np.arange(len(link))[:, None], :, 3 + 3 * knot[:, None] + np.arange(3)] = terms[:, 1:4]
-        rows[:, :, _BY_SPREADS] += terms[:, 4:].mT
+        rows[:, :, _BY_SPREADS] += terms[:, 4:6].mT
+        rows[:, :, _BY_DRAG] += terms[:, 6:].mT
     return rows, value
 
 
 def _weighed(chain: Chain, samples: Floats, gaps: Floats, final: bool) -> _Evidence:
-    """Eliminate the chain's own parameters, and update its noise and buffeting by MacKay's rule on the way."""
+    """Eliminate the chain's own parameters, and update its noise and buffeting by MacKay's rule unless `final`."""
     own = 3 + chain.knots.size
     prior = np.zeros((samples.shape[1],) * 2)
     prior[range(3), range(3)], prior[:3, -1] = _USUAL_DRAG**-2, -chain.drag / _USUAL_DRAG**2
@@ -258,6 +291,8 @@ def _weighed(chain: Chain, samples: Floats, gaps: Floats, final: bool) -> _Evide
         normal = squares[0] / chain.noise**2 + squares[1] / chain.buffeting**2 + prior + yielding
         inverse = np.linalg.inv(normal[:-1, :-1])
         step = np.append(-inverse @ normal[:-1, -1], 1)
+        if final:
+            break
         sizes = []
         for rows, square, size in zip((samples, gaps), squares, (chain.noise, chain.buffeting), strict=True):
             freedom = max(len(rows) - np.sum(inverse * square[:-1, :-1]) / size**2, 1e-3)
@@ -292,9 +327,10 @@ def _node_weights(times: Floats) -> Floats:
 
 
 def _spins_through(spreads: Floats, knots: Floats, links: Floats) -> Floats:
-    """The spin through each ω, for links of these durations, of shape (knots, 6, nodes, 3).
+    """The spin through each ω, for links of these durations, of shape (knots, 9, nodes, 3).
 
-    Along the second axis are ω itself, then its slopes by the knot's three parts and by the last two second moments.
+    Along the second axis are ω itself, then its slopes by the knot's three parts, the last two second moments and the
+    three drags.
     """
     omega = spin(_body_of(spreads), knots * links[:, None], _CHEBYSHEV_NODES).omega
     count, size = len(knots), 3 * len(_CHEBYSHEV_NODES)
@@ -306,6 +342,9 @@ def _spins_through(spreads: Floats, knots: Floats, links: Floats) -> Floats:
     system = np.eye(size) - np.einsum("mn,knij->kminj", _INTEGRALS, jacobians).reshape(count, size, size)
     by_start = np.broadcast_to(unit[:, None], (count, 3, len(_CHEBYSHEV_NODES), 3))
     by_body = (_INTEGRALS @ (omega[..., _NEXT] * omega[..., _LAST]))[:, None] * factor_slopes[:, None]
-    sources = np.concatenate([by_start, by_body / links[:, None, None, None]], axis=1).reshape(count, 5, size)
-    slopes = np.linalg.solve(system, sources.mT).mT.reshape(count, 5, -1, 3)
+    by_drag = -(_INTEGRALS @ (omega * np.hypot.reduce(omega, axis=2, keepdims=True)))[:, None] * unit[:, None]
+    sources = np.concatenate(
+        [by_start, np.concatenate([by_body, by_drag], axis=1) / links[:, None, None, None]], axis=1
+    )
+    slopes = np.linalg.solve(system, sources.reshape(count, -1, size).mT).mT.reshape(sources.shape)
     return np.concatenate([(omega / links[:, None, None])[:, None], slopes], axis=1)

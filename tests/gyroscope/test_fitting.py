@@ -1,5 +1,7 @@
 """Fits to tosses that SciPy integrates from Euler's equations, for bodies that are known."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
-from benchmarks.fits import AXES, RATIOS, toss, waving
+from benchmarks.fits import AXES, RATIOS, any_toss, low_toss, misses, toss, waving
 from inertia import InertiaError, shapes, spin, to_urdf
 from inertia.gyroscope.fit import fit_spin
 from inertia.gyroscope.recording import Recording
@@ -44,6 +46,18 @@ def test_two_in_three_errors_are_within_one_sigma_despite_drag_clipping_and_bias
     scores = np.array([(fit.moment_ratios - RATIOS)[:2] / fit.ratio_errors[:2] for fit in fits])
     assert 0.5 < np.mean(np.abs(scores) < 1) < 0.85
     assert np.abs(scores).max() < 4
+
+
+@pytest.mark.parametrize("options", [low_toss, any_toss])
+def test_the_errors_of_ratios_and_axes_are_honest(options):
+    found = []
+    for seed in range(10):
+        with suppress(InertiaError):
+            found.append(misses(seed, options(seed)))
+    assert len(found) > 6
+    for scores in map(np.concatenate, zip(*found, strict=True)):
+        assert 0.3 < np.median(scores) < 1.2
+        assert scores.max() < 4
 
 
 def test_errors_grow_when_the_flights_differ():
