@@ -10,7 +10,7 @@ from inertia.cli.options import Force, Json, Plot, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
-Logs = Annotated[list[Path], typer.Argument(help="Gyroscope logs of one body: tables, or an app's zip.")]
+Logs = Annotated[list[Path], typer.Argument(help="Gyroscope logs of one body: tables, or an app's zip or workbook.")]
 From = Annotated[float | None, typer.Option("--from", help="Where the flight starts, in s.  [default: found]")]
 To = Annotated[float | None, typer.Option("--to", help="Where it ends.  [default: found]")]
 LogUnits = Annotated[
@@ -20,6 +20,8 @@ LogUnits = Annotated[
 LogColumns = Annotated[
     str | None, typer.Option("--columns", metavar="NAMES", help="The log's columns in order, such as t,x,y,z.")
 ]
+Scale = Annotated[float | None, typer.Option(help="Multiply the rates, as by the size of one raw count.")]
+SampleRate = Annotated[float | None, typer.Option(metavar="HZ", help="Rows per second, for a log with no time column.")]
 Box = Annotated[
     tuple[float, float, float] | None,
     typer.Option(metavar="X Y Z", help="Compare with a uniform box of this size along the sensor's axes, in m."),
@@ -46,6 +48,8 @@ def fit(
     end: To = None,
     units: LogUnits = None,
     columns: LogColumns = None,
+    scale: Scale = None,
+    sample_rate: SampleRate = None,
     box: Box = None,
     mesh: MeshOption = None,
     *,
@@ -81,8 +85,8 @@ def fit(
     check_outputs((plot, FIGURE), page, output, inputs=inputs, overwrite=force)
 
     result = fit_logs(
-        files, options, units=units, columns=columns, start=start, end=end, mesh=mesh, box=box, moment=moment,
-        about=about or "largest",
+        files, options, units=units, columns=columns, scale=scale, sample_rate=sample_rate, start=start, end=end,
+        mesh=mesh, box=box, moment=moment, about=about or "largest",
     )  # fmt: skip
     if output is not None:
         from inertia.workflows.exporting import WRITERS, chosen_format, save_export

@@ -48,6 +48,8 @@ def fit_logs(
     *,
     units: str | None,
     columns: str | None,
+    scale: float | None,
+    sample_rate: float | None,
     start: float | None,
     end: float | None,
     mesh: Path | None,
@@ -59,7 +61,9 @@ def fit_logs(
     names = (units or "").split(",")
     length = next((name for name in names if name.strip() != "ms" and unit_size(name, METRES_PER_UNIT)), None)
     log_units = ",".join(name for name in names if name != length)
-    recordings = [load_recording(log, units=log_units, columns=columns) for log in logs]
+    recordings = [
+        load_recording(log, units=log_units, columns=columns, scale=scale, sample_rate=sample_rate) for log in logs
+    ]
     weighed, mass = options.mass is not None, 1 if options.mass is None else options.mass
     model: MassProperties | None = None
     if mesh is not None:

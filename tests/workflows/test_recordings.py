@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -76,6 +77,56 @@ def test_columns_go_by_name_and_units_by_header(time, name, unit, order):
     check(saved(text([titles[index] for index in order], values[:, order])))
 
 
+def test_phyphox_exports_a_sheet_for_each_sensor():
+    book, header = openpyxl.Workbook(), [title.strip('"') for title in PHYPHOX[:4]]
+    sheets = {
+        "Accelerometer": [[title.replace("rad/s", "m/s^2") for title in header], *np.c_[TIMES, -OMEGA].tolist()],
+        "Gyroscope uncalibrated": [header, *np.c_[TIMES, OMEGA + 1].tolist()],
+        "Raw Data": [header, *np.c_[TIMES, OMEGA].tolist()],
+        "Metadata Time": [["event", "experiment time", "system time"], ["START", 0, 1.7e9], ["PAUSE", 5, 1.7e9 + 5]],
+    }
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("log.xlsx")
+    check("log.xlsx")
+
+
+@pytest.mark.parametrize("other", ["gyroscopeUncalibrated_{}", "gyro_raw_{} (rad/s)", "Gyroscope bias {} (rad/s)"])
+def test_calibrated_rates_come_first(other):
+    titles = ["t", *map(other.format, "xyz"), *map("gyroscope_{}".format, "xyz")]
+    check(saved(text(titles, TIMES, OMEGA + 1, OMEGA)), units="rad/s")
+
+
+@pytest.mark.parametrize("units", [None, "rad/s"])
+@pytest.mark.parametrize("title", ["accelerometer_{}", "userAcc{}", "{} (m/s²)", "g{} (g)", "Magnetic field {} (µT)"])
+def test_other_sensors_are_refused_whatever_the_units(title, units):
+    with pytest.raises(InertiaError, match="another sensor"):
+        load_recording(saved(text(["seconds_elapsed", *map(title.format, "XYZ")], TIMES, OMEGA)), units=units)
+
+
+def test_raw_counts_at_a_fixed_rate():
+    omega = np.tile(OMEGA, (4, 1)) * 5
+    lines = text(["gx,gy,gz"], np.degrees(omega) * 16.4, form=".0f").splitlines()
+    path = saved("\n".join([*lines[:3], "1,NaN,3", *lines[4:]]))
+    with pytest.raises(InertiaError, match="sample_rate="):
+        load_recording(path, units="deg/s")
+    with pytest.raises(InertiaError, match=r"19,967°/s.*scale="):
+        load_recording(path, units="deg/s", sample_rate=200)
+    recording = load_recording(path, units="deg/s", sample_rate=200, scale=1 / 16.4)
+    assert_allclose(recording.times, np.delete(np.arange(16) / 200, 2))
+    assert_allclose(recording.omega, np.delete(omega, 2, axis=0), atol=1e-3)
+    assert len(load_recording(path, units="deg/s", sample_rate=200, scale=1).times) == 15
+
+
+def test_a_sample_rate_replaces_the_times_only_if_the_rates_are_named():
+    path = saved(text(["t,gx,gy,gz"], TIMES, OMEGA))
+    with pytest.raises(InertiaError, match="its own times"):
+        load_recording(path, units="rad/s", sample_rate=10)
+    assert_allclose(load_recording(path, units="rad/s", sample_rate=10, columns="_,x,y,z").times, [0, 0.1, 0.2, 0.3])
+
+
 def test_units_that_cannot_be_told_are_asked_for():
     path = saved(text(["time,gx,gy,gz"], 1000 * TIMES, np.degrees(OMEGA)))
     with pytest.raises(InertiaError, match="degrees or radians"):
@@ -99,7 +150,8 @@ def test_columns_may_be_given_by_place_or_title():
     [
         (lambda: saved(phyphox().replace("rad/s", "m/s^2")), "no rate of turn"),
         (lambda: saved(text(PHYPHOX[:4], TIMES[[0, 2, 1, 3]], OMEGA)), "line 4: the time goes back"),
-        (lambda: saved("x,y,z\n1,2,3\n4,5,7\n"), "no time and three rates"),
+        (lambda: saved("x,y,z\n1,2,3\n4,5,7\n"), "no time is named.*sample_rate"),
+        (lambda: saved("t,p,q,r\n1,2,3,4\n4,5,7,9\n"), "no time and three rates"),
         (lambda: saved("PK nonsense", "log.zip"), "damaged"),
         (lambda: zipped({"Accelerometer.csv": sensor_logger()}), "no gyroscope"),
         (lambda: zipped({"a.csv": phyphox(), "b.csv": phyphox()}), "several logs"),

@@ -24,6 +24,8 @@ _RADIANS_PER_SECOND = {
 }
 _TIME_WORDS = {"t", "time", "times", "timestamp", "elapsed", "zeit", "temps", "tempo", "tiempo", "tijd", "czas", "čas"}
 _RATE_WORD = re.compile(r"g[iy]r|omega|ω|angular|rotation|(w|g|rate|rot)$")
+_OTHER_SENSOR = re.compile(r"(?<![a-z])(ac[cé]|acel|beschl|grav|mag|orient|compass)|accel|m/s|[(\[](m?g|[uμn]t)[)\]]")
+_UNCALIBRATED = re.compile(r"uncal|unkal|raw|bias|drift|offset", re.I)
 _AXIS = re.compile(r"(gyro?|omega|rate|rot|[gwω])?([xyz])")
 
 
@@ -47,28 +49,51 @@ def unit_of(column: Column) -> str:
     return column.unit or next((part for part in parts if rate_size(part) or time_size(part)), "")
 
 
-def log_columns(table: DataTable) -> list[Column] | None:
-    """The time, and the three columns most like rates about x, y and z; None if the header does not settle them."""
-    numeric = table.numeric_columns
-    times = [c for c in numeric if time_size(unit_of(c)) or _TIME_WORDS.intersection(words_of(c.name))]
-    if not times:
-        return None
-    chosen = [max(times, key=lambda column: bool(time_size(unit_of(column))))]
+def time_column(table: DataTable) -> Column | None:
+    """One with a unit of time comes before one that only has the name."""
+    times = [c for c in table.numeric_columns if time_size(unit_of(c)) or _TIME_WORDS.intersection(words_of(c.name))]
+    return max(times, key=lambda column: bool(time_size(unit_of(column))), default=None)
+
+
+def rate_columns(table: DataTable) -> list[Column]:
+    """The three columns most like calibrated rates about x, y and z; none if the header does not settle them."""
+
+    def rank(column: Column) -> tuple[bool, ...]:
+        return (
+            is_rate(column),
+            not is_other_sensor(column.title),
+            not _UNCALIBRATED.search(column.title),
+            *_likeness(column),
+        )
+
+    chosen = []
     for axis in "xyz":
-        candidates = [column for column in numeric if _axis_of(column) == axis]
-        best = [column for column in candidates if _likeness(column) == max(map(_likeness, candidates))]
+        candidates = [column for column in table.numeric_columns if _axis_of(column) == axis]
+        best = [column for column in candidates if rank(column) == max(map(rank, candidates))]
         if len(best) != 1:
-            return None
+            return []
         chosen += best
     return chosen
 
 
+def is_rate(column: Column) -> bool:
+    """Whether its title says that it is a rate of turn."""
+    has_unit, has_name = _likeness(column)
+    return has_unit or (has_name and not is_other_sensor(column.title))
+
+
+def is_other_sensor(name: str) -> bool:
+    """Whether the name of a column, sheet or file is that of something else that has an x, y and z."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return bool(_OTHER_SENSOR.search(plain)) and not re.search("g[iy]r", plain)
+
+
 def refuse_log(table: DataTable) -> None:
     """Its rows would pass for point masses."""
-    found = log_columns(table)
-    if not found or any(role_of(column.name) == "x" for column in table.columns if column not in found):
+    time, rates = time_column(table), rate_columns(table)
+    if not (time and rates) or any(role_of(column.name) == "x" for column in table.columns if column not in rates):
         return  # particles may have a spin beside their position
-    if all(any(_likeness(rate)) for rate in found[1:]) or found[0].name.lower() == "seconds_elapsed":
+    if all(map(is_rate, rates)) or time.name.lower() == "seconds_elapsed":
         raise InertiaError(
             "this is a sensor's log over time, not a body; measure the body from its gyroscope with `inertia fit` "
             "(load_recording and fit_spin in Python)"

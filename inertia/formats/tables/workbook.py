@@ -4,7 +4,7 @@ import itertools
 import warnings
 import zipfile
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +23,15 @@ _DAMAGED = "this is not an xlsx workbook, or is damaged or has a password; save 
 
 
 class WorkbookTable(CellTable):
-    """The one visible sheet that holds rows of numbers."""
+    """The sheet named `only`, or else the one visible sheet that holds rows of numbers."""
 
     row_word = "row"
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, only: str | None = None) -> None:
         self.path = path
-        with _refusing_damage():
-            with zipfile.ZipFile(path) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > WORKBOOK_LIMIT:
-                    raise InertiaError(
-                        f"it unpacks to more than the limit of {WORKBOOK_LIMIT >> 30} GiB; save it as CSV"
-                    )
-            with self._open(values=True) as book:
-                heads = {sheet.title: _head(_rows(sheet)) for sheet in book.worksheets}
-                hidden = [sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"]
+        with _refusing_damage(), _open(path, values=True) as book:
+            heads = {sheet.title: _head(_rows(sheet)) for sheet in book.worksheets if only in (None, sheet.title)}
+            hidden = [sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"]
         tables = [name for name, head in heads.items() if any(len(row.numeric) > 1 for row in head)]
         unseen, tables = [name for name in tables if name in hidden], [name for name in tables if name not in hidden]
         if unseen and not tables:
@@ -57,11 +51,6 @@ class WorkbookTable(CellTable):
                 f"read sheet {quoted(self.sheet)}, the only {'visible ' * bool(unseen)}one with rows of numbers"
             )
 
-    @contextmanager
-    def _open(self, *, values: bool) -> Iterator[Any]:
-        with self.path.open("rb") as file, closing(openpyxl.load_workbook(file, True, data_only=values)) as book:
-            yield book
-
     def _padded(self, row: Row) -> Row:
         return Row(row.line, row.cells + [""] * (self._width - row.width))
 
@@ -76,7 +65,7 @@ class WorkbookTable(CellTable):
 
     def _data_rows(self) -> Generator[Row, None, None]:
         """Formulas give their stored values. A row of formulas that has none would otherwise pass for empty."""
-        with self._open(values=False) as formulas, self._open(values=True) as values:
+        with _open(self.path, values=False) as formulas, _open(self.path, values=True) as values:
             computed, stored = _rows(values[self.sheet], keep_empty=True), Row(0, [])
             for row in _rows(formulas[self.sheet]):
                 if any(cell.startswith("=") for cell in row.cells):
@@ -89,6 +78,26 @@ class WorkbookTable(CellTable):
                     row = stored
                 if row.cells and row.line >= self.first_line:
                     yield self._padded(row)
+
+
+def sheet_tables(path: Path) -> dict[str, WorkbookTable]:
+    """Each visible sheet that holds a table, by its name."""
+    tables = {}
+    with _refusing_damage(), _open(path, values=True) as book:
+        names = book.sheetnames
+    for name in names:
+        with suppress(InertiaError):
+            tables[name] = WorkbookTable(path, name)
+    return tables
+
+
+@contextmanager
+def _open(path: Path, *, values: bool) -> Iterator[Any]:
+    with zipfile.ZipFile(path) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > WORKBOOK_LIMIT:
+            raise InertiaError(f"it unpacks to more than the limit of {WORKBOOK_LIMIT >> 30} GiB; save it as CSV")
+    with path.open("rb") as file, closing(openpyxl.load_workbook(file, True, data_only=values)) as book:
+        yield book
 
 
 @contextmanager
