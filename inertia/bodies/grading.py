@@ -26,7 +26,8 @@ DEGREE = 8  # up to which a grading's points have the body's moments
 ROUNDED_ZERO = 1e-9  # of the largest density: one that should be 0 on the boundary may be this far below
 MOST_TRIANGLES = 200_000
 THINNEST_LAYER = 0.016  # of half the body's width; the manual promises 2%, as lengths on curves are only estimated
-LONE_POINTS = 1000  # at which the density is asked for one point at a time; some of them lie in any layer
+RANDOM_GRIDS, GRID_SIDE = 1000, 6  # some of their points lie in any speck over about 5% of the body's width
+OVERSHOOT = 0.05  # of the largest density: between settled nodes, a density strays less far from their range
 
 
 class Graded(Geometry):
@@ -66,17 +67,22 @@ def graded(
     interior, box = geometry.interior(), geometry.box
     center, half = box.mean(axis=0), np.where(box[1] > box[0], (box[1] - box[0]) / 2, np.ptp(box, axis=0).max())
 
+    extremes: list[float] = []  # of the densities at the nodes
+
     def nodes(cube: Ints, coordinates: list[Floats], weights: Floats) -> tuple[Floats, Floats]:
         """For each box, its nodes' masses, and their positions from −1 to 1."""
         points, jacobian = _placed(interior, cube, coordinates)
         points = points.reshape(3, -1)
-        masses = _densities(density, points, inside=interior.inside) * (jacobian * weights).ravel()
+        values = _densities(density, points, inside=interior.inside)
+        extremes.extend((values.min(), values.max()))
+        masses = values * (jacobian * weights).ravel()
         return masses.reshape(len(cube), -1), ((points.T - center) / half).T.reshape(3, len(cube), -1)
 
     def integrand(*grid: Any) -> Floats:
         return _powers(*nodes(*grid))
 
-    _require_pointwise(density, interior)
+    scattered = _random_points(interior)
+    _require_pointwise(density, scattered[..., 0])
     boxes, sums, error = refined_boxes(interior.boxes, integrand, _layer_spacing(interior, half))
     added = []
     if extra and len(extra[0]):
@@ -91,7 +97,9 @@ def graded(
             "the body from parts, and where it has no bound, check that its integral has one"
         )
     moments = Moments(float(sums[0]), center, sums[1:4] * half, sums[4:].reshape(3, 3) * np.outer(half, half))
+    extremes.clear()  # only the nodes that give the answer count
     series = sum(_series(*each) for each in added) + sum(_series(*nodes(*grid)) for grid in boxes.grids())
+    _require_range(density, scattered.reshape(3, -1), min(extremes), max(extremes))
     places = leggauss(DEGREE + 1)[0]
     fit = np.linalg.inv(legvander(places, DEGREE))
     shares = np.einsum("ijk,ia,jb,kc->abc", series / sums[0], fit, fit, fit, optimize=True)
@@ -117,11 +125,26 @@ def _layer_spacing(interior: Interior, half: Floats) -> Floats:
     return THINNEST_LAYER / speeds.T
 
 
-def _require_pointwise(density: DensityFunction, interior: Interior) -> None:
+def _random_points(interior: Interior) -> Floats:
+    """x, y and z, each with a row for every grid. They owe nothing to the nodes, and are the same on every run."""
+    rng, axes = np.random.default_rng(0), np.eye(len(interior.boxes.nodes), dtype=int)
+    coordinates = [rng.random((RANDOM_GRIDS, *GRID_SIDE**axis)) for axis in axes]
+    return _placed(interior, rng.choice(interior.boxes.cube, RANDOM_GRIDS), coordinates)[0].reshape(3, RANDOM_GRIDS, -1)
+
+
+def _require_range(density: DensityFunction, points: Floats, least: float, most: float) -> None:
+    """Refuse a density that has values at these points far outside those that were integrated."""
+    values = _densities(density, points, inside=False)
+    beyond = np.maximum(values - most, least - values)
+    if beyond[worst := beyond.argmax()] > OVERSHOOT * most:
+        raise InertiaError(
+            f"the density is {values[worst]:.6g} in a region near {vector(points[:, worst])} that is too small to "
+            "integrate; leave that region out of the function, and add it as a part"
+        )
+
+
+def _require_pointwise(density: DensityFunction, points: Floats) -> None:
     """Refuse a function whose value at a point depends on which other points it is given."""
-    rng, count = np.random.default_rng(0), len(interior.boxes.nodes)
-    cubes, coordinates = rng.choice(interior.boxes.cube, LONE_POINTS), rng.random((count, LONE_POINTS, *[1] * count))
-    points = _placed(interior, cubes, list(coordinates))[0].reshape(3, -1)
     together = _densities(density, points, inside=False)
     alone = np.concatenate([_densities(density, point[:, None], inside=False) for point in points.T])
     worst = np.abs(alone - together).argmax()

@@ -10,7 +10,7 @@ from inertia.geometry.topology import ring_bands
 from inertia.geometry.triangles import Triangles
 from inertia.mass.cubature import Boxes
 
-BOX_SPLITS = 4  # along each coordinate at first, which sees any feature of a density over about 2% of the size
+BOX_SPLITS = 4  # along each coordinate at first, for a density that varies
 _CELLS = [[0]], [[0, 4]], [[0, 1, 2], [0, 2, 3]]  # among a box's corners: a point, a rod along z, and a plate
 
 

@@ -236,7 +236,9 @@ def test_the_working_says_where_parts_overlap():
         (operator.sub, (shapes.disc(1), shapes.sphere(0.5, density=1)), "no mass or density"),
         (operator.sub, (shapes.disc(1), shapes.disc(1).transformed(Rotation.from_euler("z", 1))), "nothing would be"),
         (operator.sub, (shapes.rod(2), shapes.rod(1), shapes.rod(0.5)), "does not lie on"),
-        (operator.sub, (shapes.rod(2), shapes.box([1, 1, 1])), "cannot be cut"),
+        (operator.sub, (shapes.rod(2), shapes.rod(1).translated([0, 0, 0.51])), "does not lie on"),
+        (operator.sub, (shapes.tube(1, 2, inner_radius=0.5, mass=1), shapes.rod(1, mass=0.01)), "does not lie on"),
+        (operator.sub, (shapes.ring(1), shapes.box([3, 1, 1])), "cannot be cut.*shapes.arc"),
         (operator.sub, (shapes.printed(shapes.box([3, 3, 3]), wall=0.1, infill=0.2), shapes.sphere(1)), "cut first"),
     ],
 )

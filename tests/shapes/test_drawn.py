@@ -81,6 +81,36 @@ def test_a_planet_with_a_core():
     assert_allclose([planet.mass, planet.tensor[0, 0]], [mass, 2 / 3 * second], rtol=1e-8)
 
 
+@settings(max_examples=2)
+@given(seeds)
+def test_the_thinnest_layer_is_found(seed):
+    low = np.random.default_rng(seed).uniform(0.1, 0.95)
+    high = low + 0.02
+
+    def layer(place):
+        return np.where((low < place) & (place < high), 10, 1)
+
+    for body, mass in [
+        (shapes.rod(2, density=lambda x, y, z: layer(z)), 2.18),
+        (shapes.plate([2, 2], density=lambda x, y, z: layer(-y)), 4.36),
+        (shapes.disc(1, density=lambda x, y, z: layer(np.hypot(x, y))), np.pi * (1 + 9 * (high**2 - low**2))),
+        (shapes.ring(1, density=lambda x, y, z: layer(x)), 2 * np.pi + 18 * (np.arcsin(high) - np.arcsin(low))),
+    ]:
+        assert body.mass == pytest.approx(mass, rel=1e-8)
+
+
+def test_a_layer_between_the_nodes_of_a_ball():
+    ball = shapes.sphere(1, density=lambda *xyz: np.where(abs(np.linalg.norm(xyz, axis=0) - 0.905) < 0.01, 10, 1))
+    assert ball.mass == pytest.approx(4 / 3 * np.pi * (1 + 9 * (0.915**3 - 0.895**3)), rel=1e-8)
+
+
+@pytest.mark.parametrize(("start", "width"), [(0.5, 0.1), (0.3217, 2e-4)])
+def test_a_collar_is_found_and_cut(start, width):
+    shaft = shapes.revolution(lambda z: 0.5 if start <= z < start + width else 0.1, 0, 1, density=1)
+    assert shaft.mass == pytest.approx(np.pi * (0.01 + 0.24 * width), rel=1e-8)
+    assert (shaft - shapes.box([4, 4, 4]).translated([2, 0, 0])).mass == pytest.approx(shaft.mass / 2, rel=3e-4)
+
+
 def test_a_mesh_is_asked_for_its_density_only_within_it():
     def density(x, y, z):
         return np.where((x > 1.001) & (y > 1.001) & (x + y > 2.5), -5, 1) * (1 + x * y + z * z)
@@ -108,6 +138,9 @@ def test_the_heavy_corner_decides_the_pose():
         (lambda: shapes.rod(2, density=lambda x, y, z: z + 0.99), r"-0.01 at \(0, 0, -1\)"),
         (lambda: shapes.rod(2, density=lambda x, y, z: 1 if z > 0 else 2), "np.where"),
         (lambda: shapes.rod(2, density=lambda x, y, z: 1 / z**2), "does not settle"),
+        (lambda: shapes.sphere(1, density=lambda x, y, z: np.linalg.norm([x, y, z])), "axis=0"),
+        (lambda: shapes.rod(2, density=lambda x, y, z: 2 + z / np.abs(z).max()), "axis=0"),
+        (lambda: shapes.plate([2, 2], density=lambda x, y, z: 1 + 99 * (np.hypot(x - 0.31, y - 0.19) < 0.03)), "small"),
         (lambda: shapes.rod(2, density=lambda x, y, z: x), "0 throughout"),
         (lambda: Mesh.from_trimesh(trimesh.creation.annulus(1, 2, 1, 6), density=lambda x, y, z: x + 1), "negative"),
         (lambda: shapes.plate([2, 2], density=lambda x, y, z: 1) - shapes.disc(0.2), "varies"),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import trimesh
 from numpy.testing import assert_allclose
+from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, Mesh, shapes
 from tests.solids import assert_measures, box, painted_boxes, scrambled, together
@@ -38,6 +39,14 @@ def test_an_empty_tube(tube):
     assert_allclose(
         [body.mass, *body.tensor.diagonal()[1:]], textbook(20, 10, 30) - textbook(19.2, 10.8, 28.4), rtol=0.005
     )
+
+
+def test_parts_that_overlap_are_printed_as_their_union():
+    left, right = (shapes.box([40, 40, 20]).translated([x, 20, 10]) for x in (20, 40))
+    assert_measures(shapes.printed(left + right, wall=1.2, infill=0.15), PRINTED_BLOCK, 0.005)
+    rod = shapes.cylinder(10, 20)
+    joined = shapes.printed(rod | rod.transformed(Rotation.from_euler("z", 1)).translated([0, 0, 5]), wall=1, infill=0)
+    assert joined.mass == pytest.approx(np.pi * (100 * 25 - 81 * 23), rel=0.005)
 
 
 def test_a_mesh_thinner_than_two_walls_is_solid():

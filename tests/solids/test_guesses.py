@@ -88,6 +88,28 @@ def test_a_missing_piece_of_a_flat_wall_puts_nothing_at_stake():
     assert body.repairs[0].mass_at_stake == 0
 
 
+DRILL = Manifold.cylinder(12, 0.5, 0.5, 12, True)
+BORES = {
+    "slot": Manifold.cube([1.6, 0.4, 12], True),
+    "stepped": DRILL.translate([0, 0, 6]) + DRILL.scale([0.2, 0.2, 1]),
+    "slanted": DRILL.scale([0.6, 0.6, 1]).rotate([12, 0, 0]),
+}
+
+
+@pytest.mark.parametrize("kind", BORES)
+def test_a_bore_whose_wall_is_missing_is_at_stake(kind):
+    vertices, faces = arrays(Manifold.cube([2, 2, 5], True) - BORES[kind])
+    outside = (np.abs(vertices[faces].mean(axis=1)) > [0.999, 0.999, 2.499]).any(axis=1)
+    with pytest.raises(InertiaError, match="depends on how its holes are closed"):
+        Mesh(vertices, faces[outside])
+
+
+def test_a_rod_without_its_ends_has_no_bore():
+    whole = arrays(Manifold.cylinder(8, 1, 1, 12))
+    sides = np.ptp(whole[0][whole[1], 2], axis=1) > 0
+    assert_measures(Mesh(whole[0], whole[1][sides]), measures(whole), 1e-10)
+
+
 @settings(max_examples=6)
 @given(seeds)
 def test_any_holes_are_refused_or_their_error_is_stated(seed):
