@@ -11,7 +11,7 @@ from inertia.export.loadable import rounded_over
 from inertia.formats.files import StrPath
 from inertia.mass.tensors import impossibility
 from inertia.robots.accepting import Accepted
-from inertia.robots.causes import Cause
+from inertia.robots.causes import LEFT_AT_ZERO, Cause
 from inertia.robots.checks import Fault, check_inertial
 from inertia.robots.findings import SEVERITIES, Audit, Finding
 from inertia.robots.formats.read import Arguments, Packages, read_model
@@ -63,14 +63,17 @@ class Auditor:
         findings = [*self.model.broken_joints, *self.model.unportable]
         findings += [replace(finding, file=link.file) for link in links for finding in self._findings(link)]
         unmeasured = tuple(link.name for link in links if not link.is_massless and not self.readings(link))
-        written = {link.name: link.inertial for link in links if link.source == "file" and link.mass}
-        borderline = tuple(name for name, inertial in written.items() if inertial and rounded_over(inertial.written))
         if (refusal := self.model.refusal) and all(finding.severity != "error" for finding in findings):
-            named = (link for link in links if f"'{link.name}'" in refusal or link.name in borderline)
+            named = (link for link in links if f"'{link.name}'" in refusal or link.name in self.borderline)
             link, message = next(named, links[0]), f"MuJoCo refuses it: {refusal}"
             findings.append(Finding(link.name, "impossible-tensor", link.inertial_line, message, file=link.file))
         names = tuple(link.name for link in links)
-        return Audit(str(self.model.document.path), names, tuple(findings), unmeasured, borderline)
+        return Audit(str(self.model.document.path), names, tuple(findings), unmeasured, self.borderline)
+
+    @cached_property
+    def borderline(self) -> tuple[str, ...]:
+        written = {link.name: link.inertial for link in self.model.links if link.source == "file" and link.mass}
+        return tuple(name for name, inertial in written.items() if inertial and rounded_over(inertial.written))
 
     def judge(self, link: Link, inertial: Inertial) -> tuple[list[Fault], LinkGeometry | None]:
         """The faults that the link has with this inertial, under the reading of its geometry that suits it best."""
@@ -171,7 +174,7 @@ class Auditor:
         if any(np.linalg.eigvalsh(other.written)[0] > LEAST for other in others):
             return None
         message = f"it moves, and simulators divide by its principal moments, which are {vector(moments, 'kg·m²')}"
-        cause = Cause("the tensor was left at 0, or written with too few decimals")
+        cause = Cause(LEFT_AT_ZERO)
         return Fault("zero-tensor", message, cause, {"principal_moments": moments})
 
 

@@ -1,7 +1,7 @@
 """Testing one inertial against physics and against its link's geometry."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,9 @@ from inertia.base.results import number, vector
 from inertia.mass.tensors import impossibility, with_products_negated
 from inertia.robots import causes
 from inertia.robots.causes import Cause
-from inertia.robots.fit import FAR_BETTER, excess, misfit, tensor_mismatch, uniform_tensor
+from inertia.robots.fit import excess, misfit, uniform_tensor
 from inertia.robots.geometry import LEEWAY_BY_ROLE, LinkGeometry, distance_outside
+from inertia.robots.mistakes import CAD_PRODUCTS, Diagnosis, diagnose
 from inertia.robots.model import Inertial
 
 LEAST_SHARE = 1 / 300  # of the uniform solid's moments; less needs the mass within 6% of the link's size
@@ -19,7 +20,8 @@ TOKEN_MASS, TOKEN_MOMENT = 1e-3, 1e-3  # kg and kg·m²
 MARKER_SIZE = 0.005  # m
 UNDRAWN = 0.003  # m; screws and bearings that a small link's mesh leaves out can move its centre this far
 CLEAR_PRODUCTS = 0.03  # of the tensor's norm
-EVEN = 0.1  # of its size; a link whose centre is farther from the uniform solid's matches that only by chance
+FAR_BETTER = 3  # times nearer the uniform solid's shape with the products negated
+CENTER_OUTSIDE = "center-outside-geometry"
 ROUND_NUMBER = 0.25  # a round number this near a uniform solid's moments was worked out
 
 
@@ -41,18 +43,26 @@ def check_inertial(inertial: Inertial, geometry: LinkGeometry | None, group: Lin
     if geometry is not None:
         if wrong_scale := list(_scale(inertial, geometry)):
             return faults + wrong_scale
+        found = None if causes.placeholder(inertial) else diagnose(inertial, geometry)
         faults += _center(inertial, geometry, group)
-        signs, excesses = list(_products(inertial, geometry)), list(_greatest(inertial, geometry, group))
-        negated = inertial.with_written(with_products_negated(inertial.written))
-        misplaced = [] if impossibility(inertial.written) else list(_misplaced(inertial, geometry))
-        if signs and misplaced and (uniform := uniform_tensor(inertial, geometry)) is not None:
-            signs = signs if tensor_mismatch(negated, uniform) < 2 * causes.MATCHES else []
-        if signs and not excess(negated, geometry):
+        signs, excesses = list(_products(inertial, geometry)), list(_greatest(inertial, geometry, group, found))
+        if found and found.matches and all(mistake.words != CAD_PRODUCTS for mistake in found.mistakes):
+            signs = []  # another mistake feigns them
+        if signs and not excess(inertial.with_written(with_products_negated(inertial.written)), geometry):
             excesses = []
-        faults += [*excesses, *_least(inertial, geometry), *signs] or misplaced
-    if all(fault.code == "center-outside-geometry" for fault in faults):
+        faults += [*excesses, *_least(inertial, geometry), *signs]
+        if found:
+            faults = [_explained(fault, found) for fault in faults or _misplaced(inertial, found)]
+    if all(fault.code == CENTER_OUTSIDE for fault in faults):
         faults += _placeholder(inertial, geometry)
     return faults
+
+
+def _explained(fault: Fault, found: Diagnosis) -> Fault:
+    other_part = "tensor" if fault.code == CENTER_OUTSIDE else "center"
+    mistakes = [each for each in found.mistakes if each.part != other_part or fault.code == "misplaced-tensor"]
+    words = "; and ".join(each.words for each in mistakes)
+    return fault if not words or (fault.cause and fault.cause.words == words) else replace(fault, cause=Cause(words))
 
 
 def _is_frame(inertial: Inertial, geometry: LinkGeometry | None) -> bool:
@@ -116,18 +126,17 @@ def _center(inertial: Inertial, geometry: LinkGeometry, group: LinkGeometry | No
             f"convex hull of its geometry, which spans {vector(low, '', 1e-9, 3)} to {vector(high, 'm', 1e-9, 3)}"
         )
         values = {"center": inertial.center, "distance": distance, "low": low, "high": high}
-        yield Fault("center-outside-geometry", message, causes.of_center(inertial, geometry), values)
+        yield Fault(CENTER_OUTSIDE, message, causes.of_center(inertial), values)
 
 
-def _greatest(inertial: Inertial, geometry: LinkGeometry, group: LinkGeometry | None) -> Iterator[Fault]:
-    worst = excess(inertial, geometry)
-    if worst and (group is None or excess(inertial, group)):
-        cause: Cause | None = causes.of_size(inertial, geometry)
-    else:  # geometry may be a loose stand-in, but not by chance one that has the tensor's shape on other axes
+def _greatest(
+    inertial: Inertial, geometry: LinkGeometry, group: LinkGeometry | None, found: Diagnosis | None
+) -> Iterator[Fault]:
+    worst = excess(inertial, geometry) if group is None or excess(inertial, group) else None
+    # Geometry may be a loose stand-in, but not by chance one that has the tensor's shape on other axes.
+    if not worst and found and any(each.kind == "frame" and each.part != "center" for each in found.mistakes):
         worst = excess(inertial, geometry, min(LEEWAY_BY_ROLE.values()))
-        lead = causes.of_frame(inertial, geometry) if worst else None
-        cause = lead and (causes.of_place(inertial, geometry) or Cause(lead.words))
-    if worst and cause:
+    if worst:
         axis = vector(worst.axis.round(3))
         measure = f"moment about {axis}" if worst.is_moment else f"spread ∫x² dm along {axis}"
         message = (
@@ -135,21 +144,21 @@ def _greatest(inertial: Inertial, geometry: LinkGeometry, group: LinkGeometry | 
             f"have at most {number(worst.limit, 'kg·m²', 4)}"
         )
         values = {"moment" if worst.is_moment else "spread": worst.value, "limit": worst.limit, "axis": worst.axis}
-        yield Fault("exceeds-geometry", message, cause, {**values, "mass": inertial.mass})
+        yield Fault("exceeds-geometry", message, causes.of_size(inertial, geometry), {**values, "mass": inertial.mass})
 
 
-def _misplaced(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
-    solid = geometry.best.rough
-    if solid is None or np.linalg.norm(solid.center_of_mass - inertial.center) > EVEN * geometry.size:
+def _misplaced(inertial: Inertial, found: Diagnosis) -> Iterator[Fault]:
+    if not found.matches:
         return
-    cause = causes.of_place(inertial, geometry, exactly=True)
-    if cause and cause.mended and not causes.placeholder(inertial):
-        moments, expected = np.diag(inertial.written), np.diag(cause.mended.written)
-        message = (
-            f"its tensor does not match its geometry's, and does once a usual mistake is undone: ixx, iyy and izz are "
-            f"{vector(moments, digits=3)}, and would be {vector(expected, 'kg·m²', digits=3)}"
-        )
-        yield Fault("misplaced-tensor", message, cause, {"moments": moments, "expected": expected})
+    moments, expected = np.diag(inertial.written), np.diag(found.inertial.written)
+    message = (
+        f"its inertial does not match its geometry's, and does once a usual mistake is undone: ixx, iyy and izz are "
+        f"{vector(moments, digits=3)}, and would be {vector(expected, 'kg·m²', digits=3)}"
+    )
+    if not np.array_equal(inertial.center, found.inertial.center):
+        centers = [vector(each.center, "m", 1e-9, 3) for each in (inertial, found.inertial)]
+        message += f"; its centre is {centers[0]}, and would be {centers[1]}"
+    yield Fault("misplaced-tensor", message, None, {"moments": moments, "expected": expected})
 
 
 def _least(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
@@ -186,4 +195,4 @@ def _products(inertial: Inertial, geometry: LinkGeometry) -> Iterator[Fault]:
             f"the geometry's, and {negated_off:.0%} off with them negated"
         )
         values = {"products": products, "expected": expected, "misfit": off, "negated_misfit": negated_off}
-        yield Fault("products-sign", message, causes.wrong_signs(inertial), values)
+        yield Fault("products-sign", message, Cause(CAD_PRODUCTS), values)

@@ -1,23 +1,15 @@
 """How well a tensor fits a link's geometry, in numbers. The bounds use its convex hull, so it may be open."""
 
-from itertools import permutations, product
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from inertia.base.arrays import Floats
-from inertia.mass.tensors import impossibility, rounding_of, second_moment_of, tensor_of
+from inertia.bodies.composite import MassProperties
+from inertia.mass.tensors import impossibility, rounding_of, second_moment_of
 from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial
-
-REAL_LINK_FACTOR = 3.5  # real links are within about this factor of a uniform solid
-SAME_SHAPE = 0.2  # as a `misfit` of second moments
-FAR_BETTER = 3
-_CUBE_ROTATIONS = [
-    turn
-    for order, signs in product(permutations(range(3)), product((1, -1), repeat=3))
-    if np.linalg.det(turn := np.eye(3)[list(order)] * signs) > 0
-]
 
 
 class Excess(NamedTuple):
@@ -78,25 +70,26 @@ def misfit(tensor: Floats, reference: Floats) -> float:
     return float(np.linalg.norm(tensor / np.linalg.norm(tensor) - reference / np.linalg.norm(reference)))
 
 
-def tensor_mismatch(inertial: Inertial, uniform: Floats) -> float:
-    """In shape and in size together. A hollow link, at twice the solid's moments, has 0.35."""
-    shape = misfit(second_moment_of(inertial.tensor), second_moment_of(uniform))
-    return shape + abs(float(np.log(size_ratio(inertial, uniform)))) / 2
+class Gaps(NamedTuple):
+    """How far an inertial is from a uniform solid of its mass."""
+
+    size: float  # the absolute logarithm of the ratio of their tensors' traces
+    shape: float  # the `misfit` of their second moments
+    center: float  # the distance between their centres, in the solid's radii of gyration
 
 
-def turned_to_fit(inertial: Inertial, geometry: LinkGeometry) -> Inertial | None:
-    """The same moments on other axes, if that gives them the geometry's shape and they were far from it."""
-    uniform = uniform_tensor(inertial, geometry)
-    if uniform is None or not 1 / REAL_LINK_FACTOR < size_ratio(inertial, uniform) < REAL_LINK_FACTOR:
-        return None
-    spread, wanted = second_moment_of(inertial.written), second_moment_of(uniform)
-    # The usual slips lose or add a frame's turn, or swap axes. The geometry's own axes are the last resort.
-    frames = [inertial.turn, np.eye(3), inertial.turn.T, *geometry.best.turns]
-    aligned = np.linalg.eigh(wanted)[1] @ np.linalg.eigh(spread)[1].T
-    for turns in (frames, [frame @ turn for frame in frames for turn in _CUBE_ROTATIONS], [aligned]):
-        best = min((turn @ spread @ turn.T for turn in turns), key=lambda each: round(misfit(each, wanted), 6))
-        left = misfit(best, wanted)
-        is_best = left < misfit(aligned @ spread @ aligned.T, wanted) + SAME_SHAPE / 2
-        if is_best and left < SAME_SHAPE and FAR_BETTER * left < misfit(second_moment_of(inertial.tensor), wanted):
-            return inertial.with_tensor(tensor_of(best))
-    return None
+def gaps_from(solid: MassProperties, inertials: Sequence[Inertial]) -> Floats:
+    """The three `Gaps` in a row for each."""
+    wanted = second_moment_of(solid.tensor) / solid.mass
+    tensors = np.array([each.tensor / each.mass for each in inertials])
+    traces = np.trace(tensors, axis1=1, axis2=2) / 2  # those of the second moments
+    spreads = np.multiply.outer(traces, np.eye(3)) - tensors
+    shapes = spreads / np.linalg.norm(spreads, axis=(1, 2), keepdims=True) - wanted / np.linalg.norm(wanted)
+    offsets = np.array([each.center for each in inertials]) - solid.center_of_mass
+    return np.column_stack(
+        [
+            np.abs(np.log(traces / np.trace(wanted))),
+            np.linalg.norm(shapes, axis=(1, 2)),
+            np.linalg.norm(offsets, axis=1) / np.sqrt(np.trace(wanted)),
+        ]
+    )

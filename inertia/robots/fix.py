@@ -9,26 +9,22 @@ from inertia.base.errors import InertiaError
 from inertia.export.loadable import rounded_over
 from inertia.formats.files import StrPath
 from inertia.robots.accepting import Accepted, codes_matching, matching, split_at_commas
-from inertia.robots.audit import BOUNDS, Auditor
+from inertia.robots.audit import Auditor
 from inertia.robots.causes import placeholder
-from inertia.robots.checks import Fault
-from inertia.robots.findings import Fix
-from inertia.robots.fit import excess, turned_to_fit
+from inertia.robots.checks import CENTER_OUTSIDE
+from inertia.robots.findings import Audit, Fix
 from inertia.robots.formats.read import Arguments, Packages, read_model
-from inertia.robots.geometry import LinkGeometry, distance_outside
+from inertia.robots.geometry import LinkGeometry
+from inertia.robots.mistakes import diagnose, is_mass_in_grams
 from inertia.robots.model import Inertial, Link
-from inertia.robots.saving import change, check_output, save
+from inertia.robots.saving import INLINED, change, check_output, save
 
 Names = str | Iterable[str] | None
 
-EXCESS, CENTER_OUTSIDE = BOUNDS
-DENSE = 5000  # kg/m³; few whole links have more, with their gaps and light alloys
-# In the order in which they are mended, as one fault can hide or feign the next.
-FIXABLE = (
-    CENTER_OUTSIDE, "invalid-inertial", "zero-tensor", "impossible-tensor", EXCESS, "too-small-for-geometry",
-    "products-sign", "misplaced-tensor", "placeholder-tensor",
-)  # fmt: skip
-MOST_REMEDIES = 3  # a longer chain of guesses at the cause is no better than a uniform solid
+FIXABLE = {
+    CENTER_OUTSIDE, "invalid-inertial", "zero-tensor", "impossible-tensor", "exceeds-geometry",
+    "too-small-for-geometry", "products-sign", "misplaced-tensor", "placeholder-tensor",
+}  # fmt: skip
 
 
 def fix(
@@ -45,11 +41,30 @@ def fix(
 ) -> Fix:
     """Save the robot as `output` with its faults undone: a unit scaled, a sign negated, a frame turned.
 
-    A centre or tensor whose mistake cannot be told becomes a uniform solid's; where the geometry may be at fault
-    instead, only if `links` names it. Masses stay, and so does all else but relative paths, which are changed to lead
-    to the same files from another folder. `links` and `codes` limit what is changed, and accepted findings stay. An
-    `output` that exists and differs is replaced only with `overwrite`.
+    A mistake is undone only if that brings the inertial close to the uniform solid of the link's geometry, and clearly
+    closer than undoing any other. A placeholder gets that solid's values. Any other finding stays, with a note. Masses
+    stay, and so does all else but relative paths, which are changed to lead to the same files from another folder.
 
+    Parameters
+    ----------
+    path : str or Path
+        A URDF, xacro, MJCF or SDF file. It is never changed.
+    output : str or Path
+        Where the mended robot is saved.
+    links, codes : str or list of str, optional
+        Change only these links, and mend only the findings with these codes. A name may hold `*`.
+    ignore, baseline, packages, arguments : optional
+        As for `audit`. Accepted findings are left alone.
+    overwrite : bool
+        Whether to replace an `output` that exists and differs.
+
+    Returns
+    -------
+    Fix
+        The audits `before` and `after`, the `changes`, and `notes` on the links that were left.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "robot.urdf")
@@ -64,91 +79,81 @@ def fix(
     model = read_model(path, packages, arguments)
     chosen_links = matching((link.name for link in model.links), split_at_commas(links) or ["*"], "link")
     auditor = Auditor(model)
-    before, changes, notes = accepted.applied(auditor.audit()), [], []
+    before, notes = accepted.applied(auditor.audit()), []
+    mends: dict[str, tuple[Inertial, str]] = {}
     for link in (link for link in model.links if link.name in chosen_links):
         wanted = chosen_codes - {finding.code for finding in before.accepted if finding.link == link.name}
-        found = {finding.code for finding in before.findings if finding.link == link.name}
+        inertial, steps = link.inertial, list[str]()
         try:
-            inertial, steps = link.inertial, list[str]()
-            if found & wanted & set(FIXABLE):
-                if "geometry-scale" in found:
-                    raise InertiaError("its geometry's scale has to be mended first")
-                if not split_at_commas(links) and (doubtful := _doubtful(auditor, link) & wanted):
-                    wanted -= doubtful
-                    notes.append(
-                        f"{link.name} keeps its {' and '.join(sorted(doubtful))}: no usual mistake clearly fits, and "
-                        f"its geometry may show only part of it. If that is whole, fix it with --link {link.name}"
-                    )
-                inertial, steps = _mended(auditor, link, wanted)
-            is_borderline = link.name in before.borderline and "impossible-tensor" in wanted
-            if inertial and is_borderline and (padding := rounded_over(inertial.written)):
-                inertial = inertial.with_written(inertial.written + padding * np.eye(3))
-                steps.append(f"{padding:.2g} kg·m² added to each moment, to undo its rounding")
-            if inertial and steps:
-                changes.append(change(model, link, inertial, "; ".join(steps)))
+            if (found := _codes(before, link)) & wanted & FIXABLE:
+                inertial, steps = mend(auditor, link, link.inertial or link.legible, found, wanted)
+        except InertiaError as error:
+            notes.append(f"{link.name} is left as it was: {error}.")
+        is_borderline = link.name in before.borderline and "impossible-tensor" in wanted
+        if inertial and is_borderline and (padding := rounded_over(inertial.written)):
+            inertial = inertial.with_written(inertial.written + padding * np.eye(3))
+            steps.append(f"{padding:.2g} kg·m² added to each moment, to undo its rounding")
+        if inertial and steps:
+            mends[link.name] = inertial, "; ".join(steps)
+    edited = model.inlined() if any(link.file for link in model.links if link.name in mends) else model
+    changes = []
+    for link in (link for link in edited.links if link.name in mends):
+        try:
+            changes.append(change(edited, link, *mends[link.name]))
         except InertiaError as error:
             notes.append(f"{link.name} is left as it was: {error}.")
     if any(finding.code in ("missing-inertial", "zero-mass") for finding in before.findings):
         notes.append("A fix makes up no masses; `inertia fill` gives them to the links that have none.")
-    after, moved = save(model, output, overwrite)
+    after, moved = save(edited, output, overwrite)
     after = replace(accepted.applied(replace(after, path=before.path)), path=after.path)
-    return Fix(before, after, tuple(changes), (*notes, *moved))
+    return Fix(before, after, tuple(changes), (*notes, *moved, *[INLINED] * (edited is not model)))
 
 
-def _doubtful(auditor: Auditor, link: Link) -> set[str]:
-    """The codes of faults that no mistake explains, and that geometry which leaves out part of the link would."""
-    faults, geometry = auditor.judge(link, link.inertial) if link.inertial else ([], None)
-    if (inertial := link.inertial) is None or geometry is None:
-        return set()
-    mended = {fault.code: fault.cause and fault.cause.mended for fault in faults}
-    # Geometry that is too small to hold the mass says little of the link's size.
-    volume = geometry.best.rough.mass if geometry.best.rough else np.inf
-    leeway, doubtful = (9 if inertial.mass > DENSE * volume else 1), set()
-    is_near = distance_outside(geometry.points, inertial.center) < leeway * geometry.size / 2
-    if CENTER_OUTSIDE in mended and not mended[CENTER_OUTSIDE] and is_near and inertial.center.any():
-        doubtful.add(CENTER_OUTSIDE)
-    possible = None if placeholder(inertial) else mended.get("impossible-tensor", inertial)
-    is_unexplained = EXCESS in mended and (doubtful or not mended[EXCESS])
-    if is_unexplained and possible and (not excess(possible, geometry, leeway) or turned_to_fit(possible, geometry)):
-        doubtful.add(EXCESS)
-    return doubtful
+def _codes(audit: Audit, link: Link) -> set[str]:
+    return {finding.code for finding in (*audit.findings, *audit.accepted) if finding.link == link.name}
 
 
-def _mended(auditor: Auditor, link: Link, wanted: set[str]) -> tuple[Inertial, list[str]]:
-    """The link's inertial without the faults that are wanted gone, and the steps that led to it."""
-    inertial = link.inertial or link.legible
+def mend(
+    auditor: Auditor, link: Link, inertial: Inertial | None, found: set[str], wanted: set[str]
+) -> tuple[Inertial, list[str]]:
+    """The link's inertial without the faults that were `found` and are `wanted` gone, and the steps that led to it."""
     if inertial is None:
         raise InertiaError("its mass or its origin cannot be read")
     if inertial.mass < 0:
         raise InertiaError("its mass is negative")
     if inertial.mass == 0:
         return inertial.with_written(np.zeros((3, 3))), ["tensor set to 0, as the link has no mass"]
+    if "geometry-scale" in found:
+        raise InertiaError("its geometry's scale has to be mended first")
+    faults, geometry = auditor.judge(link, inertial)
+    if not faults and link.name in auditor.borderline:  # only MuJoCo refuses it, and padding mends that
+        return inertial, []
+    if geometry is None:
+        raise InertiaError("it has no geometry to check a fix against")
+    keeps_center = CENTER_OUTSIDE in found - wanted
+    keeps_tensor = bool(of_tensor := found & FIXABLE - {CENTER_OUTSIDE}) and not of_tensor & wanted
+    if not link.inertial or not inertial.written.any() or placeholder(inertial):
+        if of_tensor and not keeps_tensor:
+            is_center_unset = not keeps_center and (CENTER_OUTSIDE in found or not inertial.center.any())
+            return _uniform(inertial, geometry, with_center=is_center_unset)
+    elif is_mass_in_grams(inertial, geometry):
+        raise InertiaError("its mass seems to be in grams, and a fix changes no mass")
+    elif (diagnosis := diagnose(inertial, geometry)) and diagnosis.is_certain:
+        kept = ["center"] * keeps_center + ["tensor"] * keeps_tensor
+        if kept and any(mistake.part == "both" for mistake in diagnosis.mistakes):
+            raise InertiaError("its centre and tensor are wrong together, and only one of them was to be fixed")
+        mended = diagnosis.inertial.with_center(inertial.center) if keeps_center else diagnosis.inertial
+        mended = mended.with_written(inertial.written) if keeps_tensor else mended
+        return mended, [mistake.remedy for mistake in diagnosis.mistakes if mistake.part not in kept]
+    raise InertiaError(
+        "no one usual mistake clearly explains it, and its geometry may show only part of it. Take the values from its "
+        f"CAD model, or give it a uniform solid's with `inertia fill --replace {link.name}`"
+    )
 
-    def first_fault(inertial: Inertial, codes: set[str]) -> tuple[Fault | None, LinkGeometry | None]:
-        faults, geometry = auditor.judge(link, inertial)
-        return next((fault for code in FIXABLE for fault in faults if fault.code == code in codes), None), geometry
 
-    steps = []
-    fault, geometry = first_fault(inertial, wanted & {CENTER_OUTSIDE})
-    if fault and fault.cause and fault.cause.mended:
-        inertial, steps = fault.cause.mended, [fault.cause.remedy]
-    elif fault and geometry:
-        inertial, steps = inertial.with_center(geometry.solid().solid.center_of_mass), [f"centre {_source(geometry)}"]
-    tried, remedies = inertial, list[str]()
-    while link.inertial and len(remedies) <= MOST_REMEDIES:
-        if (fault := first_fault(tried, wanted - {CENTER_OUTSIDE})[0]) is None:
-            return tried, steps + remedies
-        if fault.cause and fault.cause.is_mass_in_grams:
-            raise InertiaError("its mass seems to be in grams, and a fix changes no mass")
-        if not (fault.cause and fault.cause.mended):
-            break
-        tried = fault.cause.mended
-        remedies.append(fault.cause.remedy)
-    if (geometry := auditor.judge(link, inertial)[1]) is None:
-        raise InertiaError("it has no geometry to compute from")
-    uniform = geometry.solid().solid.with_mass(inertial.mass)
-    return inertial.with_tensor(uniform.tensor), [*steps, f"tensor {_source(geometry)}"]
-
-
-def _source(geometry: LinkGeometry) -> str:
-    return f"from its {geometry.best.role} geometry, as {geometry.solid().taken_as}"
+def _uniform(inertial: Inertial, geometry: LinkGeometry, *, with_center: bool) -> tuple[Inertial, list[str]]:
+    solid, taken_as = geometry.solid()
+    mended = inertial.with_tensor(solid.with_mass(inertial.mass).tensor)
+    moves = with_center and np.linalg.norm(solid.center_of_mass - inertial.center) > 1e-9 * geometry.size
+    how = f"{'centre and tensor' if moves else 'tensor'} from its {geometry.best.role} geometry, as {taken_as}"
+    return mended.with_center(solid.center_of_mass) if moves else mended, [how]

@@ -1,4 +1,4 @@
-"""Copies and mirror images of one part. Their signs are judged together, or a fix would leave the robot lopsided."""
+"""Copies and mirror images of one part. Their signs are judged together, or the audit would miss one side."""
 
 from typing import NamedTuple
 
@@ -47,5 +47,5 @@ def signs_by_twin(inertial: Inertial, geometry: LinkGeometry, twin: WrongSigns) 
         f"matches that once mended with {vector(expected, 'kg·m²', digits=3)}"
     )
     words = "the tensor was copied from its twin, with the wrong signs"
-    cause = Cause(words, inertial.with_written(right), f"products given the signs that match {twin.name}")
+    cause = Cause(words)
     return [Fault("products-sign", message, cause, {"products": products, "expected": expected})]

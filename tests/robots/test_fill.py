@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import mujoco
 import numpy as np
 import pytest
+import trimesh
 from numpy.testing import assert_allclose
 
 from inertia import InertiaError, audit, fill, fix
@@ -100,11 +101,11 @@ BRICK = {"asset": "", "geom": 'type="box" size=".15 .1 .05"'}
     [
         ('euler="0 0 90" diaginertia="1000 500 1300"', 'euler="0 0 90" diaginertia="0.1 0.05 0.13"'),
         ('diaginertia="0.05 0.13 0.1"', 'diaginertia="0.05 0.1 0.13"'),
-        ('euler="0 0 30" diaginertia="1 1 9"', 'fullinertia="0.05 0.1 0.13 0 0 0"'),
+        ('euler="0 0 30" diaginertia="1 1 1"', 'fullinertia="0.05 0.1 0.13 0 0 0"'),
     ],
 )
 def test_an_mjcf_is_fixed_in_place(tmp_path, wrong, right):
-    element = '\n      <inertial pos="0.01 0 0" mass="12" {}/>'
+    element = '\n      <inertial pos="0.0005 0 0" mass="12" {}/>'
     (tmp_path / "a.xml").write_text(MJCF.format(element.format(wrong), **BRICK))
     assert fix(tmp_path / "a.xml", tmp_path / "b.xml").ok
     assert (tmp_path / "b.xml").read_text() == MJCF.format(element.format(right), **BRICK)
@@ -207,3 +208,68 @@ def test_mjcf_bodies_with_no_name_on_the_same_line_get_their_own(tmp_path):
     (tmp_path / "a.xml").write_text(f"<mujoco><worldbody>{bodies}</worldbody></mujoco>")
     fill(tmp_path / "a.xml", tmp_path / "c.xml", density=3)
     assert_allclose(mujoco.MjModel.from_xml_path(str(tmp_path / "c.xml")).body_mass[1:], [3, 6, 12])
+
+
+def filled_root(folder, link, **options):
+    (folder / "a.urdf").write_text(f'<robot name="r"><link name="a">{link}</link></robot>')
+    result = fill(folder / "a.urdf", folder / "b.urdf", **options)
+    return result, pinocchio.buildModelFromUrdf(result.after.path, pinocchio.JointModelFreeFlyer()).inertias[1]
+
+
+def test_a_visual_that_lies_elsewhere_gives_way_to_the_collision(tmp_path):
+    robot(tmp_path)
+    result, read = filled_root(tmp_path, shape(BOX) + shape(MESH, "visual", (0.1, 0.2, 0.2)), mass=2)
+    assert_allclose(read.lever, CENTER)
+    assert [(each.code, each.severity) for each in result.after.findings] == [("geometry-apart", "warning")]
+
+
+@pytest.mark.parametrize(
+    ("collision", "visual"),
+    [
+        ('<mesh filename="cover.stl"/>', '<mesh filename="core.stl"/>'),
+        ('<mesh filename="core.stl"/>', '<mesh filename="cover.stl"/>'),
+        ('<cylinder radius="0.05" length="0.1"/>', '<mesh filename="cover.stl"/>'),
+        ('<box size="0.1 0.1 0.1"/>', '<mesh filename="core.stl"/>'),
+    ],
+)
+def test_neither_a_thin_cover_nor_a_stand_in_is_weighed(tmp_path, collision, visual):
+    trimesh.creation.cylinder(0.05, 0.1).export(tmp_path / "core.stl")
+    trimesh.creation.annulus(0.05, 0.0515, 0.1).export(tmp_path / "cover.stl")
+    read = filled_root(tmp_path, shape(collision) + shape(visual, "visual"), density=1000)[1]
+    assert read.mass == pytest.approx(np.pi / 4, rel=0.01)
+
+
+def test_a_root_of_mass_0_stays_fixed_unless_it_is_named(tmp_path):
+    table = inertial(0 * RIGHT, mass=0) + shape(BOX)
+    with pytest.raises(InertiaError, match="fixes it in PyBullet"):
+        filled_root(tmp_path, table, mass=2, replace=True)
+    assert audit(tmp_path / "a.urdf").ok
+    assert filled_root(tmp_path, table, mass=2, replace="a")[1].mass == 2
+    path = robot(tmp_path, shape(BOX))
+    path.write_text(path.read_text().replace('<link name="base"/>', f'<link name="base">{table}</link>'))
+    assert [each.link for each in fill(path, tmp_path / "c.urdf", mass=2).changes] == ["a"]
+
+
+@pytest.mark.parametrize(("least", "masses"), [(0, [5.6, 0.7, 0]), (0.45, [5.2, 0.65, 0.45]), (1, None)])
+def test_the_total_is_the_one_that_mujoco_finds(tmp_path, least, masses):
+    arm = '<body><joint/><geom size=".2"/><body name="tip"><joint/><geom size=".1"/></body></body>'
+    bodies = f'<worldbody>{arm}<body mocap="true"><geom size=".3"/></body></worldbody>'
+    (tmp_path / "a.xml").write_text(f'<mujoco><compiler boundmass="{least}"/>{bodies}</mujoco>')
+    if masses:
+        assert fill(tmp_path / "a.xml", tmp_path / "b.xml", mass=6.3).mass == pytest.approx(6.3)
+        assert_allclose(mujoco.MjModel.from_xml_path(str(tmp_path / "b.xml")).body_mass[1:], masses)
+    else:
+        with pytest.raises(InertiaError, match=r"boundmass.* tip to 1 kg"):
+            fill(tmp_path / "a.xml", tmp_path / "b.xml", mass=6.3)
+        assert not (tmp_path / "b.xml").exists()
+
+
+def test_a_fault_in_an_included_mjcf_has_its_place_and_is_fixed(tmp_path):
+    body = (
+        '<body><joint/><geom type="box" size=".15 .1 .05"/>\n<inertial pos="0 0 0" mass="12" diaginertia="{}"/></body>'
+    )
+    (tmp_path / "part.xml").write_text(f"<mujoco>{body.format('.05 .1 .13')}\n{body.format('500 1000 1300')}</mujoco>")
+    (tmp_path / "a.xml").write_text('<mujoco><worldbody><include file="part.xml"/></worldbody></mujoco>')
+    result = fix(tmp_path / "a.xml", tmp_path / "b.xml")
+    assert [(Path(each.file).name, each.line) for each in result.findings] == [("part.xml", 4)]
+    assert_allclose(mujoco.MjModel.from_xml_path(result.after.path).body_inertia[1:], [[0.05, 0.1, 0.13]] * 2)

@@ -5,6 +5,7 @@ from pathlib import Path
 import mujoco
 import numpy as np
 import pytest
+import trimesh
 from hypothesis import given, settings
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
@@ -16,15 +17,15 @@ from tests.solids import seeds
 
 pinocchio = pytest.importorskip("pinocchio")
 
-IMPOSSIBLE = np.diag([0.001, 0.001, 0.005])
+IMPOSSIBLE = np.full((3, 3), 0.001)  # a placeholder
 
 
-def test_every_fault_is_recomputed_from_the_geometry(tmp_path):
+def test_every_link_of_a_robot_is_mended(tmp_path):
     path = robot(
         tmp_path,
         inertial(IMPOSSIBLE, rpy=(1, 2, 3)) + shape(),
         inertial(RIGHT * 1e6) + shape(BOX),
-        inertial(center=(9, 9, 9)) + shape('<sphere radius="0.1"/>') + shape(role="visual"),
+        inertial(np.eye(3), center=(9, 9, 9)) + shape('<sphere radius="0.05"/>') + shape(role="visual"),
         inertial(2 * np.diag(np.diag(RIGHT)) - RIGHT) + shape() + shape(),
         '<inertial><mass value="2"/></inertial>' + shape(),
     )
@@ -49,7 +50,7 @@ def test_all_else_stays_byte_for_byte(tmp_path, encoding):
 \t\t<inertia note="a > b" ixx='{}' ixy="0" ixz="0"\r\n iyy="{}" iyz="0" izz="{}" />\r
 \t</inertial><visual><geometry><box size="3 6 1.5"/></geometry></visual></link>
 <gazebo><![CDATA[ <!-- ]]></gazebo></robot>"""
-    (tmp_path / "a.urdf").write_bytes(text.format(1, 1, 5).encode(encoding))
+    (tmp_path / "a.urdf").write_bytes(text.format(38250, 11250, 45000).encode(encoding))
     fix(tmp_path / "a.urdf", tmp_path / "b.urdf")
     assert (tmp_path / "b.urdf").read_bytes() == text.format(38.25, 11.25, 45).encode(encoding)
 
@@ -123,7 +124,6 @@ MISTAKES = {
     "converted twice": (UNEVEN * 1e-6, OFF_CENTER),
     "signs": (2 * np.diag(np.diag(UNEVEN)) - UNEVEN, OFF_CENTER),
     "signs and unit": (1e6 * (2 * np.diag(np.diag(UNEVEN)) - UNEVEN), OFF_CENTER),
-    "the mesh's frame, y-up": (np.diag(np.roll(MOMENTS, 1)), OFF_CENTER),
     "about the origin": (
         UNEVEN + 2 * (OFF_CENTER @ OFF_CENTER * np.eye(3) - np.outer(OFF_CENTER, OFF_CENTER)),
         OFF_CENTER,
@@ -146,20 +146,42 @@ def test_a_mistake_is_undone_and_nothing_else(tmp_path, mistake):
     assert_allclose(read.inertia, UNEVEN, atol=1e-8)
 
 
-@settings(max_examples=6)
+def bracket(folder, rng):
+    """A part with no symmetry, and a true centre and tensor that are a few percent off those of its mesh."""
+    x, y, z = rng.permutation([0.08, 0.13, 0.2])
+    foot = trimesh.creation.box(bounds=[[-x / 2, -y / 2, 0], [x / 2, y / 2, 0.02]])
+    part = trimesh.util.concatenate([foot, trimesh.creation.box(bounds=[[x / 4, 0, 0.02], [x / 2, y / 2, z]])])
+    part.export(folder / "bracket.obj", digits=12)
+    return part.center_mass * rng.uniform(0.96, 1.04), part.moment_inertia * rng.uniform(0.95, 1.05) * 2 / part.mass
+
+
+@settings(max_examples=12)
 @given(seeds)
-def test_a_plate_or_wheel_in_any_wrong_frame_is_turned(tmp_path_factory, seed):
-    rng = np.random.default_rng(seed)
-    geometry, moments = [
-        ('<box size="0.3 0.15 0.006"/>', np.array([0.022536, 0.090036, 0.1125]) / 6),
-        ('<cylinder radius="0.12" length="0.06"/>', np.array([0.0078, 0.0078, 0.0144])),
-    ][rng.integers(2)]
-    slip = TURN * Rotation.from_euler("zx", [rng.uniform(0, 6), rng.uniform(1.2, 1.9)])
-    wrong, right = (turn.as_matrix() @ np.diag(moments) @ turn.as_matrix().T for turn in (slip, TURN))
-    result, read = fixed_inertial(robot(tmp_path_factory.mktemp("robot"), inertial(wrong) + shape(geometry)))
-    assert result.findings
-    assert_allclose(np.linalg.eigvalsh(read.inertia), moments, 1e-6)
-    assert_allclose(read.inertia, right, atol=0.2 * moments[2])
+def test_a_whole_inertial_is_turned_back(tmp_path_factory, seed):
+    rng, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("robot")
+    center, tensor = bracket(folder, rng)
+    turn = Rotation.from_rotvec(np.eye(3)[rng.integers(3)] * rng.choice([90, 180, 270]), degrees=True).as_matrix()
+    mesh = '<visual><geometry><mesh filename="bracket.obj"/></geometry></visual>'
+    result, read = fixed_inertial(robot(folder, inertial(turn @ tensor @ turn.T, turn @ center) + mesh))
+    assert (result.fixed, result.ok) == ({"a": "centre and tensor turned"}, True)
+    assert_allclose(read.lever, center, atol=1e-9)
+    assert_allclose(read.inertia, tensor, atol=1e-9)
+
+
+def test_two_turns_that_fit_equally_well_are_not_chosen_between(tmp_path):
+    """The box looks the same from both ends, so nothing tells at which of them its motor is."""
+    turn = Rotation.from_euler("z", 90, degrees=True)
+    link = inertial(np.diag(MOMENTS)[[1, 0, 2]][:, [1, 0, 2]], turn.apply([0.01, 0, 0]))
+    path = robot(tmp_path, link + f"<visual><geometry>{BOX}</geometry></visual>")
+    result = fix(path, tmp_path / "left.urdf")
+    assert (result.fixed, result.ok, "wrong frame" in result.findings[0].cause) == ({}, False, True)
+
+
+@pytest.mark.parametrize(("center", "expected"), [((0, 0, 0), (0.02, 0, 0)), ((0.05, 0, 0), (0.05, 0, 0))])
+def test_a_placeholder_keeps_only_a_centre_that_was_given(tmp_path, center, expected):
+    read = fixed_inertial(robot(tmp_path, inertial(np.eye(3), center) + shape(BOX, center=(0.02, 0, 0))))[1]
+    assert_allclose(read.lever, expected, atol=1e-12)
+    assert_allclose(read.inertia, RIGHT, atol=1e-9)
 
 
 def test_a_quaternion_stays(tmp_path):
@@ -236,11 +258,12 @@ def test_a_mistake_that_breaks_no_bound_is_a_warning(tmp_path, size, center, wro
         (RIGHT, CENTER + TURN.apply([0.25, 0, 0]), 2),
         (2.8 * np.diag(MOMENTS)[::-1, ::-1], CENTER, 2),  # no turn makes up for its size
         (300 * RIGHT, CENTER, 20),  # too heavy for what is drawn
+        (np.diag([0.001, 0.001, 0.005]), CENTER, 2),
+        (1e6 * np.diag([0.011, 0.011, 0.012]), CENTER, 2),  # the right size in kg·mm², but another body's shape
     ],
 )
-def test_a_link_that_may_be_drawn_in_part_is_left_unless_it_is_named(tmp_path, tensor, center, mass):
+def test_a_fault_that_no_usual_mistake_explains_is_left(tmp_path, tensor, center, mass):
     path = robot(tmp_path, inertial(tensor, center, mass) + shape(MESH, "visual"))
-    result = fix(path, tmp_path / "left.urdf")
+    result = fix(path, tmp_path / "left.urdf", links="a")
     assert (tmp_path / "left.urdf").read_bytes() == path.read_bytes()
-    assert (result.ok, "--link a" in result.notes[0]) == (False, True)
-    assert_allclose(fixed_inertial(path, links="a")[1].inertia, RIGHT * mass / 2, atol=1e-8)
+    assert (result.ok, "--replace a" in result.notes[0]) == (False, True)

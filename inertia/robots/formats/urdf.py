@@ -64,7 +64,7 @@ class Urdf(RobotModel):
         for top in robot.all("link") + robot.all("joint"):
             link = top.get("name") if top.tag == "link" else top.child("child").get("link")
             for node in top.walk():
-                if node.tag == "capsule" or node.attributes.pop("quat_xyzw", None):
+                if node.tag == "capsule" or node.attributes.pop("quat_xyzw", ""):
                     newer = "<capsule>" if node.tag == "capsule" else "quat_xyzw"
                     message = f'urdfdom ignores {newer} in a file of version 1.0; add version="1.1" to <robot>'
                     self.unportable.append(Finding(link, "needs-version", node.line, message))
