@@ -10,17 +10,11 @@ from benchmarks.timing import duration, print_header, print_row
 from inertia import Mesh, plot
 
 FRAME = 1 / 60
-# The page's own clock, around one job in each frame. Filling the pixels is the graphics card's work.
-MEDIAN_MILLISECONDS = """async (job) => {
-    const times = [];
-    for (let k = 0; k < 101; k++) {
-        await new Promise(requestAnimationFrame);
-        const start = performance.now();
-        job(k);
-        times.push(performance.now() - start);
-    }
-    return times.sort((a, b) => a - b)[50];
-}"""
+COUNT = 100
+IN_EACH_FRAME = """(job, count) => new Promise((done) => {
+    const frame = () => (count-- ? (job(count), requestAnimationFrame(frame)) : done());
+    requestAnimationFrame(frame);
+})"""
 JOBS = {
     "A frame of the spin": ("spin", "(k) => { player.time = 5 + k / 60; player.draw(); }"),
     "A frame of dragging a mass": ("build", "(k) => { held = settings.masses[0]; held[0] = k / 100; refresh(); }"),
@@ -38,7 +32,17 @@ def print_lab() -> None:
         plot.lab(Mesh(ring.vertices, ring.faces)).save(path)
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"])
         page = browser.new_context(offline=True, reduced_motion="reduce").new_page()
+        # Chromium counts the processor time of the scripts. Filling the pixels is the graphics card's work.
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def script_seconds() -> float:
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "ScriptDuration")
+
         for name, (tab, job) in JOBS.items():
             page.goto(f"{path.as_uri()}#masses=1,0.5,0.5,0.1&tab={tab}")
-            seconds = page.evaluate(f"({MEDIAN_MILLISECONDS})({job})") / 1000
+            start = script_seconds()
+            page.evaluate(f"({IN_EACH_FRAME})({job}, {COUNT})")
+            seconds = (script_seconds() - start) / COUNT
             print_row(name, duration(seconds), f"{seconds / FRAME:.0%}")

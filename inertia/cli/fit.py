@@ -39,6 +39,7 @@ Output = Annotated[
     typer.Option("--output", "-o", metavar="FILE", help="Export that body, as .urdf, .sdf, .mjcf or .usda."),
 ]
 Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the tables and figures as one HTML page.")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.  [default: Measured spin]")]
 
 
 @takes_a_body
@@ -60,6 +61,7 @@ def fit(
     json: Json = False,
     plot: Plot = None,
     report: Report = None,
+    title: Title = None,
     force: Force = False,
 ) -> None:
     """Measure a tossed body's moments from its gyroscope's log."""
@@ -76,10 +78,12 @@ def fit(
         raise InertiaError("--about names the axis of a known moment; add --moment")
     if output is not None and (moment is None or options.mass is None):
         raise InertiaError("free spin gives only ratios, so a body to export needs --moment (kg·m²) and --mass (kg)")
+    if title is not None and report is None:
+        raise InertiaError("--title is for a report; add --report FILE.html")
     inputs = [*files, *filter(None, [mesh])]
     page = None
     if report is not None:
-        from inertia.plot.fit import FIT_REPORT, write_fit_report
+        from inertia.plot.fit_report import DEFAULT_TITLE, FIT_REPORT, write_fit_report
 
         page = (report, FIT_REPORT)
     check_outputs((plot, FIGURE), page, output, inputs=inputs, overwrite=force)
@@ -97,5 +101,8 @@ def fit(
     if plot is not None:
         inertia.plot.save_figure(inertia.plot.fit_figure(result.fit), plot, inputs=inputs, overwrite=force)
     if report is not None:
-        write_fit_report(result.fit, report, tables=result.tables(), inputs=inputs, overwrite=force)
+        write_fit_report(
+            result.fit, report, title=title or DEFAULT_TITLE, model=result.model_name, tables=result.tables(),
+            inputs=inputs, overwrite=force,
+        )  # fmt: skip
     show(result, json)

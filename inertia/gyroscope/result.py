@@ -90,14 +90,14 @@ class SpinFit(Result):
             f"The errors are one σ, from {basis}, and take the gyroscope's scale as right."
         )
         several = len({flight.file for flight in self.flights}) > 1
-        flights = [(flight.file if several else str(n), *flight.row()) for n, flight in enumerate(self.flights, 1)]
+        flights = [(str(n) + f": {flight.file}" * several, *flight.row()) for n, flight in enumerate(self.flights, 1)]
         legend = (
             "The rms, in rad/s, is that of the fit, and beside it that of the exact spin with no air, which also "
             "predicts the flips. Energy and |L| show their change over the flight. Clipped samples are left out."
         )
         return [
             Table("Measured moments", ("axis", "ratio", "direction in the sensor's x, y, z", "within"), rows, note),
-            Table("Flights", ("file" if several else "flight", *FLIGHT_HEADER), flights, legend),
+            Table("Flights", ("flight", *FLIGHT_HEADER), flights, legend),
             *([Table("Notes", rows=[(note,) for note in self.notes])] if self.notes else []),
         ]
 
@@ -171,11 +171,14 @@ class ModelComparison(Result):
             )
             return [Table("Beside the model", header, rows, note)]
         flips = [
-            (listed_times(flight.flip_times), listed_times(flight.start + np.asarray(motion.flip_times)))
-            for flight in self._flights
+            (str(n), listed_times(flight.flip_times), listed_times(flight.start + np.asarray(motion.flip_times)))
+            for n, flight in enumerate(self._flights, 1)
             for motion in [flight.spin_of(self.model)]
         ]
-        return [Table("Beside the model", header, rows), Table("Flips [s]", ("measured", "by the model"), flips)]
+        return [
+            Table("Beside the model", header, rows),
+            Table("Flips [s]", ("flight", "measured", "by the model"), flips),
+        ]
 
 
 def with_error(value: float, error: float) -> str:

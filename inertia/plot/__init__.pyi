@@ -10,7 +10,7 @@ from .ellipsoids import plot_inertia_ellipsoid as plot_inertia_ellipsoid
 from .fit import fit_figure as fit_figure
 from .fit import flight_figure as flight_figure
 from .fit import plot_recording as plot_recording
-from .fit import write_fit_report as write_fit_report
+from .fit_report import write_fit_report as write_fit_report
 from .laboratory import Lab as Lab
 from .laboratory import lab as lab
 from .latex import to_latex as to_latex

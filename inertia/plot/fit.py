@@ -1,21 +1,18 @@
-"""Figures of a measured spin, and its report as one HTML file."""
+"""Figures of a measured spin."""
 
-from collections.abc import Iterable
-from string import Template
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
+from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.errors import InertiaError
-from inertia.base.results import Table, as_html
-from inertia.formats.files import StrPath, writing
 from inertia.gyroscope.flight import Flight, listed_times
 from inertia.gyroscope.recording import Recording
 from inertia.gyroscope.result import SpinFit, with_error
 from inertia.motion.motion import Motion
-from inertia.plot.page import figure_html, page_file, page_kind
 from inertia.plot.polhodes import plot_polhodes
 from inertia.plot.style import MOMENTUM_COLOR, axes_or_new, legend_beside, new_figure
 
@@ -23,9 +20,6 @@ MOST_FLIGHTS = 8  # in one figure
 # The sensor's axes are not the principal ones, so they have other colours.
 _SENSOR_COLORS = ("#CC3377", "#B8860B", "#3344AA")
 _WIDTH, _FLIGHT_HEIGHT, _LOG_HEIGHT = 12, 5.2, 2.0
-MOST_FLIGHTS_ON_A_PAGE = 30
-_PAGE = page_file("fit_report.html")
-FIT_REPORT = page_kind("a report that inertia fit wrote", _PAGE)
 
 
 def plot_recording(recording: Recording, ax: Axes | None = None, *, fit: SpinFit | None = None) -> list[Line2D]:
@@ -90,6 +84,20 @@ def _draw_flight(flight: Flight, panel: Figure | SubFigure) -> None:
     grid = panel.add_gridspec(3, 2, width_ratios=(1.45, 1), height_ratios=(2.4, 1, 1))
     rates = panel.add_subplot(grid[0, 0])
     residuals, held = (panel.add_subplot(grid[row, 0], sharex=rates) for row in (1, 2))
+    draw_rates(flight, (rates, residuals, held))
+    title = f"Flips at {listed_times(flight.flip_times)} s; predicted without air: "
+    title += listed_times(flight.predicted_flip_times)
+    rates.set_title(title if len(flight.flip_times) else "No flip", loc="left", size="medium")
+    for ax in (rates, residuals, held):
+        legend_beside(ax, fontsize="small", handlelength=1.2)
+    sphere = panel.add_subplot(grid[:, 1], projection="3d")
+    draw_path(flight, sphere)
+    sphere.set_title("The measured direction of L, in the body", fontsize="medium")
+
+
+def draw_rates(flight: Flight, axes: Sequence[Axes]) -> None:
+    """ω, the residuals, and the energy with |L|, on three axes that share their time. The caller adds the legends."""
+    rates, residuals, held = axes
     times, clipped = flight.times, flight.clipped
     for axis, (color, name) in enumerate(zip(_SENSOR_COLORS, "xyz", strict=True)):
         rates.plot(times[~clipped], flight.omega[~clipped, axis], ".", color=color, markersize=4, label=name)
@@ -108,9 +116,6 @@ def _draw_flight(flight: Flight, panel: Figure | SubFigure) -> None:
         (np.linalg.norm(flight.momentum, axis=1), MOMENTUM_COLOR, f"|L| {flight.momentum_change:+.1%}"),
     ):
         held.plot(times, 100 * (series / np.nanmean(series) - 1), color=color, linewidth=1.2, label=name)
-    title = f"Flips at {listed_times(flight.flip_times)} s; predicted without air: "
-    title += listed_times(flight.predicted_flip_times)
-    rates.set_title(title if len(flight.flip_times) else "No flip", loc="left", size="medium")
     rates.set(ylabel="ω [rad/s]")
     residuals.set(ylabel="residual\n[rad/s]")
     residuals.plot([], [], " ", label=f"rms {flight.rms:.2g}")
@@ -118,36 +123,9 @@ def _draw_flight(flight: Flight, panel: Figure | SubFigure) -> None:
     for ax in (rates, residuals, held):
         ax.grid(alpha=0.25)
         ax.tick_params(labelbottom=ax is held)
-        legend_beside(ax, fontsize="small", handlelength=1.2)
-
-    # Where the sensor was clipped, the fitted curve stands in for it.
-    omega = np.where(clipped[:, None], flight.fitted, flight.omega)
-    sphere = panel.add_subplot(grid[:, 1], projection="3d")
-    plot_polhodes(Motion(flight.motion.mass_properties, times, omega, flight.motion.quaternions), sphere)
-    sphere.set_title("The measured direction of L, in the body", fontsize="medium")
 
 
-def write_fit_report(
-    fit: SpinFit,
-    path: StrPath,
-    *,
-    tables: Iterable[Table] | None = None,
-    inputs: Iterable[StrPath] = (),
-    overwrite: bool = False,
-) -> None:
-    """Write the fit's tables, or these, and a figure for each recording and flight. The page works offline.
-
-    >>> from inertia import fit_spin, simulated_toss
-    >>> write_fit_report(fit_spin(simulated_toss()), "toss.html")  # doctest: +SKIP
-    """
-    parts = [as_html(fit.tables() if tables is None else tables, "h2")]
-    recording = None
-    for number, flight in enumerate(fit.flights[:MOST_FLIGHTS_ON_A_PAGE], 1):
-        if flight.recording is not recording:
-            recording, figure = flight.recording, new_figure(12, 2.5)
-            plot_recording(recording, figure.subplots(), fit=fit)
-            parts.append(figure_html(figure, "The recording, with its flights shaded"))
-        parts.append(figure_html(flight_figure(flight), f"Flight {number} of {len(fit.flights)}"))
-    page = Template(_PAGE).substitute(style=page_file("page.css"), parts="\n".join(parts))
-    with writing(path, FIT_REPORT, inputs=inputs, overwrite=overwrite) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+def draw_path(flight: Flight, sphere: Axes3D) -> None:
+    """The measured L on the momentum sphere. Where the sensor was clipped, the fitted curve stands in for it."""
+    omega = np.where(flight.clipped[:, None], flight.fitted, flight.omega)
+    plot_polhodes(Motion(flight.motion.mass_properties, flight.times, omega, flight.motion.quaternions), sphere)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import inertia
-from inertia.base.arrays import finite_array
+from inertia.analysis.measures import measures_of
+from inertia.base.arrays import Floats, finite_array
 from inertia.base.results import Result, Table, matrix, number, plain
 from inertia.base.units import METRES_PER_UNIT, Units, unit_size
 from inertia.bodies.composite import MassProperties
@@ -23,6 +24,7 @@ class FitReport(Result):
     model: ModelComparison | None
     body: MassProperties | None
     weighed: bool
+    model_name: str  # with its size
 
     def tables(self) -> list[Table]:
         tables = self.fit.tables() + (self.model.tables() if self.model else [])
@@ -66,12 +68,21 @@ def fit_logs(
     ]
     weighed, mass = options.mass is not None, 1 if options.mass is None else options.mass
     model: MassProperties | None = None
+    name = ""
     if mesh is not None:
-        model = read_body(mesh, replace(options, units=length))[0]
+        model = loaded = read_body(mesh, replace(options, units=length))[0]
+        extents, name = measures_of(loaded, loaded.principal_axes).extents, str(mesh)
+        if extents is not None:
+            name += f", which measures {_size(extents, loaded.units)} along its principal axes"
     elif box is not None:
         metres = finite_array(box, "--box") * (unit_size(length or "m", METRES_PER_UNIT) or 1)
         uniform = MassProperties.from_tensor(inertia.shapes.box(metres, mass=mass).tensor, mass)
         model = uniform._with(units=Units("m", "kg" if weighed else "unknown"))
+        name = f"a uniform box of {_size(metres, model.units)} along the sensor's x, y and z"
     fit = fit_spin(recordings, start=start, end=end)
     comparison = None if model is None else fit.compare(model)
-    return FitReport(fit, comparison, None if moment is None else fit.body(moment, about, mass=mass), weighed)
+    return FitReport(fit, comparison, None if moment is None else fit.body(moment, about, mass=mass), weighed, name)
+
+
+def _size(sides: Floats, units: Units) -> str:
+    return f"{' × '.join(number(side, digits=4) for side in sides)} {units.label(length=1) or 'units of its file'}"

@@ -40,6 +40,6 @@ def page(watched_page):
     page, faults = watched_page
     faults.clear()
     page.emulate_media(media="screen")
-    page.set_viewport_size({"width": 1000, "height": 700})
+    page.set_viewport_size({"width": 860, "height": 640})
     yield page
     assert faults == []

@@ -299,3 +299,33 @@ def test_the_report(page, tmp_path):
     page.reload()
     assert still.is_visible()
     assert not page.locator("#player").is_visible()
+
+
+def test_the_fit_report_names_its_sources_and_can_be_read_on_a_phone_and_on_paper(page, cli):
+    log, names = inertia.simulated_toss(), ["投げる.csv", "a&b <i>.csv"]
+    for name, rows in zip(names, [log.times < 4, (log.times > 4) & (log.times < 8)], strict=True):
+        np.savetxt(name, np.column_stack([log.times, log.omega])[rows], delimiter=",", header="t,wx,wy,wz", comments="")
+    assert (
+        cli("fit", *names, "--units", "s,rad/s", "--box", 0.07, 0.15, 0.008, "--title", MARKUP, "--report", "fit.html")[
+            0
+        ]
+        == 0
+    )
+    page.goto(Path("fit.html").resolve().as_uri())
+    assert page.title() == page.inner_text("h1") == MARKUP
+    text = page.inner_text("body")
+    assert all(words in text for words in ("box of 0.07 × 0.15 × 0.008 m", inertia.__version__))
+    for number, name in enumerate(names, 1):
+        assert page.get_by_role("cell", name=f"{number}: {name}").count() == 1
+        assert page.get_by_role("heading", name=f"Flight {number}: {name}").count() == 1
+
+    def letters():
+        """In pixels, for Matplotlib's 10 pt at the 120 dpi of the figures."""
+        shrunk = page.evaluate("Math.min(...[...document.images].map((image) => image.width / image.naturalWidth))")
+        return 10 / 72 * 120 * shrunk
+
+    page.set_viewport_size(PHONE)
+    assert (cut_off(page), letters() > 11) == ([], True)
+    page.emulate_media(media="print")
+    page.set_viewport_size(A4)
+    assert (cut_off(page), letters() * 72 / 96 > 7) == ([], True)

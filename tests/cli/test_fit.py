@@ -35,7 +35,9 @@ def test_a_mesh_a_window_and_the_pictures(cli):
     assert status == 0
     assert "only the ratios" in text
     assert "0.6800" in text  # 17 / 25
-    assert Path("fit.html").read_text(encoding="utf-8").count("data:image/png") == 2
+    page = Path("fit.html").read_text(encoding="utf-8")
+    assert page.count("data:image/png") == 3
+    assert "box.stl, which measures 4 × 3 × 1 units of its file" in page
 
 
 def test_the_figure_shows_the_data_in_the_sensors_frame():
@@ -58,7 +60,13 @@ def test_particles_with_a_spin_are_still_point_masses():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [("-o a.urdf", "--moment"), ("--about x", "--moment"), ("--report a.txt", ".html"), ("--units furlong", "no unit")],
+    [
+        ("-o a.urdf", "--moment"),
+        ("--about x", "--moment"),
+        ("--report a.txt", ".html"),
+        ("--units furlong", "no unit"),
+        ("--title A", "--report"),
+    ],
 )
 def test_refusals(cli, options, cause):
     status, _, error = cli("fit", LOG, *options.split())
