@@ -71,6 +71,7 @@ from .robots.findings import Fix as Fix
 from .robots.fix import fix as fix
 from .solids.repair import Repair as Repair
 from .workflows.batch.analyze import analyze_files as analyze_files
+from .workflows.batch.export import export_files as export_files
 from .workflows.batch.orient import orient_files as orient_files
 from .workflows.load import load as load
 from .workflows.posing import Companion as Companion

@@ -90,6 +90,7 @@ class Comparison(Result):
         measures = self.measures.rows(properties.units, tied=len(self.ties) < 3)
         return [
             Table("Body", rows=self.body.source_rows() + properties.summary_rows() + measures, key="body"),
+            *(self.body.budget_tables() if isinstance(self.body, Mesh) else ()),
             Table("Side by side", sides, rows, key="sides"),
             Table("Verdict", rows=checks, note=" ".join([self.verdict, *self.limits, self._note_on_ties()])),
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,14 @@ MODELS = {
 }
 
 
+class NamedParts(NamedTuple):
+    """The parts as the file has them, and the density that each was given."""
+
+    names: tuple[tuple[str, ...], ...]
+    of_face: Ints | None
+    densities: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Filling:
     """The triangles as they were given, in metres where the unit is known, and the matter that they hold."""
@@ -48,6 +56,8 @@ class Filling:
     material: str
     grading: Graded | None  # where the density varies; `matter` then has its mean
     notes: tuple[str, ...]
+    parts: NamedParts
+    resolution: float  # of the coordinates as they were stored, relative to their size
 
 
 def check_weighing(mass: float | None, density: object) -> None:
@@ -79,7 +89,7 @@ def fill(
     given = Triangles(vertices, _checked_faces(surface.faces, len(vertices), may_be_empty=model == "hull"))
     if density is None and own_density is not None:
         density = _converted(own_density, (metres or 1.0) ** (2 if model == "shell" else 3))
-    pieces = _pieces_by_density(
+    pieces, densities = _pieces_by_density(
         surface,
         given.faces,
         1.0 if density is None or callable(density) else density,
@@ -104,19 +114,21 @@ def fill(
     if density is not None or mass is not None:
         known, weighed_by = known.weighed(), "density" if mass is None else "mass"
     total, material = RawProperties.from_moments(moments, known), _material(density)
+    parts = NamedParts(surface.part_names, surface.part_of_face, densities)
     return Filling(
-        given, model, matter, total, tuple(repairs), metres or 1.0, weighed_by, material, grading, surface.notes
-    )
+        given, model, matter, total, tuple(repairs), metres or 1.0, weighed_by, material, grading, surface.notes,
+        parts, resolution,
+    )  # fmt: skip
 
 
 def _pieces_by_density(
     surface: Surface, faces: Ints, density: Even, *, length_known: bool, per_area: bool
-) -> list[tuple[Ints, float]]:
-    """The faces that have each density, densest first."""
+) -> tuple[list[tuple[Ints, float]], Floats]:
+    """The faces that have each density, densest first; and the density of each part."""
     given = density if isinstance(density, Mapping) else {OTHER_PARTS: density}
     values = {name: parse_density(value, length_known=length_known, per_area=per_area) for name, value in given.items()}
     if set(values) == {OTHER_PARTS}:
-        return [(faces, values[OTHER_PARTS])]
+        return [(faces, values[OTHER_PARTS])], np.full(len(surface.part_names), values[OTHER_PARTS])
     known = list(dict.fromkeys(name for names in surface.part_names for name in names))
     if surface.part_of_face is None or not known:
         raise InertiaError("this mesh has no named parts; give one density for all of it")
@@ -132,7 +144,7 @@ def _pieces_by_density(
             )
         of_part[part] = named[0]
     of_face = of_part[surface.part_of_face]
-    return [(faces[of_face == value], float(value)) for value in np.unique(of_face)[::-1]]
+    return [(faces[of_face == value], float(value)) for value in np.unique(of_face)[::-1]], of_part
 
 
 def _matches(key: str, known: list[str]) -> list[str]:

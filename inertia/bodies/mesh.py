@@ -11,6 +11,8 @@ from inertia.base.arrays import Floats, Ints, real_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import Table, counted
 from inertia.base.units import Units
+from inertia.bodies.about import working_as_dicts
+from inertia.bodies.budget import budget, budget_table
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.filling import MODELS, Density, Filling, distinct_vertices, fill
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
@@ -20,7 +22,6 @@ from inertia.geometry.surface import Surface
 from inertia.geometry.triangles import Triangles, weld
 from inertia.mass.direct import DirectSums
 from inertia.mass.moments import Moments, point_moments
-from inertia.mass.properties import RawProperties
 from inertia.mass.rigid import moved_points
 from inertia.solids.matter import Layer, Matter
 from inertia.solids.repair import Repair
@@ -176,22 +177,31 @@ class Mesh(MassProperties):
         return super()._moved(motion)._with(_pose=motion @ self._pose)
 
     def _denser(self, factor: float, units: Units) -> Self:
-        filling = replace(self._filling, matter=self._filling.matter.denser(factor), weighed_by="mass", material="")
+        matter, total = self._filling.matter.denser(factor), self._filling.total._denser(factor, units)
+        filling = replace(self._filling, matter=matter, total=total, weighed_by="mass", material="")
         return super()._denser(factor, units)._with(_filling=filling)
 
     def _as_part(self) -> Part:
         return Part.of_mesh(self.mass_properties, self._filling, self._pose)
 
+    @cached_property
+    def _budget(self) -> tuple[Part, ...]:
+        return tuple(part.moved(self._pose) for part in budget(self._filling))
+
     def _terms(self) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
-        """A row for each density, unless they overlap."""
-        if len(self._filling.matter.layers) == 1 or len(self._filling.matter.points):
-            return (Part("mesh", self.mass_properties),), ()
-        sums = [(layer.density, layer.moments.scaled(weight=layer.density)) for layer in self.matter.layers]
-        return tuple(
-            Part(f"density {rho:g}", RawProperties.from_moments(each, self.units))
-            for rho, each in sums
-            if each.weight > 0
-        ), ()
+        return self._budget or (Part("mesh", self.mass_properties),), ()
+
+    def budget_tables(self) -> list[Table]:
+        """The mass budget as reports show it, if the mesh has several parts."""
+        return [budget_table(self, self._budget, solid=self._filling.matter.solid)] if self._budget else []
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain lists and numbers. A mesh of several parts has its mass budget under "parts"."""
+        parts = [
+            row | {"density": part.density or None, "fraction": part.mass / self.mass}
+            for part, row in zip(self._budget, working_as_dicts(self._budget, self.center_of_mass), strict=True)
+        ]
+        return super().as_dict() | ({"parts": parts} if parts else {})
 
     def source_rows(self) -> list[tuple[str, str]]:
         return [*super().source_rows(), *(("repair", repair.description) for repair in self.repairs)]
@@ -201,7 +211,11 @@ class Mesh(MassProperties):
         return MassProperties(self)
 
     def tables(self) -> list[Table]:
-        return [Table(type(self).__name__, rows=self.source_rows()), *super().tables()]
+        return [
+            Table(type(self).__name__, rows=self.source_rows()),
+            *self.mass_properties.tables(),
+            *self.budget_tables(),
+        ]
 
 
 def _moved_layer(layer: Layer, pose: Floats) -> Layer:

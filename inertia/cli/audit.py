@@ -7,7 +7,9 @@ import typer
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
+from inertia.cli.many import Jobs, Scheduler, is_batch, refuse_for_many
 from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
+from inertia.formats.files import FIGURE, check_outputs
 
 Files = Annotated[
     list[Path],
@@ -21,6 +23,10 @@ Fix = Annotated[bool, typer.Option("--fix", help="Undo the faults, into -o.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where --fix writes the robot.")]
 Links = Annotated[list[str] | None, typer.Option("--link", metavar="NAME", help="Fix only these links. Repeat it.")]
 Codes = Annotated[list[str] | None, typer.Option("--code", metavar="CODE", help="Fix only these findings. Repeat it.")]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Draw each link with the box that its inertial stands for.")
+]
+Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save one row for each file, as .csv or .jsonl.")]
 
 
 def audit(
@@ -36,6 +42,10 @@ def audit(
     package: Packages = None,
     arg: Arguments = None,
     json: Json = False,
+    plot: Plot = None,
+    rows: Rows = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     force: Force = False,
 ) -> None:
     """Check robots' links against physics and their own geometry. Expanding a xacro file runs its code.
@@ -43,21 +53,31 @@ def audit(
     The exit status is 0 with no findings (with --fix, none left), 1 with findings, and 2 for bad input.
     """
     from inertia.robots import accepting
-    from inertia.robots.audit import audit as audit_file
+    from inertia.robots.audit import Auditor
     from inertia.robots.findings import Audit
     from inertia.robots.fix import fix as write_fixed
-    from inertia.workflows.auditing import Unaudited, audit_files
+    from inertia.robots.formats.read import read_model
+    from inertia.workflows.auditing import LAYOUT, Unaudited, audit_files, row_of
+    from inertia.workflows.batch.rows import check_rows, save_rows
 
-    is_many = len(files) > 1 or files[0].is_dir()
+    is_many = is_batch(files, rows, scheduler)
     if fix != (output is not None):
         raise InertiaError("--fix and -o go together, as in --fix -o fixed.urdf; the input is never changed")
     if (link or code) and not fix:
         raise InertiaError("--link and --code choose what --fix changes; to leave findings out, use --ignore")
     if fix and (is_many or save_baseline):
         raise InertiaError("--fix takes one file, and no --save-baseline; run them one at a time")
+    if fix and plot:
+        raise InertiaError("--plot draws a robot as it is; fix it first, and then plot the fixed file")
+    if is_many:
+        refuse_for_many(plot=plot)
+    check_outputs((plot, FIGURE), (save_baseline, accepting.BASELINE), rows, inputs=files, overwrite=force)
+    if rows:
+        check_rows(rows, LAYOUT, inputs=files, overwrite=force)
     packages, arguments = pairs("--package", package), pairs("--arg", arg)
     baseline = None if save_baseline else baseline  # a new baseline has every finding
-    results: list[Audit | Unaudited]
+    accepted = accepting.Accepted(ignore, baseline)
+    results: list[Audit | Unaudited] = []
     if output:
         fixed = write_fixed(
             files[0], output, links=link, codes=code, ignore=ignore, baseline=baseline, packages=packages,
@@ -66,15 +86,26 @@ def audit(
         show(fixed, json)
         results = [fixed.after]
     elif is_many:
-        results = audit_files(files, accepting.Accepted(ignore, baseline), packages, arguments)
+        for result in audit_files(files, accepted, packages, arguments, jobs=jobs, scheduler=scheduler):
+            typer.echo("\n" * bool(results and not json), nl=False)
+            show(result, json)
+            results.append(result)
     else:
-        results = [audit_file(files[0], ignore=ignore, baseline=baseline, packages=packages, arguments=arguments)]
+        auditor = Auditor(read_model(files[0], packages, arguments))
+        results = [found := accepted.applied(auditor.audit())]
+        if plot:
+            from inertia.plot.robot import audit_figure
+            from inertia.plot.style import save_figure
+
+            save_figure(audit_figure(auditor, found), plot, inputs=auditor.model.files(), overwrite=force)
+        show(found, json)
+    if rows:
+        save_rows(
+            list(map(row_of, results)), LAYOUT, rows, inputs=[Path(each.path) for each in results], overwrite=force
+        )
     audits = [result for result in results if isinstance(result, Audit)]
     if save_baseline:
         accepting.save_baseline(audits, save_baseline, overwrite=force)
-    for index, result in enumerate([] if output else results):
-        typer.echo("\n" * (index > 0 and not json), nl=False)
-        show(result, json)
     findings, errors = sum(len(each.findings) for each in audits), sum(len(each.errors) for each in audits)
     statuses = [result.status for result in results if isinstance(result, Unaudited)]
     if is_many:
@@ -83,7 +114,7 @@ def audit(
         typer.echo(f"{counted(len(audits), 'file')} audited: {', '.join(counts)}", err=True)
     if save_baseline:
         typer.echo(f"accepted {counted(findings, 'finding')} in {save_baseline}", err=True)
-    if "refused" in statuses or not audits:
+    if set(statuses) - {"skipped"} or not audits:
         raise typer.Exit(2)
     if not save_baseline and {"warning": findings, "error": errors, "never": 0}[fail_on]:
         raise typer.Exit(1)

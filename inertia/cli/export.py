@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from inertia.cli.options import FILE_HELP, Force, takes_a_body
+from inertia.base.errors import InertiaError
+from inertia.cli.many import Files, Jobs, Rows, Scheduler, finish, is_batch, refuse_for_many
+from inertia.cli.options import Force, takes_a_body
 from inertia.workflows.options import LoadOptions
 
-File = Annotated[Path, typer.Argument(help=FILE_HELP, show_default=False)]
 To = Annotated[
     str | None, typer.Option("--to", metavar="FORMAT", help="urdf, sdf, mjcf or usd. By default, the suffix of -o.")
 ]
@@ -17,12 +18,16 @@ Name = Annotated[str | None, typer.Option("--name", help="The body's name in a w
 CollisionOption = Annotated[
     str | None, typer.Option("--collision", metavar="hull|box|parts", help="What a whole model collides as.")
 ]
-Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, instead of printing.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="PATH", help="Write here, instead of printing. For many files, a folder."),
+]
+JsonRows = Annotated[bool, typer.Option("--json", help="Print the rows of many files as JSON Lines.")]
 
 
 @takes_a_body
 def export(
-    file: File,
+    files: Files,
     to: To = None,
     whole: Whole = False,
     name: Name = None,
@@ -30,14 +35,29 @@ def export(
     output: Output = None,
     *,
     options: LoadOptions,
+    rows: Rows = None,
+    json: JsonRows = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     force: Force = False,
 ) -> None:
-    """Write a body's inertial for a simulator, in SI."""
+    """Write a body's inertial for a simulator, in SI; or a file for each of many, into a folder."""
     from inertia.workflows.exporting import export_file
 
     collision = collision and collision.lower()
-    text, notes = export_file(
-        file, options, to=to, whole=whole, name=name, collision=collision, output=output, overwrite=force
+    if is_batch(files, rows, scheduler, json or None):
+        from inertia.workflows.batch.export import LAYOUT, export_files
+
+        refuse_for_many(name=name)
+        if output is None or to is None:
+            raise InertiaError("a batch needs a format and a folder for its files, as in --to urdf -o models")
+        results = export_files(
+            files, output, to=to, whole=whole, collision=collision, rows=rows, jobs=jobs, scheduler=scheduler,
+            overwrite=force, **vars(options),
+        )  # fmt: skip
+        finish(results, LAYOUT, rows, json)
+    text, _, notes = export_file(
+        files[0], options, to=to, whole=whole, name=name, collision=collision, output=output, overwrite=force
     )
     if output is None:
         typer.echo(text)

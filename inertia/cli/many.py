@@ -22,6 +22,7 @@ Files = Annotated[
 Jobs = Annotated[int | None, typer.Option("--jobs", "-j", help="Processes for many files.  [default: all cores]")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the files to this Dask scheduler.")]
 ROWS_HELP = "Save one row for each file, as .csv or .jsonl. An interrupted run then resumes."
+Rows = Annotated[Path | None, typer.Option("--rows", metavar="FILE", help=ROWS_HELP)]
 
 
 def is_batch(files: Sequence[Path], *batch_options: object) -> bool:

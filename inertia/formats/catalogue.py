@@ -156,6 +156,13 @@ def _step() -> Format:
     return Format("STEP", "mesh", survey=step.survey_step, declares_unit=True, read=step.read_step)
 
 
+@listed(".vtk", ".vtu", ".vtp")
+def _vtk() -> Format:
+    from inertia.formats.meshes import vtk
+
+    return Format("VTK", "mesh", survey=_has_properties, read=vtk.read_vtk)
+
+
 @listed(".csv", ".tsv", ".tab", ".txt", ".dat", ".asc")
 def _text_table() -> Format:
     from inertia.formats.tables import points, write

@@ -25,9 +25,9 @@ def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
     if isinstance(body, PointMasses):
         return _balls(body, max_triangles)
     if isinstance(body, Mesh):
-        return [_lightened(join(body.matter.layers), max_triangles)]
+        return [lightened(join(body.matter.layers), max_triangles)]
     drawing = Shape.of(body).drawing()
-    return [_lightened(Triangles(vertices, faces), max_triangles, sign) for vertices, faces, sign in drawing]
+    return [lightened(Triangles(vertices, faces), max_triangles, sign) for vertices, faces, sign in drawing]
 
 
 def _balls(body: PointMasses, max_triangles: int) -> list[Piece]:
@@ -43,7 +43,7 @@ def _balls(body: PointMasses, max_triangles: int) -> list[Piece]:
     return [Piece(vertices.reshape(-1, 3), faces.reshape(-1, 3), _POINT_COLOR), *spokes]
 
 
-def _lightened(surface: Triangles, max_triangles: int, sign: int = 1) -> Piece:
+def lightened(surface: Triangles, max_triangles: int, sign: int = 1) -> Piece:
     """The surface, with vertices merged on ever coarser grids until few enough triangles are left."""
     vertices, faces = surface
     lowest, cells = vertices.min(axis=0), 2 * np.sqrt(max_triangles)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from inertia.base.errors import InertiaError, naming
+from inertia.bodies.composite import MassProperties
 from inertia.bodies.mesh import Mesh
 from inertia.export.collision import check_collision, has_thickness, hollow_share, solid_surfaces
 from inertia.export.inertials import to_mjcf, to_sdf, to_urdf, to_usd
@@ -42,14 +43,14 @@ def export_file(
     whole: bool,
     name: str | None,
     collision: str | None,
-    output: Path | None,
+    output: StrPath | None,
     overwrite: bool,
-) -> tuple[str, list[str]]:
-    """The text, and notes on what was assumed. Given an `output`, it is saved there, with any meshes beside it."""
+) -> tuple[str, MassProperties, list[str]]:
+    """The text, the body, and notes on what was assumed. The text is saved at `output`, with any meshes beside it."""
     to = chosen_format(to, output)
     check_outputs(output, inputs=[path])
     check_collision(collision, whole)
-    body, folder = read_body(path, options)[0], output and output.parent
+    body, folder = read_body(path, options)[0], Path(output).parent if output else None
     arguments: dict[str, Any] = {"whole": whole, "name": path.stem if name is None else name}
     mesh = body if isinstance(body, Mesh) else None
     notes = [*body.notes, *(repair.description for repair in (mesh.repairs if mesh else ()))]
@@ -74,7 +75,7 @@ def export_file(
         text = WRITERS[to](body, collision=collision, **arguments)
     if output is not None:
         save_export(text, output, to, whole=whole, inputs=[path], overwrite=overwrite)
-    return text, notes
+    return text, body, notes
 
 
 def save_export(text: str, path: StrPath, to: str, *, whole: bool, inputs: Iterable[StrPath], overwrite: bool) -> None:

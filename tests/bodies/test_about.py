@@ -43,11 +43,11 @@ def test_each_point_has_its_own_term(seed):
     assert_allclose([part["parallel_axis_term"] for part in parts], terms, atol=1e-13)
 
 
-def test_a_mesh_has_a_row_for_each_density():
+def test_a_mesh_has_a_row_for_each_part():
     boxes = {name: trimesh.creation.box().apply_translation([x, 0, 0]) for name, x in (("light", 0), ("heavy", 2))}
     mesh = Mesh.from_trimesh(trimesh.Scene(boxes), density={"light": 1, "heavy": 3}).translated([1, 0, 0])
     terms = {part["name"]: part["parallel_axis_term"][2][2] for part in mesh.about([0, 0, 0]).as_dict()["parts"]}
-    assert terms == pytest.approx({"density 1": 1, "density 3": 27})
+    assert terms == pytest.approx({"light": 1, "heavy": 27})
 
 
 def test_rounding_prints_as_zero():

@@ -8,19 +8,16 @@ from typing import Any
 import numpy as np
 
 from inertia.base.errors import InertiaError, naming
-from inertia.formats.catalogue import GEOMETRY_SUFFIXES
-from inertia.formats.files import InFolder, StrPath, check_outputs, numbered
+from inertia.formats.files import InFolder, StrPath, check_outputs
 from inertia.poses.orient import Up
-from inertia.workflows.batch.rows import RowLayout, earlier_rows
+from inertia.workflows.batch.folder import earlier_outputs, prepare, targets_in
+from inertia.workflows.batch.rows import RowLayout
 from inertia.workflows.batch.run import run_batch
 from inertia.workflows.batch.task import Row, Task
 from inertia.workflows.companions import added_suffix, companions_of
 from inertia.workflows.inputs import as_paths, find_bodies
 from inertia.workflows.options import LoadOptions
 from inertia.workflows.posing import check_pose_options, orient_file
-
-# Marks an output folder inside an input folder, so that the next run does not take its files for inputs.
-MARKER = ".inertia-output"
 
 
 def layout_of(rest: int | None = None, box: bool = False, also: bool = False) -> RowLayout:
@@ -84,8 +81,7 @@ def orient_files(
     check_pose_options(axes, up, rest, box, also_units)
     given, saved = as_paths(paths), None if rows is None else Path(rows)
     folder = None if output is None else Path(output).absolute()
-    is_ours = folder is not None and (folder / MARKER).exists()
-    outputs = earlier_rows(saved) + ([folder] if folder and is_ours else [])
+    outputs = earlier_outputs(folder, saved)
     files = find_bodies(given, LoadOptions(**options), outputs=outputs, robots=not (folder or also))
     entries = as_paths(also)
     groups = _groups(given, files, entries)
@@ -94,10 +90,9 @@ def orient_files(
         check_outputs(saved, inputs=files)
     targets: dict[Path, Path] = {}
     if folder is not None:
-        targets = dict(zip(files, _targets([*given, *files[len(groups) :]], files, folder, saved), strict=True))
-        _prepare(folder, [*given, *entries], files)
-        # Each task knows only of its own input.
-        check_outputs(*(target for target in targets.values() if target.is_file()), inputs=files, overwrite=True)
+        prepare(folder, [*given, *entries], files)
+        roots = [*given, *files[len(groups) :]]
+        targets = targets_in(folder, roots, files, saved, lambda file: file.name + added_suffix(file))
     settings = {
         "axes": axes,
         "up": up,
@@ -136,29 +131,3 @@ def _groups(given: Sequence[Path], files: Sequence[Path], also: Sequence[Path]) 
                     'or a name such as "{stem}_collision.stl"'
                 )
     return groups
-
-
-def _targets(given: Sequence[Path], files: Sequence[Path], folder: Path, rows: Path | None) -> list[Path]:
-    root = os.path.commonpath([os.path.normpath((path if path.is_dir() else path.parent).absolute()) for path in given])
-    # Letter case is ignored, as some file systems ignore it.
-    taken = set() if rows is None else {os.path.realpath(rows).casefold()}
-    targets = []
-    for file in files:
-        plain = folder / (os.path.relpath(file, root) + added_suffix(file))
-        target = next(name for name in numbered(plain) if os.path.realpath(name).casefold() not in taken)
-        taken.add(os.path.realpath(target).casefold())
-        targets.append(target)
-    return targets
-
-
-def _prepare(folder: Path, given: Sequence[Path], files: Sequence[Path]) -> None:
-    place = folder.resolve()
-    with naming(folder):
-        if folder.is_file() or (folder.suffix.lower() in GEOMETRY_SUFFIXES and not folder.exists()):
-            raise InertiaError("a batch needs a folder for its output, and this names a file")
-        is_searched = any(place.is_relative_to(path.resolve()) for path in given)
-        if is_searched and any(file.resolve().is_relative_to(place) for file in files):
-            raise InertiaError("this folder holds input files; choose another for the output")
-        folder.mkdir(parents=True, exist_ok=True)
-        if is_searched:
-            (folder / MARKER).touch()

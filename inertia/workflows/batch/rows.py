@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from inertia.base.errors import as_flags, naming
-from inertia.formats.files import Kind, spreadsheet_text
+from inertia.formats.files import Kind, check_outputs, spreadsheet_text, writing
 from inertia.workflows.batch.task import Row
 
 STATUS_COLUMNS = ("file", "status", "message")
@@ -52,6 +52,23 @@ def rows_kind(layout: RowLayout, *, json_lines: bool) -> Kind:
 
     header = re.escape(",".join(STATUS_COLUMNS + layout.columns[:TELLING_COLUMNS])) + r"[,\r\n]"
     return Kind(name, has_layout, suffixes=_SUFFIXES) if json_lines else Kind.headed(name, header)
+
+
+def check_rows(path: Path, layout: RowLayout, *, inputs: Sequence[Path], overwrite: bool) -> None:
+    """Refuse, before the work, a name that `save_rows` would refuse."""
+    check_outputs((path, rows_kind(layout, json_lines=_is_json(path))), inputs=inputs, overwrite=overwrite)
+
+
+def save_rows(rows: Sequence[Row], layout: RowLayout, path: Path, *, inputs: Sequence[Path], overwrite: bool) -> None:
+    with (
+        writing(path, rows_kind(layout, json_lines=_is_json(path)), inputs=inputs, overwrite=overwrite) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        write_rows(rows, layout, file, json_lines=_is_json(path))
+
+
+def _is_json(path: Path) -> bool:
+    return path.suffix.lower() != ".csv"
 
 
 def write_rows(rows: Sequence[Row], layout: RowLayout, file: TextIO, *, json_lines: bool) -> None:
