@@ -18,7 +18,7 @@ POINTS_PER_SECOND = 2e8  # that the twin saves
 # A body comes down to ten sums: a measure, a first moment x, y, z, and xx, xy, xz, yy, yz, zz.
 UNFOLDED = np.array([0, 1, 2, 3, 4, 5, 6, 5, 7, 8, 6, 8, 9])  # the measure, the first moment and the whole matrix
 POINT_BLOCK = 128 * RUN
-CACHED_POINTS = 16 * RUN  # whose terms stay in the processor's cache
+CACHED_POINTS = 8 * RUN  # whose terms stay in the processor's cache, and are too few for BLAS to use threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +99,9 @@ def sum_points(coordinates: Floats, weights: Floats) -> tuple[Floats, Floats, in
     for start in range(0, len(weights), CACHED_POINTS):
         run = slice(start, start + CACHED_POINTS)
         w, r = weights[run], coordinates.reshape(-1, 3)[run].T.copy()
-        anchors.append(np.einsum("in,n", r, w) / (w.sum() or 1.0))
+        anchors.append(np.vecdot(r, w) / (w.sum() or 1.0))
         r -= anchors[-1][:, None]
-        weighted = w * r
-        rows.append([w.sum(), *weighted.sum(axis=1), *np.einsum("in,jn", weighted, r).take([0, 1, 2, 4, 5, 8])])
+        rows.append([w.sum(), *np.vecdot(r, w), *np.vecdot((w * r)[:, None], r).take([0, 1, 2, 4, 5, 8])])
     return np.array(anchors), np.array(rows), int(np.count_nonzero(weights < 0))
 
 

@@ -61,3 +61,15 @@ def test_a_trimesh_object_keeps_its_unit_and_may_stand():
     found = bounding_box(mesh, axes="zxy")
     assert_allclose(found.size, [30, 20, 10])
     assert_allclose(mesh.apply_transform(found.matrix).bounds[1], [10, 5, 15])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_thin_tetrahedron_gets_no_larger_box_than_a_random_search_finds(seed):
+    rng = np.random.default_rng(seed)
+    points = TILT.apply(rng.normal(size=(4, 3)) * 10 ** rng.uniform(-2, 0, 3))
+    frames = Rotation.random(3000, rng=rng).as_matrix()
+    for spread in 0.1 * 0.7 ** np.arange(15):
+        volumes = np.ptp(points @ frames.mT, axis=1).prod(axis=1)
+        best = frames[np.argsort(volumes)[:50]].repeat(20, axis=0)
+        frames = Rotation.from_rotvec(rng.normal(0, spread, (1000, 3))).as_matrix() @ best
+    assert bounding_box(PointMasses(points)).volume <= volumes.min() * (1 + 1e-4)

@@ -7,21 +7,24 @@ too, and the best few boxes are then turned freely for as long as they shrink.
 
 import numpy as np
 from scipy.spatial import ConvexHull
-from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
+from inertia.base.threads import map_blocks
 from inertia.geometry.frames import frame_about, turned_about_third
 from inertia.geometry.integrals import face_areas
-from inertia.poses.placing.outline import Hull
+from inertia.poses.placing.outline import Hull, unit
 from inertia.poses.search.unit_shape import spread_directions
 
 SQUARENESS = 1e-5  # the weight of a box's girth, which decides between equal volumes, as around a right triangle
 OTHER_AXES = 400  # over half of the sphere, 7° apart
+EDGE_AXES = 600  # shared among the edges; a hull with more edges has face normals close enough together
 STARTS, APART = 10, np.cos(0.12)  # boxes to be turned freely, and the cosine between the axes of any two
 FREE_ROUNDS, CONTACTS = 12, 10  # each round heeds this many more of the points nearest to each side
 WORTH_TURNING = 1e-6  # a box that lies on a face stays there, unless turning saves this share
-BOUND_POINTS, BOUND_ANGLES = 300, 12  # a bound comes from these many outermost points, seen from these many sides
+# A bound comes from this many outermost points, seen from this many sides. What a rough one leaves gets a fine one.
+ROUGH, FINE = (200, 8), (1500, 24)
 MAX_NORMALS, MAX_EXACT = 12_000, 2500  # only a finely meshed round body reaches these
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).mT  # _CROSS[i] @ r is axis i × r
 
 
 def cost(sizes: Floats) -> Floats:
@@ -46,27 +49,39 @@ def least_rectangles(points: Floats, normal: Floats) -> tuple[Floats, Floats]:
 
 def box_frames(hull: Hull, axes: Floats) -> Floats:
     """Frames among which is the best. The hull's length is about 1, and `axes` are those of `Outline.span`."""
-    points, normals = hull.corners, hull.true_normals()
-    left, right = np.arange(len(hull.twins)) // 3, hull.twins // 3
+    points, normals = hull.corners.copy("F"), _distinct(hull.true_normals(), hull)
+    sides = np.flatnonzero(hull.twins > np.arange(len(hull.twins)))
+    left, right, ends = sides // 3, hull.twins[sides] // 3, np.array([hull.tails[sides], hull.heads[sides]])
 
     def exact(normal: Floats) -> tuple[float, Floats]:
         facing = hull.normals @ normal
-        rim = points[hull.tails[facing[left] * facing[right] < 1e-6]] if len(points) > BOUND_POINTS else points
+        on_rim = facing.take(left) * facing.take(right) < 1e-6
+        rim = points[np.unique(ends.compress(on_rim, axis=1))] if len(points) > ROUGH[0] else points
         frames, sizes = least_rectangles(rim, normal)
         costs = cost(np.column_stack([sizes, np.full(len(sizes), np.ptp(points @ normal))]))
         return costs.min(), frames[costs.argmin()]
 
-    normals = _distinct(normals, hull)
-    tried = np.vstack([normals, spread_directions(2 * OTHER_AXES)[:OTHER_AXES]])
-    bounds, rough = _lower_bounds(_outermost(points, axes), tried)
-    found, least = [], np.inf
+    # Two sides of the least box hold an edge each (O'Rourke, 1985), so their normals are between those of two faces.
+    # A thin body's box changes fastest near its short axis, so half of the tries are crowded there.
+    stretch = axes / np.ptp(points @ axes.T, axis=0)[:, None]
+    shares = np.linspace(0, 1, EDGE_AXES // len(sides) + 2)[1:-1, None, None]
+    crowded = unit(hull.normals @ np.linalg.inv(stretch)) @ stretch
+    between = [unit(shares * each[left] + (1 - shares) * each[right]) for each in (hull.normals, crowded)]
+    tried = np.vstack([normals, spread_directions(2 * OTHER_AXES)[:OTHER_AXES], np.reshape(between, (-1, 3))])
+    bounds, rough = _lower_bounds(points, stretch, tried, *ROUGH)
+    found = [exact(normals[bounds[: len(normals)].argmin()])]
+    least = found[0][0]
+    hopeful = np.flatnonzero(bounds <= least)
+    bounds[hopeful], rough[hopeful] = _lower_bounds(points, stretch, tried[hopeful], *FINE)
     for index in np.argsort(bounds[: len(normals)])[:MAX_EXACT]:
         if bounds[index] > least:
             break
         found.append(exact(tried[index]))
         least = min(least, found[-1][0])
     on_faces = np.array([frame for _, frame in sorted(found, key=lambda each: each[0])])
-    starts = _unlike(np.vstack([_unlike(on_faces, STARTS // 2), rough[np.argsort(bounds)]]), STARTS)
+    if len(points) <= ROUGH[0]:  # a bound may miss the blunt corner of a thin shadow, and rank a poor box first
+        bounds = np.ptp(points @ rough.mT, axis=1).prod(axis=1)
+    starts = _unlike(np.vstack([_unlike(on_faces, stretch, STARTS // 2), rough[np.argsort(bounds)]]), stretch, STARTS)
     turned = [_turned_freely(points, start) for start in starts]
     better = [frame for frame in turned if _cost_of(points, frame) < least * (1 - WORTH_TURNING)]
     return np.array([*on_faces[: STARTS * STARTS], *better])
@@ -87,38 +102,43 @@ def _distinct(normals: Floats, hull: Hull) -> Floats:
     )
 
 
-def _outermost(points: Floats, axes: Floats) -> Floats:
-    if len(points) <= BOUND_POINTS:
-        return points
-    directions = spread_directions(BOUND_POINTS) / np.ptp(points @ axes.T, axis=0) @ axes
-    return points[np.unique([(points @ each).argmax() for each in directions])]
-
-
-def _lower_bounds(points: Floats, normals: Floats) -> tuple[Floats, Floats]:
+def _lower_bounds(points: Floats, stretch: Floats, normals: Floats, count: int, looks: int) -> tuple[Floats, Floats]:
     """About each normal, the volume and frame of the least box around a polygon that lies within the shadow."""
-    angles = np.pi * np.arange(BOUND_ANGLES) / BOUND_ANGLES
-    looks = np.column_stack([np.cos(angles), np.sin(angles)])
-    volumes, frames = [], []
-    for chunk in np.array_split(frame_about(normals), len(normals) // 64 + 1):
-        rows, seen = np.arange(len(chunk)), chunk @ points.T
-        heights = looks @ seen[:, :2]
-        outermost = np.hstack([heights.argmax(axis=2), heights.argmin(axis=2)])
-        ring = seen[rows[:, None], 0, outermost] + 1j * seen[rows[:, None], 1, outermost]
-        sides = np.angle(np.roll(ring, -1, axis=1) - ring)
-        turned = ring.T[:, :, None] * np.exp(-1j * sides)
-        areas = np.ptp(turned.real, axis=0) * np.ptp(turned.imag, axis=0)
-        volumes.append(areas.min(axis=1) * np.ptp(seen[:, 2], axis=1))
-        frames.append(turned_about_third(chunk, sides[rows, areas.argmin(axis=1)]))
-    return np.concatenate(volumes), np.concatenate(frames)
+    if len(points) > count:
+        directions = spread_directions(count) @ stretch
+        outermost = map_blocks(lambda rows: (directions[rows] @ points.T).argmax(axis=1), count, 32)
+        points = points[np.unique(np.concatenate(outermost))].copy("F")
+    around = np.exp(1j * np.pi * np.arange(2 * looks) / looks)
+    frames, volumes, angles = frame_about(normals), np.empty(len(normals)), np.empty(len(normals))
+    across = frames[:, 0] + 1j * frames[:, 1]
+    # A side faces between two looks, so the polygon's far corner in each quarter turn from there is one of two.
+    far = (np.arange(2 * looks) + np.arange(4)[:, None, None] * looks // 2 + [[0], [1]]) % (2 * looks)
+
+    def bound_block(rows: slice) -> None:
+        heights = (across[rows, None] / around[:looks, None]).real.reshape(-1, 3) @ points.T
+        corners = np.hstack([end(axis=1).reshape(-1, looks) for end in (heights.argmax, heights.argmin)])
+        ring = (points[corners] @ across[rows, :, None])[..., 0].T
+        sides = ring[far[0, 1]] - ring
+        outward = np.where(np.abs(sides) > 1e-13, -1j * sides, around[:, None])
+        turned = ring[far] * (np.abs(outward) / outward)
+        areas = (turned[0].real.max(axis=0) - turned[2].real.min(axis=0)) * (
+            turned[1].imag.max(axis=0) - turned[3].imag.min(axis=0)
+        )
+        volumes[rows] = areas.min(axis=0) * np.ptp(normals[rows] @ points.T, axis=1)
+        angles[rows] = np.angle(outward[areas.argmin(axis=0), np.arange(areas.shape[1])])
+
+    map_blocks(bound_block, len(normals), (1 << 18) // (looks * len(points)) + 1)
+    return volumes, turned_about_third(frames, angles)
 
 
-def _unlike(frames: Floats, count: int) -> Floats:
-    """The first few whose boxes differ."""
-    kept: list[Floats] = []
-    while len(frames) and len(kept) < count:
-        kept.append(frames[0])
-        frames = frames[np.abs(frames @ frames[0].T).max(axis=2).min(axis=1) < APART]
-    return np.array(kept)
+def _unlike(frames: Floats, stretch: Floats, count: int) -> Floats:
+    """The first few whose boxes differ, as they are or once the body is stretched to equal widths."""
+    views, left, kept = np.array([frames, unit(frames @ np.linalg.inv(stretch))]), np.arange(len(frames)), []
+    while len(left) and len(kept) < count:
+        kept.append(left[0])
+        cosines = np.abs(views[:, left[0]] @ views[:, left].reshape(2, -1, 3).mT).max(axis=1).reshape(2, -1, 3)
+        left = left[np.minimum.reduce([*cosines[0].T, *cosines[1].T]) < APART]
+    return frames[kept]
 
 
 def _turned_freely(points: Floats, frame: Floats) -> Floats:
@@ -147,17 +167,21 @@ def _shrunk(points: Floats, sides: np.ndarray, sizes: Floats) -> Floats:
     others = sizes[[[1, 2], [0, 2], [0, 1]]]
     per_turn = others.min(axis=1) / others.max(axis=1)
 
+    reaches, places = (outward[:, :, None] * points[:, None]).reshape(-1, 9), np.eye(6)[sides]
+
     def rotation(turn: Floats) -> Floats:
-        return Rotation.from_quat([*turn * per_turn / 2, 1]).as_matrix()
+        """That of the quaternion (`half`, 1). SciPy's `Rotation` would take most of the search's time."""
+        half = turn * per_turn / 2
+        skew = _CROSS.T @ -half
+        return np.eye(3) + 2 / (1 + half @ half) * (skew + skew @ skew)
 
     def room(unknowns: Floats) -> Floats:
-        return unknowns[3 + sides] - np.vecdot(points @ rotation(unknowns[:3]).T, outward)
+        return places @ unknowns[3:] - reaches @ rotation(unknowns[:3]).ravel()
 
     def room_slopes(unknowns: Floats) -> Floats:
-        x, y, z = half = unknowns[:3] * per_turn / 2
-        rates = np.array([[1, -z, y], [z, 1, -x], [-y, x, 1]]) / (1 + half @ half)  # angular velocity per unknown
-        levers = np.cross(points @ rotation(unknowns[:3]).T, outward)
-        return np.hstack([-levers @ rates * per_turn, np.eye(6)[sides]])
+        half = unknowns[:3] * per_turn / 2
+        rates = (np.eye(3) - _CROSS.T @ half) / (1 + half @ half) * per_turn  # angular velocity per unknown
+        return np.hstack([reaches @ -((_CROSS @ rotation(unknowns[:3])).reshape(3, 9).T @ rates), places])
 
     def log_volume(unknowns: Floats) -> tuple[float, Floats]:
         widths = np.maximum(unknowns[3:6] + unknowns[6:], 1e-3)

@@ -192,11 +192,12 @@ class UnitShape:
         used = np.zeros(len(vertices), bool)
         used[self.faces] = True
         self.center = center
-        arms = np.where(used[:, None], vertices - center, 0)
+        arms = vertices - center
+        arms[~used] = 0
         reach = float(np.sqrt(np.einsum("ij,ij->i", arms, arms).max()))
         self.is_point = bool(reach <= POINT_SPACINGS * np.spacing(np.abs(center).max()))
         self.radius = 1.0 if self.is_point else reach
-        self.vertices = arms / self.radius
+        self.vertices = np.divide(arms, self.radius, out=arms)
         self.covariance = covariance / self.radius**2
 
     @property
