@@ -19,6 +19,7 @@ from inertia.formats.source import Columns, quoted, refuse_impostors
 from inertia.formats.tables.gyroscope import (
     is_other_sensor,
     is_rate,
+    may_be_rate,
     rate_columns,
     rate_size,
     time_column,
@@ -88,7 +89,7 @@ def load_recording(
             time, rates = _chosen_columns(table, part or Path(path).name, columns, timed=step is None)
             # Sensor Logger gives no units, and writes SI.
             if time and time.name.lower() == "seconds_elapsed" and not any(map(unit_of, rates)):
-                rate = rate or all(is_rate(column) or len(column.name) == 1 for column in rates) * 1.0
+                rate = rate or 1.0
             sizes = [factor * (rate or _rate_size(column)) for column in rates]
             values, lines, places, incomplete = _complete_rows(table, [*rates, time] if time else rates)
             times = _times(table, time, values[:, 3], lines, seconds) if time else places * (step or 0)
@@ -168,9 +169,9 @@ def _chosen_columns(
     if not rates:
         raise InertiaError(f"no time and three rates of turn are named among {listed}; {_ASK}{_NO_TIME}")
     for column in rates:
-        if not is_rate(column) and (is_other_sensor(column.title) or is_other_sensor(PurePosixPath(name).name)):
+        if not may_be_rate(column) or (is_other_sensor(PurePosixPath(name).name) and not is_rate(column)):
             raise InertiaError(
-                f"by its name or the file's, {column} is from another sensor and is no rate of turn; give the "
+                f"by its name or the file's, {column} is no rate of turn and may be from another sensor; give the "
                 f"gyroscope's log, or {_ASK}"
             )
     if timed and not time:

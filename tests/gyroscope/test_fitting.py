@@ -60,6 +60,12 @@ def test_the_errors_of_ratios_and_axes_are_honest(options):
         assert scores.max() < 4
 
 
+def test_a_fit_is_refused_if_a_body_far_outside_its_errors_does_as_well():
+    """Taken from the slopes at the best fit alone, the errors of this one would be a fifth of its miss."""
+    with pytest.raises(InertiaError, match=r"different bodies fit it.*flips twice"):
+        misses(125, any_toss(125, spread=0.05))
+
+
 def test_errors_grow_when_the_flights_differ():
     shifts = np.array([-0.006, -0.002, 0.002, 0.006])
     fit = fit_spin([toss(seed, ratios=RATIOS + np.array([shift, 0, 0])) for seed, shift in enumerate(shifts)])

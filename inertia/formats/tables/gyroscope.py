@@ -24,7 +24,7 @@ _RADIANS_PER_SECOND = {
 }
 _TIME_WORDS = {"t", "time", "times", "timestamp", "elapsed", "zeit", "temps", "tempo", "tiempo", "tijd", "czas", "čas"}
 _RATE_WORD = re.compile(r"g[iy]r|omega|ω|angular|rotation|(w|g|rate|rot)$")
-_OTHER_SENSOR = re.compile(r"(?<![a-z])(ac[cé]|acel|beschl|grav|mag|orient|compass)|accel|m/s|[(\[](m?g|[uμn]t)[)\]]")
+_OTHER_SENSOR = re.compile(r"(?<![a-z])(acc|grav|mag|orient|compass)|accel|m/s|[(\[](m?g|[uμn]t)[)\]]")
 _UNCALIBRATED = re.compile(r"uncal|unkal|raw|bias|drift|offset", re.I)
 _AXIS = re.compile(r"(gyro?|omega|rate|rot|[gwω])?([xyz])")
 
@@ -59,12 +59,7 @@ def rate_columns(table: DataTable) -> list[Column]:
     """The three columns most like calibrated rates about x, y and z; none if the header does not settle them."""
 
     def rank(column: Column) -> tuple[bool, ...]:
-        return (
-            is_rate(column),
-            not is_other_sensor(column.title),
-            not _UNCALIBRATED.search(column.title),
-            *_likeness(column),
-        )
+        return is_rate(column), may_be_rate(column), not _UNCALIBRATED.search(column.title), *_likeness(column)
 
     chosen = []
     for axis in "xyz":
@@ -80,6 +75,12 @@ def is_rate(column: Column) -> bool:
     """Whether its title says that it is a rate of turn."""
     has_unit, has_name = _likeness(column)
     return has_unit or (has_name and not is_other_sensor(column.title))
+
+
+def may_be_rate(column: Column) -> bool:
+    """Whether its title says so, or names nothing but an axis."""
+    stems = set(_stems(column)) - {"", "axis", "raw"}
+    return is_rate(column) or (not is_other_sensor(column.title) and (not stems or any(map(_RATE_WORD.match, stems))))
 
 
 def is_other_sensor(name: str) -> bool:
@@ -105,6 +106,11 @@ def _words(column: Column) -> list[str]:
     return words_of(unicodedata.normalize("NFKC", column.name.replace("ᵧ", "y")))
 
 
+def _stems(column: Column) -> list[str]:
+    """Its words without the axis."""
+    return [(match[1] or "") if (match := _AXIS.fullmatch(word)) else word for word in _words(column)]
+
+
 def _axis_of(column: Column) -> str:
     axes = {match[2] for word in _words(column) if (match := _AXIS.fullmatch(word))}
     return axes.pop() if len(axes) == 1 else ""
@@ -112,6 +118,5 @@ def _axis_of(column: Column) -> str:
 
 def _likeness(column: Column) -> tuple[bool, bool]:
     """Whether it has a rate's unit, and whether a rate's name with no other unit."""
-    stems = [(match[1] or "") if (match := _AXIS.fullmatch(word)) else word for word in _words(column)]
     has_unit = bool(rate_size(unit_of(column)))
-    return has_unit, (has_unit or not column.unit) and any(map(_RATE_WORD.match, stems))
+    return has_unit, (has_unit or not column.unit) and any(map(_RATE_WORD.match, _stems(column)))
