@@ -13,10 +13,14 @@ OUTER_WALL = 0.9  # the cosine from which a face at a rim looks away from the ho
 LID = 0.1  # of a rim: with more of it on such a wall, a bore would leave no material there
 COAXIAL = 0.5  # of the smaller rim's radius: how far the ends of a stepped bore may lie from each other's axis
 SAME_SECTION = 1e-3  # two areas that are this nearly equal are seldom so by chance
+ROUND = 0.93  # area over that of a circle of equal rim: an octagon has 0.95, and a tear less than a hexagon's 0.91
 
 
 def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
-    """The volume between rims that face each other through a part, and that share an axis or a cross-section."""
+    """The volume between rims that face each other through a part, and that share an axis or a cross-section.
+
+    Two equal circles count wherever they lie.
+    """
     cones, count = surface.faces[surface.own :], surface.holes
     apexes, caps = surface.vertices[-count:], vector_areas(surface.vertices, cones)
     beside = unit_rows(vector_areas(surface.vertices, surface.faces[surface.beside]))
@@ -44,4 +48,9 @@ def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
     alike = facing & (np.abs(swept - swept.T) < SAME_SECTION * swept)
     alike &= alike.sum(axis=0) == 1  # the gaps in a regular mesh are all alike
     paired = (facing & (coaxial | coaxial.T)) | (alike & alike.T)
-    return float((np.maximum(swept, swept.T) * paired).max(axis=1).sum() / 2 * total / sizes.sum())
+    # The ends of a bent pipe need not face each other, and its bore is longer than the line between them.
+    circular = 4 * np.pi * sizes > ROUND * np.bincount(surface.hole, lengths)[ends] ** 2
+    twins = circular & (np.abs(sizes[:, None] - sizes) < SAME_SECTION * sizes) & (shells[:, None] == shells)
+    bent = twins & twins.T & ~paired.any(axis=0)
+    volumes = np.maximum(np.maximum(swept, swept.T) * paired, sizes * np.sqrt(squares) * bent)
+    return float(volumes.max(axis=1).sum() / 2 * total / sizes.sum())

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import trimesh
 from hypothesis import given, settings
-from manifold3d import Manifold
+from manifold3d import CrossSection, Manifold
 from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, Mesh, compare
@@ -102,6 +102,14 @@ def test_a_bore_whose_wall_is_missing_is_at_stake(kind):
     outside = (np.abs(vertices[faces].mean(axis=1)) > [0.999, 0.999, 2.499]).any(axis=1)
     with pytest.raises(InertiaError, match="depends on how its holes are closed"):
         Mesh(vertices, faces[outside])
+
+
+def test_a_bent_pipe_whose_inner_wall_is_missing_is_refused():
+    section = (CrossSection.circle(1, 12) - CrossSection.circle(0.8, 12)).translate([5, 0])
+    vertices, faces = arrays(Manifold.revolve(section, 12, 180))
+    outer = np.hypot(np.hypot(*vertices.T[:2]) - 5, vertices[:, 2]) > 0.9
+    with pytest.raises(InertiaError, match="depends on how its holes are closed"):
+        Mesh(vertices, faces[outer[faces].any(axis=1)])
 
 
 def test_a_rod_without_its_ends_has_no_bore():
