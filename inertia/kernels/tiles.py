@@ -41,7 +41,7 @@ def corners(tile: Floats, face: int, origin: Point) -> tuple[Point, Point, Point
 
 
 @helper
-def dot(a: Point, b: Point) -> float:
+def dot(a: Point | Floats, b: Point | Floats) -> Any:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 

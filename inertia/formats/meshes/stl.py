@@ -106,15 +106,14 @@ def _read_block(words: Words) -> tuple[Floats, Floats, Ints]:
 
 
 def move_stl(job: Job) -> bytes:
-    data = job.source.read_bytes()
     if job.vertices.dtype != np.float32:  # only text is read in double precision
-        return _move_text(job, data)
-    moved = bytearray(data)
-    records = np.frombuffer(moved, RECORD, len(job.vertices) // 3, HEADER_BYTES)
+        return _move_text(job, job.source.read_bytes())
+    moved = np.fromfile(job.source, np.uint8)
+    records = np.frombuffer(moved.data, RECORD, len(job.vertices) // 3, HEADER_BYTES)
     records["corners"] = narrowed(job.move.points(records["corners"]), np.float32, job.notes)
     with np.errstate(all="ignore"):
         records["normal"] = job.move.directions(records["normal"])
-    return bytes(moved)
+    return moved.tobytes()
 
 
 def _move_text(job: Job, data: bytes) -> bytes:

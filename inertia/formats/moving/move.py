@@ -22,7 +22,8 @@ class Move:
             return linear_map(vectors, self.rotation)
 
     def points(self, points: NDArray[Any]) -> Floats:
-        return self.directions(points) + self.shift
+        turned = self.directions(points)
+        return np.add(turned, self.shift, out=turned)
 
 
 def vector_columns(names: Iterable[str], notes: list[str]) -> list[list[str]]:

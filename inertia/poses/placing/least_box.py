@@ -133,7 +133,8 @@ def _lower_bounds(points: Floats, stretch: Floats, normals: Floats, count: int, 
 
 def _unlike(frames: Floats, stretch: Floats, count: int) -> Floats:
     """The first few whose boxes differ, as they are or once the body is stretched to equal widths."""
-    views, left, kept = np.array([frames, unit(frames @ np.linalg.inv(stretch))]), np.arange(len(frames)), []
+    views = np.array([frames, unit(frames @ np.linalg.inv(stretch))])
+    left, kept = np.arange(len(frames)), list[int]()
     while len(left) and len(kept) < count:
         kept.append(left[0])
         cosines = np.abs(views[:, left[0]] @ views[:, left].reshape(2, -1, 3).mT).max(axis=1).reshape(2, -1, 3)
