@@ -69,7 +69,7 @@ function polhodes({ moments, lower, upper, line: isLine }) {
 /** The direction of L in the body, on a sphere that is turned to show the start and most of the path. */
 export function drawSphere(svg, motion) {
   const [cx, cy] = [svg.clientWidth / 2, svg.clientHeight / 2];
-  const radius = Math.min(cx, cy) - 8;
+  const radius = Math.max(Math.min(cx, cy) - 8, 0); // in print it is hidden, and has no size
   const side = (i) => (i === 1 ? motion.states[0][i] : sum(motion.states.map((state) => state[i])));
   const toward = unit([0.55, 0.7, 0.5].map((part, i) => (side(i) < 0 ? -part : part)));
   const right = unit(cross(IDENTITY[2], toward));
