@@ -12,7 +12,7 @@ MOST_HOLES = 1000  # the largest, which are compared in pairs and stand for the 
 OUTER_WALL = 0.9  # the cosine from which a face at a rim looks away from the hole, as the wall under a lid does
 LID = 0.1  # of a rim: with more of it on such a wall, a bore would leave no material there
 COAXIAL = 0.5  # of the smaller rim's radius: how far the ends of a stepped bore may lie from each other's axis
-SAME_SECTION = 1e-3  # two areas that are this nearly equal are seldom so by chance
+SAME_SECTION = 1e-4  # two areas that are this nearly equal are seldom so by chance
 ROUND = 0.93  # area over that of a circle of equal rim: an octagon has 0.95, and a tear less than a hexagon's 0.91
 
 
@@ -45,11 +45,13 @@ def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
     facing = (swept > LID * sizes[:, None] * np.sqrt(squares)) & (squares > 0)
     facing &= facing.T & ((shells[:, None] == shells) | (loose[:, None] != loose))
     coaxial = squares - (swept / sizes[:, None]) ** 2 < COAXIAL**2 * np.minimum.outer(sizes, sizes) / np.pi
+    circular = 4 * np.pi * sizes > ROUND * np.bincount(surface.hole, lengths)[ends] ** 2
+    coaxial &= coaxial.T | circular[:, None]  # a drill may come out through a slanted face
     alike = facing & (np.abs(swept - swept.T) < SAME_SECTION * swept)
-    alike &= alike.sum(axis=0) == 1  # the gaps in a regular mesh are all alike
+    # In a regular mesh, many gaps are alike, and above all those of single triangles.
+    alike &= (alike.sum(axis=0) == 1) & (np.bincount(surface.hole)[ends] > 3)
     paired = (facing & (coaxial | coaxial.T)) | (alike & alike.T)
     # The ends of a bent pipe need not face each other, and its bore is longer than the line between them.
-    circular = 4 * np.pi * sizes > ROUND * np.bincount(surface.hole, lengths)[ends] ** 2
     twins = circular & (np.abs(sizes[:, None] - sizes) < SAME_SECTION * sizes) & (shells[:, None] == shells)
     bent = twins & twins.T & ~paired.any(axis=0)
     volumes = np.maximum(np.maximum(swept, swept.T) * paired, sizes * np.sqrt(squares) * bent)
