@@ -1,23 +1,26 @@
 """The mass budget of a mesh: a row for each named part, and one for what the whole differs from their sum."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import takewhile
 
 import numpy as np
 
-from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
 from inertia.base.results import Table, number, percent, vector
 from inertia.bodies.filling import Filling
 from inertia.bodies.parts import Part
 from inertia.geometry.integrals import extent_of, integrate
 from inertia.geometry.topology import grouped, is_closed
+from inertia.geometry.triangles import Triangles
 from inertia.mass.moments import Moments
 from inertia.mass.properties import RawProperties
 from inertia.solids.solid import solid_of
 
 ROUNDING = 1e-10  # of the whole mass; a row with less is what rounding leaves in a sum
-MOST_MENDED = 200  # parts that are mended one by one, as each can take a tenth of a second
+MOST_MENDED = 20  # open parts that are mended one by one, as each takes tenths of a second
 SHOWN_NAMES = 3  # of the parts that share a row
 
 
@@ -27,6 +30,9 @@ def budget(filling: Filling) -> tuple[Part, ...]:
     if len(names) < 2 or of_face is None or filling.grading or filling.model == "hull":
         return ()
     densities = given / np.nanmax(given) * max(layer.density for layer in matter.layers)  # a total mass scales them
+    # The pieces of one object go by the names that tell them apart. Open ones are only patches of colour on it.
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*names, strict=False))))
+    names = tuple(own[shared:] or own or (f"unnamed {count}",) for count, own in enumerate(names, 1))
     whole, units = matter.moments(), filling.total.units
     is_mended = any(repair.kind != "overlap" for repair in filling.repairs)
 
@@ -38,6 +44,13 @@ def budget(filling: Filling) -> tuple[Part, ...]:
 
     counts = np.bincount(of_face, minlength=len(names))
     faces = np.split(filling.given.faces[grouped(of_face)], np.cumsum(counts)[:-1])
+    mends = iter(range(MOST_MENDED if is_mended and not shared else 0, 0, -1))
+
+    @cache
+    def measured(*members: int) -> Moments | None:
+        vertices, own = Triangles(filling.given.vertices, np.concatenate([faces[part] for part in members])).compact()
+        return _moments(filling, Triangles(vertices, own.astype(np.int32)), mends)
+
     waiting, rows = np.flatnonzero(counts).tolist(), []
     # A part that is no solid by itself, such as one side of a box, is tried again with those that share its next name.
     for level in range(max(map(len, names)) + 1):
@@ -46,37 +59,35 @@ def budget(filling: Filling) -> tuple[Part, ...]:
             groups[names[part][level : level + 1], float(densities[part])].append(part)
         if level == 0 and len(groups) == 1:
             return ()
-        waiting, may_mend = [], is_mended and len(groups) <= MOST_MENDED
+        waiting = []
         for (name, density), members in groups.items():
-            if moments := _moments(filling, np.concatenate([faces[part] for part in members]), may_mend):
+            if moments := measured(*sorted(members)):
                 label = name[0] if name else _joined([names[part] for part in members])
                 rows += row(label, moments.scaled(weight=density), density)
             else:
                 waiting += members
     rest = Moments.merge([whole, *(part.moments().scaled(weight=-1) for part in rows)])
-    cause = "the other parts" if waiting else "overlap and repairs" if is_mended else "overlap"
+    causes = {"open parts": waiting, "overlap": len(matter.points), "repairs": is_mended and not waiting}
+    cause = " and ".join(name for name, applies in causes.items() if applies) or "overlap"
     return (*rows, *row(cause, rest)) if len(rows) + bool(waiting) > 1 else ()
 
 
-def _moments(filling: Filling, faces: Ints, may_mend: bool) -> Moments | None:
+def _moments(filling: Filling, part: Triangles, mends: Iterator[int]) -> Moments | None:
     """Those of one part at density 1, if it is a body by itself. A part that is a cavity has a negative weight."""
-    vertices, solid = filling.given.vertices, filling.matter.solid
-    try:
-        if not solid or is_closed(vertices, faces):
-            moments = integrate(vertices, faces, extent_of(vertices, faces), solid=solid)[0]
-            is_turned = any(repair.kind in ("inside-out", "winding") for repair in filling.repairs)
-            if not (solid and is_turned and may_mend):
-                return moments
-        if may_mend:
-            any_holes = filling.model == "capped"
-            return solid_of(vertices, [(faces, 1.0)], resolution=filling.resolution, any_holes=any_holes)[0].moments()
-    except InertiaError:
-        pass
+    solid = filling.matter.solid
+    with suppress(InertiaError):
+        if not solid or is_closed(*part):
+            moments = integrate(part.vertices, part.faces, extent_of(*part), solid=solid)[0]
+            is_turned = moments.weight < 0 and any(repair.kind == "inside-out" for repair in filling.repairs)
+            return moments.scaled(weight=-1) if is_turned else moments
+        if next(mends, 0):
+            pieces, any_holes = [(part.faces, 1.0)], filling.model == "capped"
+            return solid_of(part.vertices, pieces, resolution=filling.resolution, any_holes=any_holes)[0].moments()
     return None
 
 
 def _joined(names: Sequence[tuple[str, ...]]) -> str:
-    own = list(dict.fromkeys(each[0] if each else "no name" for each in names))
+    own = list(dict.fromkeys(each[0] for each in names))
     return ", ".join(own[:SHOWN_NAMES]) + (f" and {len(own) - SHOWN_NAMES:,} more" if len(own) > SHOWN_NAMES else "")
 
 

@@ -24,7 +24,7 @@ from inertia.robots.model import Link
 
 # The colour, width and dashes of a box's edges, by the worst finding of its link.
 LOOKS = {"no finding": (AXIS_COLORS[0], 0.7, "-"), "warning": ("#C98500", 1.6, "--"), "error": ("#C8102E", 1.6, "-")}
-MOST_LISTED = 24  # faulty links, which is what fits beside the views
+MOST_LISTED = 14  # faulty links, which is what fits beside the views
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _EDGES = np.array([(i, j) for i, j in combinations(range(8), 2) if (i ^ j).bit_count() == 1])
 
@@ -67,14 +67,14 @@ def audit_figure(auditor: Auditor, audit: Audit) -> Figure:
 
     entries = [("a box with no finding", "no finding")]
     for count, link in enumerate(listed, 1):
-        codes = ", ".join(dict.fromkeys(each.code for each in findings[link]))
-        entries.append((printable(f"{count}. {link.name}\n{codes} ({worst[link]})"), worst[link]))
+        first, *more = dict.fromkeys(each.code for each in sorted(findings[link], key=lambda each: each.severity))
+        codes = f"{first} ({worst[link]})" + f" and {len(more)} more" * bool(more)
+        entries.append((printable(f"{count}. {link.name}\n{codes}"), worst[link]))
     if others := faulty[MOST_LISTED:]:
         entries.append((f"and {counted(len(others), 'more link')}", worst[others[0]]))
     handles = [Line2D([], [], color=LOOKS[kind][0], lw=LOOKS[kind][1], ls=LOOKS[kind][2]) for _, kind in entries]
-    size = "medium" if len(entries) <= MOST_LISTED // 2 else "x-small"
     legend = figure.legend(
-        handles, [label for label, _ in entries], loc="outside right center", frameon=False, fontsize=size
+        handles, [label for label, _ in entries], loc="outside right center", frameon=False, fontsize="medium"
     )
     for text in legend.get_texts():
         text.set_parse_math(False)  # a link's name may hold dollar signs
