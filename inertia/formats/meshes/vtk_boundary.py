@@ -64,9 +64,9 @@ def triangles(cells: Any, level: int, dimension: int) -> tuple[Any, Any]:
     """The outer faces, with the edges of curved ones halved `level` times."""
     from vtkmodules.util.numpy_support import vtk_to_numpy
     from vtkmodules.vtkFiltersCore import vtkTriangleFilter
-    from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
+    from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 
-    outside = vtkDataSetSurfaceFilter()
+    outside = vtkGeometryFilter()
     outside.SetNonlinearSubdivisionLevel(level)
     surface = _filtered(outside, cells)
     vertices, polygons = vtk_to_numpy(surface.GetPoints().GetData()), surface.GetPolys()
