@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -13,8 +13,9 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.source import BLOCK_BYTES, quoted
+from inertia.kernels import words as twin
 from inertia.kernels.switch import choose
-from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, WORD, Scan, fill_words, scan_words_compiled
+from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, START, WORD, Scan, grammar
 
 Value = TypeVar("Value")
 
@@ -118,7 +119,7 @@ class Words:
 def scan_words(text: bytes) -> Scan:
     """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
     text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
-    codes = np.frombuffer(b"\n" + text.lower().replace(b",", b".") + b" " * PACKED_LETTERS, np.uint8)
+    codes = np.frombuffer(b"\n" + text.replace(b",", b".") + b" " * PACKED_LETTERS, np.uint8)
     blank = (codes == 32) | ((codes >= 9) & (codes <= 13))
     starts, ends = np.flatnonzero(blank[:-1] != blank[1:]).reshape(-1, 2).T + 1
     kinds, stops = _numbers_at(codes, starts)
@@ -136,35 +137,13 @@ def scan_words(text: bytes) -> Scan:
     return values, kinds, firsts, starts[firsts] - 1
 
 
-@cache
-def _grammar() -> Ints:
-    """The next state, for each state and byte. The kinds of word are the final states, and the others follow them."""
-    start, sign, whole, point, fraction, e, e_sign, power = range(WORD + 1, WORD + 9)
-    digit, blank = b"0123456789", b" \t\n\v\f\r"
-    table = np.full((power + 1, 256), WORD)
-    table[:start] = np.arange(start)[:, None]
-    for state, steps in {
-        start: {b"+-": sign, digit: whole, b".": point},
-        sign: {digit: whole, b".": point},
-        whole: {digit: whole, b".": fraction, b"e": e, b"/": SLASHED, blank: INTEGER},
-        point: {digit: fraction},
-        fraction: {digit: fraction, b"e": e, blank: REAL},
-        e: {b"+-": e_sign, digit: power},
-        e_sign: {digit: power},
-        power: {digit: power, blank: REAL},
-    }.items():
-        for characters, following in steps.items():
-            table[state, list(characters)] = following
-    return table
-
-
 def _numbers_at(codes: NDArray[np.uint8], starts: Ints) -> tuple[NDArray[np.uint8], Ints]:
     """The kind of each word, and where its number stops. All words are read together, a byte at a time."""
     kinds, stops = np.empty(len(starts), np.uint8), np.empty_like(starts)
-    words, at, states = np.arange(len(starts)), starts.copy(), np.full(len(starts), WORD + 1)
+    words, at, states = np.arange(len(starts)), starts.copy(), np.full(len(starts), START)
     while len(words):
         for _ in range(6):  # dropping the finished words costs as much as several steps
-            states = _grammar().take(256 * states + codes.take(at))
+            states = grammar().take(256 * states + codes.take(at))
             at += states > WORD
         kinds[words], stops[words] = states, at
         unfinished = np.flatnonzero(states > WORD)
@@ -178,7 +157,7 @@ def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> li
     while cuts[-1] < len(text) or len(cuts) == 1:
         end = min(cuts[-1] + BLOCK_BYTES, len(text))
         cuts.append(end + len(line_at(text, end)))
-    scan = choose(scan_words, scan_words_compiled, (len(text) - start) / BYTES_PER_SECOND, fill_words)
+    scan = choose(scan_words, twin.scan_words_compiled, (len(text) - start) / BYTES_PER_SECOND, twin.fill_words)
 
     def read_block(block: slice) -> Value:
         values, kinds, firsts, offsets = scan(text[cuts[block.start] : cuts[block.stop]])
