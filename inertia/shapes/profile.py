@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from inertia.base.arrays import EPSILON, Floats, Ints
+from inertia.base.arrays import EPSILON, Floats, Ints, is_symbolic
 from inertia.base.errors import InertiaError
 from inertia.bodies.geometries import SEGMENTS, Ball
 from inertia.bodies.grading import ACCURACY
@@ -50,10 +51,13 @@ class Profile:
         return radii + 1j * heights, 1j * length * np.pi / 2 * np.sin(np.pi * along)
 
     def _radius_at(self, z: float) -> float:
+        given: Any = None
         try:
             with np.errstate(all="ignore"):
-                radius = float(self.radius(z))
+                radius = float(given := self.radius(z))
         except (TypeError, ValueError, ArithmeticError) as error:
+            if is_symbolic(given) and given.free_symbols:
+                raise InertiaError("the radius must give numbers; for SymPy's symbols, use inertia.symbolic") from error
             raise InertiaError(f"the radius has no value at z = {z:.6g} ({error}); check start and end") from error
         if not -4 * EPSILON * (self.end - self.start) <= radius < np.inf:
             raise InertiaError(f"the radius is {radius:.6g} at z = {z:.6g}; it must be finite, and not negative")

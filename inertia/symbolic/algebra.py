@@ -82,7 +82,7 @@ def _factored(expression: Expr) -> Expr:
     for angle in sympy.ordered({each.args[0] for each in expression.atoms(sin, cos)}):
         forms = [[without_squares(each, ratio) for each in reduced] for ratio in (cos(angle), sin(angle))]
         reduced = min(forms, key=_length)
-    above, below = min(reduced, given, key=_length)
+    above, below = (min(forms, key=lambda form: _length([form])) for forms in zip(reduced, given, strict=True))
     number, rest = sympy.factor(above / below).as_independent(*expression.free_symbols, as_Add=False)
     above, below = map(_binomials, sympy.fraction(rest))
     for each in sympy.Mul.make_args(above):

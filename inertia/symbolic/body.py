@@ -1,10 +1,12 @@
 """A symbolic body, which moves, adds and subtracts."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from operator import add
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import sympy
@@ -12,11 +14,13 @@ from sympy import Expr, ImmutableMatrix
 
 from inertia.base.arrays import finite_array
 from inertia.base.errors import InertiaError
-from inertia.bodies.composite import Shape
+from inertia.bodies.composite import MassProperties, Shape
 from inertia.symbolic.algebra import column, exact, is_nonnegative, tidy
 from inertia.symbolic.parts import IDENTITY, ORIGIN, Part, can_be_real
 from inertia.symbolic.report import SymbolicAbout
 from inertia.symbolic.trials import Values, numbers
+
+SAME_MASS = 1e-3  # a numeric cut of curved parts is nearer than this to the formula
 
 
 class SymbolicShape(SymbolicAbout):
@@ -136,9 +140,9 @@ class SymbolicShape(SymbolicAbout):
             hosts = [each for each in self._parts if not each.is_hole and each.dimension == tool[0].dimension]
             choices = list(dict.fromkeys(tuple(each.filled_like(host) for each in tool) for host in hosts))
 
-        def fits(holes: tuple[Part, ...]) -> bool:
+        def fits(holes: tuple[Part, ...], given: Values | None = None) -> bool:
             probes = [each for each in (*holes, *self._parts) if each.is_hole]
-            return can_be_real((*self._parts, *holes), probes, holes if takes_all else ())
+            return can_be_real((*self._parts, *holes), probes, holes if takes_all else (), given)
 
         if not (choices := list(filter(fits, choices))):
             raise InertiaError(
@@ -150,10 +154,28 @@ class SymbolicShape(SymbolicAbout):
             raise InertiaError(
                 f"the {tool[0].name} may lie in parts of different densities; subtract it from one before you add them"
             )
-        rest = SymbolicShape((*self._parts, *choices[0]), lambda values: self._build(values) - other._build(values))
+
+        def build(values: Values) -> Shape:
+            body, cutter = self._build(values), other._build(values)
+            if not fits(choices[0], values):
+                return body - cutter
+            with suppress(InertiaError):
+                if math.isclose((cut := body - cutter).mass, numbers(rest.mass, values), rel_tol=SAME_MASS):
+                    return cut
+            # Wires, curved sheets and varying densities cannot be cut. The hole is within, so its moments will do.
+            hole = SymbolicAbout(tuple(each.scaled(-1) for each in choices[0]))
+            given = numbers((hole.tensor.tolist(), hole.mass, hole.center_of_mass), values)
+            return body - MassProperties.from_tensor(*given).named(tool[0].name)
+
+        rest = SymbolicShape((*self._parts, *choices[0]), build)
         if rest.mass == 0:
             raise InertiaError(f"the {tool[0].name} takes all of the mass; nothing would be left")
         return rest
+
+    def __or__(self, other: Any) -> NoReturn:
+        raise InertiaError("| and & need numbers; use them on .numeric(values), or add separate parts with +")
+
+    __and__ = __or__
 
 
 class _Given(dict):

@@ -1,7 +1,8 @@
 """The moments of a density over a shape's regions."""
 
+import textwrap
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -10,9 +11,10 @@ from sympy import Expr, ImmutableMatrix, cos, sin
 
 from inertia.base.errors import InertiaError
 from inertia.symbolic.algebra import as_positive, is_finite, tidy, without_squares
-from inertia.symbolic.regions import PHI, PLACE, THETA, Region, X, Y
+from inertia.symbolic.regions import PHI, PLACE, THETA, Region, U, V, X, Y
 from inertia.symbolic.trials import evaluated, trial_values
 
+LONGEST = 30  # operations in one term. A textbook's have about ten, and SymPy takes minutes to give up on a long one.
 TRIALS = 9
 NODES = 2000  # of the midpoint rule that checks each of SymPy's integrals
 AGREEMENT = 0.01  # a jump costs that rule 1e-3, while a wrong branch or a missed kink costs far more than this
@@ -22,6 +24,8 @@ def moments(regions: Iterable[Region], density: Expr) -> tuple[Expr, ImmutableMa
     """The mass, its centre and the second moment about that centre."""
     sums = sympy.zeros(4)  # of the products of 1, x, y and z
     for region in regions:
+        if region.in_slices and not density.has(X, Y):
+            region = region.in_slices
         weight, factors = _in_coordinates(density, region) * region.jacobian, (1, *region.position)
         for i, j in combinations_with_replacement(range(4), 2):
             sums[i, j] = sums[j, i] = sums[i, j] + _over(region, weight * factors[i] * factors[j])
@@ -60,23 +64,26 @@ def _over(region: Region, integrand: Expr) -> Expr:
 @lru_cache(maxsize=1024)
 def _integral(term: Expr, symbol: sympy.Dummy, low: Expr, high: Expr) -> Expr:
     integral = sympy.Integral(term, (symbol, low, high))
-    result = as_positive(sympy.Integral.doit, integral)
+    result = integral
+    for meijerg in (False, None):  # Meijer's G functions take seconds over a circle's root, so they come last
+        if result.has(sympy.Integral) and sympy.count_ops(term) <= LONGEST:
+            result = as_positive(partial(sympy.Integral.doit, meijerg=meijerg), integral)
     name = sympy.sstr(integral.xreplace({each: sympy.Symbol(each.name) for each in integral.atoms(sympy.Dummy)}))
+    name = textwrap.shorten(name, 120, placeholder=" …")
     remedy = "give numbers to the same function of inertia.shapes, which integrates numerically"
     if result.has(sympy.Integral):
-        raise InertiaError(f"SymPy finds no closed form for {name}; {remedy}")
+        raise InertiaError(f"no closed form was found for {name}; {remedy}")
     if not is_finite(result):
         raise InertiaError(f"{name} has no finite value; use a density or a radius that grows more slowly there")
-    if not (term.is_polynomial(symbol) or _agrees(integral, result)):
-        raise InertiaError(f"SymPy's answer for {name} fails a check with numbers; {remedy}")
+    plain = term.xreplace({sin(symbol): U, cos(symbol): V}).is_polynomial(symbol, U, V)
+    if not (plain or _agrees(integral, result)):
+        raise InertiaError(f"SymPy's answer for {name} fails a check with numbers; if the integral is finite, {remedy}")
     return result
 
 
 def _agrees(integral: sympy.Integral, result: Expr) -> bool:
     """At most of the trial values where both are real. At the others, the term may be too steep for the rule."""
     ((symbol, low, high),) = integral.limits
-    if integral.function.free_symbols == {symbol} and integral.function.is_polynomial(sin(symbol), cos(symbol)):
-        return True
     values = trial_values(tuple(integral.free_symbols), (), TRIALS)
     start, end = evaluated([low, high], values)
     turn = np.pi * (np.arange(NODES)[:, None] + 0.5) / NODES  # the nodes crowd toward the ends, where a root is steep

@@ -11,13 +11,14 @@ from sympy import Expr, ImmutableMatrix
 from inertia.base.arrays import Floats
 from inertia.symbolic.algebra import tidy
 from inertia.symbolic.integrals import moments
-from inertia.symbolic.regions import PLACE, Region
+from inertia.symbolic.regions import COORDINATES, PLACE, Region
 from inertia.symbolic.trials import Values, evaluated, trial_values
 
 IDENTITY, ORIGIN = ImmutableMatrix(sympy.eye(3)), ImmutableMatrix([0, 0, 0])
 INSET = 1e-6  # of each coordinate's range: a hole's points are this far in, so that it may touch the body's surface
 ROUNDING = 1e-9  # of a density or a distance
 TRIALS = (16, 4000)  # a few settle most cases, and the many find values that meet some seven inequalities at once
+COARSE, FINE = 3, 13  # points along each coordinate, which see an overhang of 4% of a radius in any direction
 FINE_TRIALS = 64  # of those that pass a coarse grid of points, this many are tried on a fine one
 
 
@@ -104,25 +105,29 @@ def _at(values: Values, symbols: Sequence[Any], arrays: Any) -> Values:
     return {**values, **dict(zip(symbols, arrays, strict=True))}
 
 
-def can_be_real(parts: Sequence[Part], probes: Sequence[Part], emptying: Sequence[Part] = ()) -> bool:
-    """Whether some values of the symbols leave the parts' total density nowhere negative within the `probes`.
+def can_be_real(
+    parts: Sequence[Part], probes: Sequence[Part], emptying: Sequence[Part] = (), given: Values | None = None
+) -> bool:
+    """Whether some values of the symbols, or the `given` ones, leave the density nowhere negative within the `probes`.
 
     Within those of the parts that are `emptying`, it must be 0.
     """
     regions = [region for part in parts for region in part.regions]
-    lengths = [each[1:3] for region in regions for each in region.coordinates], [each.position for each in regions]
-    lengths = sympy.Tuple(*sympy.flatten([lengths, [part.offset for part in parts]]))
-    others = [(part.density, *part.rotation) for part in parts]
-    for count in TRIALS:
+    limits = [(each.low, each.high) for region in regions for each in region.coordinates]
+    places = [each.position for each in regions], [part.offset for part in parts]
+    lengths, others = sympy.Tuple(*sympy.flatten([limits, places])), [(part.density, *part.rotation) for part in parts]
+    for count in TRIALS if given is None else (1,):
+        values = trial_values(lengths, others, count)
+        if given is not None:
+            values = {each: np.array([given[each]]) for each in values if each not in COORDINATES}
         # `None` holds zeros, which give every array a row for each trial.
-        values = {each: value[:, None] for each, value in trial_values(lengths, others, count).items()}
-        values[None] = np.zeros((count, 1))
-        for steps, most in ((3, count), (13, FINE_TRIALS)):
+        rows = {each: value[:, None] for each, value in {**values, None: np.zeros(count)}.items()}
+        for steps, most in ((COARSE, count), (FINE, FINE_TRIALS)):
             for probe in probes:
-                values = {each: value[:most] for each, value in values.items()}
-                passed = _passes(parts, probe, emptying, values, steps)
-                values = {each: value[passed] for each, value in values.items()}
-        if len(values[None]):
+                rows = {each: value[:most] for each, value in rows.items()}
+                passed = _passes(parts, probe, emptying, rows, steps)
+                rows = {each: value[passed] for each, value in rows.items()}
+        if len(rows[None]):
             return True
     return False
 
@@ -131,14 +136,15 @@ def can_be_real(parts: Sequence[Part], probes: Sequence[Part], emptying: Sequenc
 def _passes(parts: Sequence[Part], probe: Part, emptying: Sequence[Part], values: Values, steps: int) -> np.ndarray:
     """For each trial. Something thinner may also be taken from within something thicker, as a point from a solid."""
     points = probe.points(values, steps)
-    total, thicker, removed, size = np.zeros((4, *points.shape[1:]))
+    total, thicker, size, removed, removed_size = np.zeros((5, *points.shape[1:]))
     for part in parts:
         density = part.density_at(points, values)
         if part.dimension == probe.dimension:
             total, size = total + density, size + np.abs(density)
-            removed += density * any(part is each for each in emptying)
+            if any(part is each for each in emptying):
+                removed, removed_size = removed + density, removed_size + np.abs(density)
         elif part.dimension > probe.dimension:
             thicker += density
     slack = ROUNDING * size
-    fits = ((total >= -slack) | (thicker > 0)) & ((np.abs(removed) <= slack) | (total <= slack))
+    fits = ((total >= -slack) | (thicker > 0)) & ((np.abs(removed) <= ROUNDING * removed_size) | (total <= slack))
     return (fits & np.isfinite(points).all(axis=0)).all(axis=1)

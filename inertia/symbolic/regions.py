@@ -8,7 +8,7 @@ from sympy import Dummy, Expr, ImmutableMatrix, atan2, cos, pi, sin, sqrt
 
 X, Y, Z, PHI, THETA = (Dummy(name, real=True) for name in ("x", "y", "z", "phi", "theta"))
 RADIUS, U, V = (Dummy(name, positive=True) for name in ("r", "u", "v"))
-PLACE = (X, Y, Z)
+PLACE, COORDINATES = (X, Y, Z), (X, Y, Z, PHI, THETA, RADIUS, U, V)
 
 
 class Coordinate(NamedTuple):
@@ -24,6 +24,7 @@ class Region(NamedTuple):
     position: tuple[Any, ...]
     jacobian: Any  # negative for a triangle that is taken from the others of its polygon
     coordinates: tuple[Coordinate, ...]  # the innermost integral's first
+    in_slices: "Region | None" = None  # the same as a stack of discs, for a density that varies only with z
 
     @property
     def dimension(self) -> int:
@@ -51,7 +52,9 @@ def ball(inner: Any, outer: Any, polar: Any = (0, pi), *, lift: Any = 0, stretch
     )
     across = RADIUS * sin(THETA)
     position = a * across * cos(PHI), b * across * sin(PHI), c * RADIUS * cos(THETA) + lift
-    return Region(position, a * b * c * RADIUS * across, coordinates)
+    discs = swept(0, sqrt(outer**2 - z**2), *(lift + c * outer * cos(angle) for angle in reversed(polar)))
+    discs = discs._replace(position=(a * RADIUS * cos(PHI), b * RADIUS * sin(PHI), Z), jacobian=a * b * RADIUS)
+    return Region(position, a * b * c * RADIUS * across, coordinates, discs if inner == 0 else None)
 
 
 def doughnut(radius: Expr, tube_radius: Expr) -> Region:

@@ -123,7 +123,8 @@ class SymbolicAbout:
         rows = [("mass", self.mass), ("centre of mass", self.center_of_mass), ("point", self._point)]
         rows += [("tensor I", self.tensor), ("covariance C", self.covariance)]
         title = "About the centre of mass" if self._point is None else "About the point"
-        note = "I is the mass times (trace of C minus C), so I and C have the same axes."
+        note = "I = mass * (trace(C) - C), so I and C have the same principal axes."
+        note += "" if self._point is None else " Here C is measured from the point."
         shown = [(name, cell(value)) for name, value in rows if value is not None]
         return [Table(title, rows=shown, note=note), self._axes(), *self._working()]
 
