@@ -10,7 +10,8 @@ from nbclient import NotebookClient
 
 from tests.manual import draw_few_frames
 
-NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
+COURSE = Path(__file__).parent.parent / "notebooks"
+NOTEBOOKS = sorted(COURSE.glob("*.ipynb"), key=lambda path: int(path.name.split("_")[0]))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 # A module whose entry in sys.modules is None cannot be imported.
@@ -84,6 +85,6 @@ def test_links(path):
 
 
 def test_the_course_is_listed_and_small():
-    index = (NOTEBOOKS[0].parent / "README.md").read_text(encoding="utf-8")
+    index = (COURSE / "README.md").read_text(encoding="utf-8")
     assert re.findall(r"\((\S+\.ipynb)\)", index) == [path.name for path in NOTEBOOKS]
     assert sum(path.stat().st_size for path in NOTEBOOKS) < 0.5e6 * len(NOTEBOOKS)
