@@ -22,7 +22,6 @@ FEWEST = 12  # samples in a flight
 _QUIET, _LOUD = 0.04, 0.15
 _JUMP = 0.15  # in |L| across clipped samples, past which something was hit
 _LEAST_WOBBLE = 0.01  # radians by which ω must wander in the body
-_DISTINCT = 2.0  # how many times worse the next best tensor must do
 _TRIED = 8  # tensors from each recording
 
 # An orthonormal basis of the symmetric matrices.
@@ -105,7 +104,7 @@ class Balance:
         impulse, rival = np.sqrt(squares[:, :2].T.clip(0) / sizes)
         merit = np.where(_is_possible(tensors) & (impulse < _LOUD), rival / (impulse + 1e-4), 0)
         found: list[Guess] = []
-        while len(found) < _TRIED and merit.max(initial=0) > _DISTINCT:
+        while len(found) < _TRIED and merit.max(initial=0) > 0:
             best = merit.argmax()
             found.append(Guess(tensors[best], impulse[best]))
             merit[(firsts < stops[best]) & (stops > firsts[best])] = 0

@@ -109,9 +109,7 @@ def _fit_as_given(windows: list[Stretch], notes: list[str]) -> SpinFit:
 def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
     tensor, stretches, strangers = find_flights(recordings)
     if not stretches:
-        raise UndeterminedError(
-            "no flight was found that fixes the moments, which steady spin about one axis or one clean flip does not"
-        )
+        raise UndeterminedError("no tumbling flight was found, and steady spin about one axis does not fix the moments")
     if strangers:
         raise InertiaError(
             f"{strangers[0].name or 'one recording'} does not tumble as {stretches[0].recording.name or 'another'} "

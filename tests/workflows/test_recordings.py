@@ -100,7 +100,7 @@ def test_calibrated_rates_come_first(other):
 
 
 @pytest.mark.parametrize("units", [None, "rad/s"])
-@pytest.mark.parametrize("title", ["accelerometer_{}", "userAcc{}", "{} (m/s²)", "g{} (g)", "Magnetic field {} (µT)"])
+@pytest.mark.parametrize("title", ["accelerometer_{}", "userAcc{}", "{} (m/s²)", "g{} (g)", "rotationVector{}"])
 def test_other_sensors_are_refused_whatever_the_units(title, units):
     with pytest.raises(InertiaError, match="another sensor"):
         load_recording(saved(text(["seconds_elapsed", *map(title.format, "XYZ")], TIMES, OMEGA)), units=units)

@@ -24,8 +24,11 @@ _RADIANS_PER_SECOND = {
 }
 _TIME_WORDS = {"t", "time", "times", "timestamp", "elapsed", "zeit", "temps", "tempo", "tiempo", "tijd", "czas", "čas"}
 _RATE_WORD = re.compile(r"g[iy]r|omega|ω|angular|rotation|(w|g|rate|rot)$")
-_OTHER_SENSOR = re.compile(r"(?<![a-z])(acc|grav|mag|orient|compass)|accel|m/s|[(\[](m?g|[uμn]t)[)\]]")
-_UNCALIBRATED = re.compile(r"uncal|unkal|raw|bias|drift|offset", re.I)
+_OTHER_SENSOR = re.compile(
+    r"(?<![a-z])(acc|grav|mag|orient|compass)|accel|rotation.?vector|m/s|[(\[](m?g|[uμn]t|deg|°|rad)[)\]]"
+)
+_UNCALIBRATED = re.compile(r"uncal|unkal|raw", re.I)
+_BIAS_WORDS = {"bias", "drift", "offset"}  # of a gyroscope's estimate of its own error
 _AXIS = re.compile(r"(gyro?|omega|rate|rot|[gwω])?([xyz])")
 
 
@@ -64,6 +67,7 @@ def rate_columns(table: DataTable) -> list[Column]:
     chosen = []
     for axis in "xyz":
         candidates = [column for column in table.numeric_columns if _axis_of(column) == axis]
+        candidates = [column for column in candidates if _BIAS_WORDS.isdisjoint(_words(column))]
         best = [column for column in candidates if rank(column) == max(map(rank, candidates))]
         if len(best) != 1:
             return []
