@@ -8,6 +8,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.results import Table, number, percent, vector
 from inertia.bodies.filling import Filling
@@ -95,15 +96,13 @@ def budget_table(body: RawProperties, parts: Sequence[Part], *, solid: bool) -> 
     units, noise = body.units, 1e-7 * body.radii_of_gyration[2]  # most files hold single precision
     density = f"density [kg/m{'³' if solid else '²'}]" if units.label(mass=1, length=1) == "kg·m" else "density"
     header = "part", density, units.heading("mass", mass=1), "fraction", units.heading("centre", length=1)
-    named = [(part.name, number(part.density) if part.density else "", part) for part in parts]
-    rows = [
-        (name, shown, number(each.mass), _fraction(each.mass / body.mass), vector(each.center_of_mass, noise=noise))
-        for name, shown, each in [*named, ("total", "", body)]
-    ]
+
+    def row(name: str, density: float, mass: float, center: Floats) -> tuple[str, ...]:
+        fraction = "-" * (mass < 0) + percent(abs(mass) / body.mass)
+        return name, number(density) if density else "", number(mass), fraction, vector(center, noise=noise)
+
+    rows = [row(part.name, part.density, part.mass, part.center_of_mass) for part in parts]
+    rows.append(row("total", 0, body.mass, body.center_of_mass))
     has_overlap = not parts[-1].density and parts[-1].name.startswith("overlap")
     note = "Where parts overlap, only the densest counts. The overlap's row takes back the rest."
     return Table("Mass budget", header, rows, note * has_overlap, key="budget")
-
-
-def _fraction(share: float) -> str:
-    return "-" * (share < 0) + percent(abs(share))
