@@ -48,7 +48,7 @@ def ball(inner: Any, outer: Any, polar: Any = (0, pi), *, lift: Any = 0, stretch
     coordinates = (
         Coordinate(RADIUS, inner, outer, sqrt(x**2 + y**2 + z**2)),
         Coordinate(PHI, -pi, pi, atan2(y, x)),
-        Coordinate(THETA, *polar, atan2(sqrt(x**2 + y**2), z)),
+        Coordinate(THETA, polar[0], polar[1], atan2(sqrt(x**2 + y**2), z)),
     )
     across = RADIUS * sin(THETA)
     position = a * across * cos(PHI), b * across * sin(PHI), c * RADIUS * cos(THETA) + lift

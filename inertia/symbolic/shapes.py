@@ -45,6 +45,7 @@ def _like_numeric(define: Callable[..., Definition]) -> Callable[..., SymbolicSh
         only = _part(define.__name__.replace("_", " "), *define(**sizes), given.get("mass"), given.get("density"))
         return SymbolicShape([only], lambda values: _numeric(make, given, values))
 
+    shape.__doc__ = f"{define.__doc__}\n\nIt takes the arguments of `shapes.{make.__name__}`, as SymPy expressions."
     shape.__signature__ = signature  # type: ignore[attr-defined]
     return shape
 

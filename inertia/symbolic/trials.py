@@ -40,8 +40,7 @@ def trial_values(lengths: Any, weights: Any, count: int) -> dict[sympy.Expr, Flo
 
 def evaluated(expressions: Iterable[Any], values: Values) -> list[Any]:
     """Each expression at these numbers or arrays. It is NaN where it has no real value."""
-    expressions = sympy.Tuple(*expressions)
-    function, symbols = _compiled(expressions)
+    function, symbols = _compiled(sympy.Tuple(*expressions))
     with np.errstate(all="ignore"):
         return function(*(np.asarray(values[each], float) for each in symbols))
 

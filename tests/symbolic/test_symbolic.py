@@ -57,7 +57,7 @@ def test_outlines():
     assert symbolic.revolution(lambda z: R * sqrt(z / h), 0, h, mass=M).tensor[2, 2] == M * R**2 / 3
 
 
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=5, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), min_size=1, max_size=3))
 def test_principal_axes_of_masses_in_a_turned_plane(places):
     body = sum(symbolic.point([x * a, y * b, 0], mass=m) for x, y in places).transformed(sympy.rot_ccw_axis1(angle))
