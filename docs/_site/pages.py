@@ -60,7 +60,8 @@ def add_contents(sections: list[str]) -> None:
     append(SOURCE / "index.md", toctree(sections, ":hidden:"))
     for index in SOURCE.glob("*/**/index.md"):
         folder, text = index.parent, index.read_text(encoding="utf-8")
-        pages = [*sorted(folder.glob("*/index.md")), *sorted(set(folder.glob("*.md")) - {index})]
+        own = sorted(set(folder.glob("*.md")) - {index}, key=lambda page: re.sub(r"^(\d\D)", r"0\1", page.name))
+        pages = [*sorted(folder.glob("*/index.md")), *own]  # 9 comes before 10
         names = [page.relative_to(folder).as_posix() for page in pages if "orphan: true" not in page.read_text("utf-8")]
         is_listed = all(f"]({name})" in text for name in names)
         append(index, toctree(names, ":hidden:") if is_listed else toctree(names))
