@@ -27,7 +27,7 @@ from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial, Link
 
 RIGHT = 0.02  # of the tensor's norm, and of the radius of gyration
-OUTCOMES = ("right", "declined", "wrong", "not found")
+OUTCOMES = ("right", "in part", "declined", "wrong", "not found")
 
 Plant = Callable[[Inertial], Inertial]
 
@@ -107,7 +107,16 @@ def outcome(auditor: Auditor, link: Link, planted: Inertial, truth: Inertial, gy
         mended = mend(auditor, link, planted, found, FIXABLE)[0]
     except InertiaError:
         return "declined"
-    return "right" if is_near(mended, truth, gyration) else "wrong"
+    if is_near(mended, truth, gyration):
+        return "right"
+    # The tensor's unit is judged alone, so it is mended even if the centre's own wrong unit cannot be told.
+    is_scaled = np.trace(planted.written) > 100 * np.trace(mended.written)
+    keeps_center = np.array_equal(mended.center, planted.center)
+    return (
+        "in part"
+        if is_scaled and keeps_center and is_near(mended.with_center(truth.center), truth, gyration)
+        else "wrong"
+    )
 
 
 def print_fixes(folder: Path) -> None:

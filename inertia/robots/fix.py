@@ -146,7 +146,7 @@ def mend(
         mended = mended.with_written(inertial.written) if keeps_tensor else mended
         return mended, [mistake.remedy for mistake in diagnosis.mistakes if mistake.part not in kept]
     raise InertiaError(
-        "no one usual mistake clearly explains it, and its geometry may show only part of it. Take the values from its "
+        "no usual mistake clearly explains it, and its geometry may show only part of it. Take the values from its "
         f"CAD model, or give it a uniform solid's with `inertia fill --replace {link.name}`"
     )
 

@@ -19,10 +19,9 @@ from inertia.robots.model import Inertial
 
 # These limits were set with benchmarks/fixes.py, which plants the mistakes in real links.
 CLOSE = Gaps(size=0.7, shape=0.3, center=0.5)  # at least three real links in four are within each of these
-CLOSE_IN_TENSOR = Gaps(size=0.8, shape=0.4, center=np.inf)  # for a wrong unit or sign, which cannot move the centre
 MATCHING = Gaps(size=0.15, shape=0.1, center=0.15)  # a wrong result comes this near only by rare chance
 NOISE = Gaps(size=0.1, shape=0.05, center=0.05)  # a gap below this is hardly better than one of 0
-CLEARLY = 2.5  # the factor by which a result must be closer than its rivals
+CLEARLY = 2.8  # the factor by which a result must be closer than its rivals
 FRAME_ODDS = 2  # there are so many frames to try that one fits by chance more easily, so it must be this much closer
 FURTHER_ODDS = 3  # likewise for each mistake after the first
 SAME = 0.02  # of the tensor's norm and of the radius of gyration; results that differ by less are no rivals
@@ -95,8 +94,8 @@ class Undone(NamedTuple):
 class Diagnosis(NamedTuple):
     """The likeliest mistakes, and the `inertial` without them.
 
-    It `is_certain` if no other result fits about as well. It `matches` if it is the uniform solid's within a few
-    percent, and the inertial as written is far from that.
+    It `is_certain` if no other result fits about as well. It `matches` if it is very near the uniform solid's,
+    and the inertial as written is far from that, which alone shows a fault.
     """
 
     inertial: Inertial
@@ -122,8 +121,12 @@ def diagnose(inertial: Inertial, geometry: LinkGeometry) -> Diagnosis | None:
     if not options[contenders[0]].mistakes:
         return None
     mended, mistakes = options[best]
-    is_in_tensor = all((each.part, each.kind) == ("tensor", "number") for each in mistakes)
-    if (gaps[best] > (CLOSE_IN_TENSOR if is_in_tensor else CLOSE)).any():
+    limits = CLOSE
+    if all((each.part, each.kind) == ("tensor", "number") for each in mistakes):
+        limits = CLOSE._replace(center=np.inf)  # a wrong unit or sign in the tensor cannot have moved the centre
+    elif len(mistakes) > 1 and any(each.kind != "number" for each in mistakes):
+        limits = MATCHING  # a second mistake could otherwise be only the link's own unevenness
+    if (gaps[best] > limits).any():
         return None
     is_unique = all(_is_same(options[index].inertial, mended, solid) for index in contenders)
     # Three equal moments are a guess unless the link is like a ball or a cube, and a guess has no right unit.
@@ -171,7 +174,7 @@ def _center_units(start: Undone, geometry: LinkGeometry) -> Iterator[Undone]:
         for factor, unit in CENTER_UNITS.items():
             words, moved = f"{unit} taken for metres in the inertial's origin", start.inertial.center / factor
             yield start.then(
-                start.inertial.with_center(moved), Mistake("center", words, f"centre divided by {factor:,}", "point")
+                start.inertial.with_center(moved), Mistake("center", words, f"centre divided by {factor:,}", "number")
             )
 
 
