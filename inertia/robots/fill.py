@@ -39,10 +39,31 @@ def fill(
 ) -> Fill:
     """Save the robot as `output`, with a uniform solid's inertial for each link that has geometry but no mass.
 
-    `masses` gives links their own, as a dict or a table's file. The others share one `density` (kg/m³ or a material),
-    or the one that brings the whole robot to `mass`. Inertials that exist stay, and count toward that, unless
-    `replace` is True or names their links. The other options are those of `fix`.
+    Inertials that exist stay, and count toward `mass`. A URDF's root whose mass is written as 0 stays fixed, and
+    MJCF's mocap markers get no mass. The file is refused if its simulator would find another total.
 
+    Parameters
+    ----------
+    path, output : str or Path
+        A URDF, xacro, MJCF or SDF file, and where the filled robot is saved.
+    mass : float, optional
+        The whole robot's mass in kg. The links that are filled share one density.
+    density : float or str, optional
+        That density instead, in kg/m³ or as a material's name.
+    masses : dict, str or Path, optional
+        Links' own masses in kg, or a table's file that has them.
+    replace : bool, str or list of str
+        The links whose inertials are computed anew, or True for all that have geometry.
+    packages, arguments, overwrite : optional
+        As for `fix`.
+
+    Returns
+    -------
+    Fill
+        The `changes`, the whole `mass`, the `density`, and the audit `after`.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "robot.urdf")

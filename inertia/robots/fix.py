@@ -147,7 +147,7 @@ def mend(
         return mended, [mistake.remedy for mistake in diagnosis.mistakes if mistake.part not in kept]
     raise InertiaError(
         "no usual mistake clearly explains it, and its geometry may show only part of it. Take the values from its "
-        f"CAD model, or give it a uniform solid's with `inertia fill --replace {link.name}`"
+        f"CAD model, or give it a uniform solid's with `inertia fill --replace {link.name}` and its mass in --masses"
     )
 
 
