@@ -194,6 +194,8 @@ def _fit_scan(pair: ScanPair, scan_moves: bool) -> Alignment:
     remark = ""
     if verdict == "different" and not FRAGMENT < pair.scan.radius / radius < 1 / PART:
         remark = UNITS_REMARK.format(size_ratio) + " A scan must span half of the shape."
+    elif fit.missing:
+        remark = "The scan lacks a piece, such as a rib or a boss, that stands on a surface which the scan does show."
     elif verdict != "same" and isinstance(pair.other, Scan):
         remark = (
             "Between two sets of points, a stray counts as a difference, as does a side that only the smaller shows."

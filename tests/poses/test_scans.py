@@ -7,6 +7,7 @@ import pytest
 import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from manifold3d import Manifold
 from numpy.testing import assert_allclose
 
 from inertia import Mesh, PointMasses, align
@@ -129,3 +130,35 @@ def test_units_are_doubted_only_where_the_whole_is_scaled(scale, shift, depth):
     changed = scale * points
     changed[0, 0] += shift
     assert ("check the units" in str(align(PointMasses(changed), PointMasses(points)))) == (scale != 1)
+
+
+def plate_with(size=None, at=(0, 0)):
+    """An angle bracket as one solid, with a block of this size standing on its base."""
+    solid = Manifold.cube([80, 50, 6]) + Manifold.cube([6, 40, 30])
+    mesh = (solid + Manifold.cube(size).translate([*at, 6]) if size else solid).to_mesh64()
+    return trimesh.Trimesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts), process=False)
+
+
+def seen_from(mesh, view, seed):
+    """Noisy points on the faces that look toward the view, or on all of them."""
+    points, faces = trimesh.sample.sample_surface(mesh, 6000, seed=seed)
+    points = points if view is None else points[mesh.face_normals[faces] @ view > 0.1]
+    return PointMasses(np.random.default_rng(seed).normal(points, 0.1))
+
+
+@pytest.mark.parametrize(
+    ("size", "at", "view"),
+    [([60, 0.6, 20], (6, 25), None), ([2, 2, 20], (40, 20), None), ([60, 2, 20], (6, 25), [1, 1, 1]),
+     ([60, 2, 20], (6, 25), [0, 0, 1])],
+)  # fmt: skip
+def test_a_scan_must_show_what_stands_on_the_surface_that_it_shows(size, at, view):
+    model = plate_with(size, at)
+    found = align(seen_from(plate_with(), view, 1), model)
+    assert (found.verdict, "lacks a piece" in str(found)) == ("similar", True)
+    assert found.max_distance == pytest.approx(size[2], rel=0.15)
+    assert align(seen_from(model, view, 2), model).verdict == "same"
+
+
+def test_a_rib_on_the_side_that_was_not_scanned_is_not_missing():
+    model = plate_with([60, 2, 20], (6, 25))
+    assert align(seen_from(model, [-1, 0, -1], 3), model).verdict == "same"

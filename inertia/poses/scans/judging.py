@@ -1,6 +1,6 @@
 """Laying a scan on a surface or on another scan, and telling its noise and strays from a true difference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
 from inertia.poses.icp import placed, root_mean_square
+from inertia.poses.scans.missing import missing_height
 from inertia.poses.scans.patches import patchwise, subsample
 from inertia.poses.scans.registration import ROUNDS, find_pose
 from inertia.poses.scans.strays import find_strays, with_far_clumps
@@ -16,6 +17,7 @@ from inertia.poses.search.matching import MIRROR_GAIN, SAME_WIDTH, SIMILAR_RMS, 
 from inertia.poses.search.unit_shape import UnitShape, middle_width
 
 MEASURED = 30_000  # points of a larger scan stand for all
+SOUGHT = 15_000  # places of a mesh that are looked for in the scan
 MEDIAN_PER_NOISE = 0.6745  # half of a normal distribution lies within this many σ
 QUARTILE_PER_NOISE, NEIGHBOUR_PAIRS = 0.24, 1000  # a quarter of the pairs of such distances differ by under this many σ
 MOST_NOISE, ROUGHNESS_DOUBT = 0.05, 1.5  # the noise is at most this share of the radius, and this times the roughness
@@ -42,6 +44,7 @@ class ScanFit:
     worst: float
     patch_rms: float  # and these the noise too
     patch_worst: float
+    missing: float = 0.0  # the height of a piece of the target that the scan should show, and does not
 
 
 class ScanPair:
@@ -52,6 +55,7 @@ class ScanPair:
         self._target = other.surfels(other.radius) if isinstance(other, Scan) else MeshSurfels.of(other)
         rough = np.hypot(scan.roughness, other.roughness if isinstance(other, Scan) else 0)
         self._roughness = float(rough) / other.radius
+        self._measured = (subsample(scan.positions, MEASURED) - scan.center) / other.radius
         self._allowed = 2 * tolerance * min(1, scan.radius / other.radius / PART)
 
     def judged(self) -> tuple[ScanFit, str]:
@@ -72,15 +76,23 @@ class ScanPair:
         unexplained = max(fit.patch_rms**2, fit.rms**2 - fit.noise**2) ** 0.5  # also what is finer than a patch
         same = fit.patch_worst <= allowed and unexplained <= SAME_WIDTH * across and size > PART
         same = same and fit.worst <= max(allowed, NOISY * fit.noise)  # the peak of a patch that is off counts in full
+        if same and (missing := self._missing(fit)):
+            return replace(fit, missing=missing, worst=max(fit.worst, missing)), "similar"
         if isinstance(self.other, Scan):  # these may be point masses, of which every one counts
             same = same and fit.fit_share == 1 and not find_strays(self.other.positions).any()
         return fit, "same" if same else "similar"
+
+    def _missing(self, fit: ScanFit) -> float:
+        points = placed(fit.motion, self._measured)
+        target = self._target if isinstance(self.other, Scan) else MeshSurfels.of(self.other, SOUGHT)
+        spacing = np.sqrt(self.scan.area / (fit.fit_share * len(points))) / self.other.radius
+        return missing_height(points, spacing, target, self._allowed)
 
     def _fit(self, hand: int, rounds: int) -> ScanFit:
         """A `hand` of −1 fits the mirror image."""
         surfels = self.scan.surfels(self.other.radius, hand)
         motion = find_pose(surfels, self.scan.flat, self._target, self._roughness, rounds)
-        points = hand * (subsample(self.scan.positions, MEASURED) - self.scan.center) / self.other.radius
+        points = hand * self._measured
         distances = lengths(self._target.steps(placed(motion, points)))
         noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _local_noise(points, distances)), MOST_NOISE)
         for _ in range(2):  # the second time, without the strays

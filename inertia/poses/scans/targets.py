@@ -1,6 +1,6 @@
 """What a scan is fitted to: a surface or another scan, as surfels about a centre and at radius 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -24,11 +24,22 @@ SHEET_THICKNESS = 0.42  # of their width: the flattest patches of points that fi
 
 @dataclass(frozen=True, eq=False)
 class Surfels:
-    """Small discs of a surface, in random order. Each has a centre, and a normal that may point either way."""
+    """Small discs of a surface, in random order. Each has a centre, and a normal."""
 
     points: Floats
     normals: Floats
     area: float
+    has_outside: bool = field(default=False, kw_only=True)  # if so, the normals point to it
+
+    def outward(self, cosines: Floats) -> Floats:
+        """Cosines with its normals. Where it has no outside, either side may be the front."""
+        return cosines if self.has_outside else np.abs(cosines)
+
+    def normals_at(self, places: Floats) -> Floats:
+        """For places on the surface. The nearest disc may be on another face, so take the one in whose plane it is."""
+        rows = self.tree.query(places, NEAREST_SURFELS)[1]
+        heights = np.abs(np.vecdot(self.points[rows] - places[:, None], self.normals[rows]))
+        return self.normals[rows[np.arange(len(rows)), heights.argmin(axis=1)]]
 
     @cached_property
     def tree(self) -> KDTree:
@@ -66,11 +77,12 @@ class MeshSurfels(Surfels):
     shape: UnitShape
 
     @classmethod
-    def of(cls, shape: UnitShape) -> "MeshSurfels":
-        points, faces = shape.samples(MESH_SURFELS)
+    def of(cls, shape: UnitShape, count: int = MESH_SURFELS) -> "MeshSurfels":
+        points, faces = shape.samples(count)
         normals = shape.vector_areas[faces]
         normals[~normals.any(axis=1)] = 0, 0, 1  # on a wire, or a point mass
-        return cls(points, normals / lengths(normals)[:, None], float(shape.areas.sum()), shape)
+        normals /= lengths(normals)[:, None]
+        return cls(points, normals, float(shape.areas.sum()), shape, has_outside=shape.dimension == 3)
 
     def steps(self, places: Floats) -> Floats:
         return self.shape.tree.steps(places)
