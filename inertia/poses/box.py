@@ -7,8 +7,11 @@ import numpy as np
 from scipy.spatial.transform import RigidTransform, Rotation
 
 from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, number, vector
 from inertia.bodies.body import Body, as_held, with_geometry
+from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
+from inertia.bodies.mesh import Mesh
 from inertia.poses.orient import lies_in_its_plane, matrix_table, read_options, search, smallest_turn
 from inertia.poses.placing.least_box import box_frames, cost, least_rectangles
 from inertia.poses.placing.outline import Hull, Outline
@@ -54,7 +57,13 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     >>> bounding_box(PointMasses([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])).size.round(6)
     array([2., 2., 2.])
     """
-    held, body = body, with_geometry(body, "bounding_box")
+    held = body
+    try:
+        body = with_geometry(held, "bounding_box")
+    except InertiaError:
+        if not isinstance(held, TrimeshObject):
+            raise
+        body = Mesh.from_surface(trimesh_surface(held)[0], from_file=False, model="shell")  # a box needs no solid
     is_plane = lies_in_its_plane(body)
     placing, up = read_options(axes, "z" if is_plane else None)
     outline = Outline.of(body, "bounding_box")

@@ -124,7 +124,15 @@ def orient_file(
         check_writable(source, target, units=reading.units, overwrite=overwrite)
     if pairs:
         check_outputs(target, *pairs.values(), inputs=[source, *pairs], overwrite=overwrite)
-    body, content = read_body(source, reading, keep=bool(target or pairs))
+    try:
+        body, content = read_body(source, reading, keep=bool(target or pairs))
+    except InertiaError as refusal:
+        if not box or reading.model != "solid":
+            raise
+        try:  # a box needs no solid
+            body, content = read_body(source, replace(reading, model="shell"), keep=bool(target or pairs))
+        except InertiaError:
+            raise refusal from None
     followers = []
     for file, output in pairs.items():  # all are read before any is written
         with naming(file):

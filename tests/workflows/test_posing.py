@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow.parquet
 import pytest
+import trimesh
 
-from inertia import align_files, orient_file, write_moved
+from inertia import InertiaError, align_files, bounding_box, orient_file, write_moved
 from inertia.formats.meshes import obj as obj_reader
 from tests.formats import samples
 from tests.formats.samples import CORNERS, TRIANGLES, lines
@@ -43,3 +44,13 @@ def test_a_parquet_file_keeps_its_other_columns_as_csv(tmp_path):
     rows = [line.split(",") for line in (tmp_path / "a.csv").read_text().split()]
     assert [row[3] for row in rows] == ["name", "nut", "bolt"]
     assert sorted(float(row[0]) for row in rows[1:]) == pytest.approx([-2, 2])
+
+
+def test_a_box_needs_no_solid(tmp_path):
+    brick = trimesh.creation.box([3, 2, 1])
+    corner = trimesh.Trimesh(brick.vertices, brick.faces[brick.face_normals.sum(axis=1) > 0])
+    corner.export(tmp_path / "corner.stl")
+    for box in (orient_file(tmp_path / "corner.stl", box=True).found, bounding_box(corner)):
+        assert box.size == pytest.approx([3, 2, 1])
+    with pytest.raises(InertiaError, match="shell"):
+        orient_file(tmp_path / "corner.stl")
