@@ -14,13 +14,14 @@ from inertia.bodies.body import Body, as_held, with_geometry
 from inertia.geometry.frames import cross
 from inertia.geometry.topology import components
 from inertia.poses.orient import lies_in_its_plane, matrix_table, search, smallest_turn
-from inertia.poses.placing.curves import FACET_ANGLE, lowest_near
+from inertia.poses.placing.curves import FACET_ANGLE, LEVEL, lowest_near
 from inertia.poses.placing.outline import Hull, Outline, unit
 from inertia.poses.placing.rests import Rests, best_of, lying_flat, toppled
 
 PARTING_JOGGLE = 2e-8  # of the width: it parts faces that share a plane
 SAME_HEIGHT = 2.7e-4  # of the radius; above what the search for symmetry overlooks
 FACETED_HEIGHT = 5e-3  # the same for the facets of a shape
+SAME_TILT = 0.5  # of the larger; facets change a tipping angle by less
 UPRIGHT = 0.93  # a cosine: a long axis this near to the vertical gives no heading
 SHOWN = 12
 _PREFERRED_DOWN = np.array([-0.0137, -0.1129, -1])  # in the canonical pose; it lines up with no symmetry
@@ -118,18 +119,24 @@ def resting_poses(body: Body) -> RestingPoses:
     kinds = _alike(rests, symmetries, (FACETED_HEIGHT if outline.rounds else SAME_HEIGHT) * radius)
     preference = rests.downs @ _PREFERRED_DOWN
     is_low = rests.heights <= rests.heights[best_of(kinds, -rests.heights)[kinds]] + SAME_HEIGHT * radius
+    if outline.rounds:  # `lowest_near` goes on from the lowest facet; from higher up it may stall, or find another pose
+        bottoms = rests.heights[best_of(rests.labels, -rests.heights)[rests.labels]]
+        is_low &= (rests.tilts == 0) | (rests.heights <= bottoms * (1 + LEVEL))
     typical = best_of(kinds, np.where(is_low, preference, -np.inf))
 
     # Of the rotations that give each pose take the smallest, and then lay it exactly on the face that it has found.
     rotations = _headed(rests.downs[typical], np.eye(3))[:, None] @ symmetries
-    rotations = rotations[np.arange(len(typical)), smallest_turn(rotations @ frame)]
+    # The search for symmetry may overlook a shallow flat, so a turn counts only if it leads to the same kind of pose.
+    nearest = KDTree(rests.downs).query(-rotations[..., 2, :])[1] if len(symmetries) > 1 else typical[:, None]
+    is_alike = kinds[nearest] == kinds[typical, None]
+    if outline.rounds:
+        reaches = outline.reach(-rotations[..., 2, :].reshape(-1, 3)).reshape(is_alike.shape)
+        is_alike &= reaches <= reaches[:, :1] * (1 + LEVEL)
+    rotations = np.where(is_alike[..., None, None], rotations, rotations[:, :1])
+    chosen = np.arange(len(typical)), smallest_turn(rotations @ frame)
+    rotations, downs = rotations[chosen], rests.downs[np.where(is_alike, nearest, typical[:, None])[chosen]]
     if outline.rounds and dimensions == 3:
         downs = np.array([lowest_near(outline, down) for down in -rotations[:, 2]])
-    elif len(symmetries) == 1:
-        downs = rests.downs[typical]
-    else:
-        nearest = KDTree(rests.downs).query(-rotations[:, 2])[1]
-        downs = rests.downs[np.where(kinds[nearest] == kinds[typical], nearest, typical)]
     rotations = _headed(downs, rotations) @ frame
 
     chances = _evened(np.bincount(kinds, rests.chances) / rests.chances.sum())
@@ -151,6 +158,8 @@ def _alike(rests: Rests, symmetries: Floats, same_height: float) -> Ints:
     lowest = best_of(rests.labels, -rests.heights)
     gaps, images = KDTree(rests.downs).query(rests.downs[lowest] @ symmetries)
     is_image = (gaps < FACET_ANGLE) & (np.abs(rests.heights[images] - rests.heights[lowest]) <= same_height)
+    tilts, other_tilts = rests.tilts[lowest], rests.tilts[images]
+    is_image &= np.abs(tilts - other_tilts) <= SAME_TILT * np.maximum(tilts, other_tilts)
     return components(len(lowest), np.nonzero(is_image)[1], rests.labels[images[is_image]])[rests.labels]
 
 

@@ -152,3 +152,37 @@ def test_the_first_pose_stays_put_in_mujoco():
     data = mujoco.MjData(model)
     mujoco.mj_step(model, data, 1000)
     assert np.degrees(2 * np.linalg.norm(data.qpos[4:])) < 1
+
+
+@settings(max_examples=6, deadline=None, derandomize=True)
+@given(st.floats(0.004, 0.03), st.booleans(), st.booleans())
+def test_a_shallow_flat_gets_only_the_directions_that_it_spans(depth, is_ball, is_mesh):
+    if is_mesh:
+        whole = trimesh.creation.icosphere(4) if is_ball else trimesh.creation.cylinder(1, 20, sections=150)
+        points = np.array(whole.vertices)
+        points[:, 0] = points[:, 0].clip(max=1 - depth)
+        body = Mesh(points, whole.faces)
+    else:
+        whole = shapes.sphere(1, density=1) if is_ball else shapes.cylinder(1, 20, density=1)
+        body = whole - shapes.box([2, 4, 30]).translated([2 - depth, 0, 0])
+    (flat,) = (pose for pose in resting_poses(body) if pose.matrix[2, 0] < -0.9999 and not pose.rolls)
+    assert flat.probability == pytest.approx(depth / 2 if is_ball else np.arccos(1 - depth) / np.pi, rel=0.5)
+    assert flat.copies == 1
+
+
+@pytest.mark.parametrize("axes", [[1, 1.05, 1.1], [1, 1.2, 1.5], [1, 2, 3]])
+def test_no_lone_facet_holds_an_ellipsoid(axes):
+    ball = trimesh.creation.icosphere(3)
+    poses = resting_poses(
+        Mesh(random_motion(np.random.default_rng(3), 0).apply(np.array(ball.vertices)) * axes, ball.faces)
+    )
+    assert_allclose([(pose.probability, pose.tipping_angle) for pose in poses], [(0.5, np.pi / 2)] * 2, rtol=0.08)
+
+
+def test_rounding_does_not_change_how_a_gear_tips():
+    rng = np.random.default_rng(0)
+    first, *others = (
+        sorted(pose.tipping_angle for pose in resting_poses(Mesh(*shuffled(*SHAPES["chipped gear"], rng))))
+        for _ in range(3)
+    )
+    assert_allclose(others, [first] * 2, atol=1e-3)

@@ -10,7 +10,7 @@ import numpy as np
 
 from inertia.base.arrays import Floats, Ints
 from inertia.geometry.topology import Mask, components
-from inertia.poses.placing.curves import FACET_ANGLE, hollows, lowest_near, rolls_from
+from inertia.poses.placing.curves import FACET_ANGLE, facet_ripples, hollows, lowest_near, rolls_from
 from inertia.poses.placing.outline import Hull, Outline, angles, unit
 from inertia.poses.placing.toppling import basins, foot_of
 
@@ -59,7 +59,7 @@ def toppled(hull: Hull, axes: Floats, smooth: Outline | None = None) -> Rests:
     heights = np.vecdot(downs, hull.corners[hull.faces[faces, 0]])
     neighbours = _neighbours(sides, ends, len(faces))
     labels = _surfaces(downs, neighbours, FACET_ANGLE / 2 if smooth else SAME_FACE)
-    labels, ripples = hollows(labels, downs, heights, neighbours)
+    labels, ripples = hollows(labels, downs, heights, neighbours, smooth.reach(downs) if smooth else heights)
     lowest = best_of(labels, -heights)
     saddles = _saddles(hull, center, sides, labels[ends])
 
@@ -70,7 +70,9 @@ def toppled(hull: Hull, axes: Floats, smooth: Outline | None = None) -> Rests:
     barriers = _least(saddles.sources, saddles.heights, len(lowest)) - heights[lowest]
     is_false |= (np.bincount(labels, ~is_level) > 0) & ~rolls & (barriers < ripples[lowest] / 2)
 
-    holds, spills = _spills(saddles, is_false, heights[lowest])
+    # A lone facet of a curve holds the body by half of the ripple where the curve is level, and by less on a slope.
+    brims = np.where(is_false, np.inf, ~rolls * facet_ripples(hull, faces[lowest], heights[lowest]) / 4)
+    holds, spills = _spills(saddles, brims, heights[lowest])
     for label, below in spills:
         chances[lowest[below]] += chances[labels == label].sum() / len(below)
     tilts = _tipping_angles(bottoms, *_true_saddles(saddles, spills, downs, labels)).clip(max=np.pi)
@@ -129,11 +131,14 @@ def _settled(bottoms: Floats, rolls: Mask, saddles: _Saddles, smooth: Outline | 
     return bottoms, rolls, teeters
 
 
-def _spills(saddles: _Saddles, is_false: Mask, heights: Floats) -> tuple[Mask, list[tuple[int, Ints]]]:
-    """Which basins hold, and those that each of the others empties into, from the highest down."""
+def _spills(saddles: _Saddles, brims: Floats, heights: Floats) -> tuple[Mask, list[tuple[int, Ints]]]:
+    """Which basins hold, and those that each of the others empties into, from the highest down.
+
+    A basin empties if it has a saddle less than its entry of `brims` above its bottom.
+    """
     holds, spills = np.ones(len(heights), bool), []
-    for label in sorted(np.flatnonzero(is_false).tolist(), key=lambda label: -heights[label]):
-        exits = (saddles.sources == label) & holds[saddles.targets]
+    for label in sorted(np.flatnonzero(brims).tolist(), key=lambda label: -heights[label]):
+        exits = (saddles.sources == label) & holds[saddles.targets] & (saddles.heights < heights[label] + brims[label])
         if exits.any():
             exits &= saddles.heights <= saddles.heights[exits].min() * (1 + SAME_SADDLE)
             holds[label] = False
