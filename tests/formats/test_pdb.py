@@ -78,3 +78,11 @@ def test_refusals(text, cause, tmp_path):
 @given(edits=EDITS)
 def test_damage_never_crashes_the_reader(edits, tmp_path_factory):
     check(write(tmp_path_factory.getbasetemp(), "a.pdb", damaged(CELL + pdb(PLACES % 20, elements=False), edits)))
+
+
+def test_a_crystal_without_bonds_is_refused(tmp_path):
+    corners = 2.63 * np.array([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
+    atoms = "".join(f"{'HETATM    1 AR    AR':30}{x:8.3f}{y:8.3f}{z:8.3f}{'AR':>24}\n" for x, y, z in corners)
+    assert load(write(tmp_path, "cluster.pdb", CELL + atoms)).formula == "Ar4"
+    with pytest.raises(InertiaError, match="crystal"):
+        load(write(tmp_path, "crystal.pdb", CELL.replace("20.000", " 5.260") + atoms))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose
+from pyproj import CRS
 from scipy.spatial.transform import RigidTransform, Rotation
 
 from inertia import InertiaError, load, write_moved
@@ -85,12 +86,26 @@ def test_one_point_at_the_origin_is_valid_and_so_is_any_number(tmp_path):
     assert load(write(tmp_path, "a.pts", f"0 0 0\n1 {spelt_nan} 0\n")).mass == 2
 
 
-GEOGRAPHIC = 'GEOGCS["NAD83",DATUM["D",SPHEROID["GRS 1980",6378137,298.257]],UNIT["degree",0.01745]]'
-FEET_AND_METRES = f'COMPD_CS["",PROJCS["",{GEOGRAPHIC},UNIT["foot",0.3048]],VERT_CS["",UNIT["metre",1]]]'
+GEOGRAPHIC = CRS(4269).to_wkt("WKT1_GDAL")
+FEET_AND_METRES = CRS("EPSG:2222+5703")  # Arizona East in feet, and NAVD88 in metres
+
+
+def wkt(text):
+    return [(2112, text.encode())]
+
+
+def test_padding_is_no_point(tmp_path):
+    assert load(write(tmp_path, "a.las", las() + bytes(512))).mass == 8
 
 
 @pytest.mark.parametrize(
-    "records", [geo_keys((1024, 1), (3076, 9002), (4099, 9001)), [(2112, FEET_AND_METRES.encode())]]
+    "records",
+    [
+        geo_keys((1024, 1), (3076, 9002), (4099, 9001)),
+        geo_keys((3072, 2222), (4096, 5703)),
+        geo_keys((3072, 26917), (3076, 9002), (4096, 6360), (4099, 9001)),
+        *(wkt(FEET_AND_METRES.to_wkt(version)) for version in ("WKT1_GDAL", "WKT1_ESRI", "WKT2_2019")),
+    ],
 )
 def test_a_survey_in_feet_with_heights_in_metres(records, tmp_path):
     body = load(write(tmp_path, "a.las", las(records=records)))
@@ -113,6 +128,9 @@ DAMAGED = {
     "index.laz": (las(compressed=True).replace(struct.pack("<I", 50_000), bytes(4)), "damaged"),
     "well_log.las": ("~Version\n", "not a LAS point cloud"),
     "degrees.las": (las(records=geo_keys((1024, 2))), "longitude"),
+    "wkt2.las": (las(records=wkt(CRS(4979).to_wkt())), "longitude"),
+    "own_heights.las": (las(records=geo_keys((3072, 2222), (4096, 32767))), "unit for z"),
+    "uncounted.las": (las() + las()[-34:], "promises 9 points but holds 10"),
     "degrees.laz": (las(compressed=True, records=[(2112, GEOGRAPHIC.encode())]), "longitude"),
 }
 

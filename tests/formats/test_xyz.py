@@ -150,3 +150,16 @@ def test_the_cell_turns_with_the_atoms(cell, tmp_path):
     write_moved(source, tmp_path / "b.xyz", RigidTransform.from_rotation(turn))
     numbers = re.findall(r"-?\d[-\d.e]*", (tmp_path / "b.xyz").read_text().splitlines()[1])
     assert_allclose(np.array(numbers, float).reshape(3, 3), turn.apply(np.diag([7.0, 8, 9])))
+
+
+def test_a_cell_under_the_atoms_joins_them_and_turns_with_them(tmp_path):
+    path = write(tmp_path, "a.xyz", "2\n\nN 0.5 0 0\nN 9.4 0 0\nVEC1 10 0 0\nVEC2 0 10 0\n")
+    write_moved(path, tmp_path / "b.xyz", RigidTransform.from_rotation(Rotation.from_rotvec([0.3, 1, 0.5])))
+    for name in ("a.xyz", "b.xyz"):
+        assert_allclose(np.linalg.norm(np.diff(load(tmp_path / name).positions, axis=0)), 1.1e-10)
+
+
+def test_the_bonds_say_whether_bohr_is_meant(tmp_path):
+    assert load(write(tmp_path, "a.xyz", WATER.replace("water", 'dipole_unit="e bohr"'))).formula == "H2O"
+    with pytest.raises(InertiaError, match="bohr"):
+        load(write(tmp_path, "b.xyz", "3\n\nO 0 0 0.22\nH 0 1.43 -0.89\nH 0 -1.43 -0.89\n"))

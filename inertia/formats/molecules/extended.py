@@ -11,6 +11,8 @@ from inertia.formats.tables.cells import Notation
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _PAIR = re.compile(rf"""(?<![\w-])"?([\w-]++)"?\s*=\s*({_QUOTED}|\{{[^{{}}]*+}}|\[(?:[^][]|\[[^][]*+])*+]|\S+)""")
+_LENGTH_KEY = re.compile(r"((length|distance|pos|coord)[a-z]*[-_]?)?(units?)?", re.I)
+BOHR_WORD = re.compile(r"(?<![/*·])\bbohr", re.I)  # and not hartree/bohr
 ITEM = re.compile(r"""[^][{}"',\s]+""")  # of a list, in any of its spellings
 
 
@@ -24,6 +26,12 @@ class Columns(NamedTuple):
 def entries(comment: str) -> dict[str, re.Match[str]]:
     """By key in lower case. The value is group 2."""
     return {pair[1].lower(): pair for pair in _PAIR.finditer(comment)}
+
+
+def says_bohr(comment: str) -> bool:
+    """Whether it gives bohr as the unit of the positions, and not as part of some other value."""
+    own = _PAIR.sub(lambda pair: pair[2] if _LENGTH_KEY.fullmatch(pair[1]) else "", comment)
+    return bool(BOHR_WORD.search(own))
 
 
 def properties(comment: str) -> list[tuple[str, str, range]]:

@@ -13,7 +13,7 @@ from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.molecules.elements import elements, identify, require_few_atoms
-from inertia.formats.molecules.periodic import is_split, made_whole
+from inertia.formats.molecules.periodic import is_one_whole_molecule, made_whole
 from inertia.formats.moving.job import Job
 
 NAME, ALTERNATE, RESIDUE, RESIDUE_PLACE, ELEMENT = (
@@ -47,7 +47,7 @@ def read_pdb(path: Path) -> Cloud:
     atoms, masses, notes = identify(list(map(_label, kept.values())), positions, list(kept))
     notes.insert(0, "the masses are standard atomic weights")
     cell = _simulation_cell(lines, positions)
-    if cell is not None and is_split(atoms, positions, cell):
+    if cell is not None and not is_one_whole_molecule(atoms, positions, cell):
         steps, joined = made_whole(atoms, positions, cell, "delete its CRYST1 line")
         positions, notes = positions + steps @ cell, notes + joined
     if alternates := len(listed) - len(kept):

@@ -15,9 +15,13 @@ BOND_GAP, CONTACT_GAP = 0.3, 2.2
 MAX_PAIRS = 20_000_000
 
 
-def is_split(atoms: Sequence[str], positions: Floats, cell: Floats) -> bool:
-    """Whether a bond joins an atom to the image of another."""
-    return bool(_pairs(atoms, positions, cell, BOND_GAP)[2].any())
+def is_one_whole_molecule(atoms: Sequence[str], positions: Floats, cell: Floats) -> bool:
+    """Whether bonds join most of the atoms, and none joins an atom to the image of another."""
+    first, second, shifts = _pairs(atoms, positions, cell, BOND_GAP)
+    if shifts.any():
+        return False
+    sizes = np.bincount(_spread(len(atoms), first, second, shifts)[1])
+    return bool(sizes.max() > max(len(atoms) / 2, 1))
 
 
 def made_whole(atoms: Sequence[str], positions: Floats, cell: Floats, remedy: str) -> tuple[Ints, list[str]]:

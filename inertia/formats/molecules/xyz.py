@@ -8,12 +8,13 @@ import numpy as np
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.base.units import parse_units
+from inertia.base.units import METRES_PER_UNIT, parse_units
 from inertia.bodies.molecule import ANGSTROM
 from inertia.formats.cloud import Cloud
 from inertia.formats.decoding import editable, open_text
 from inertia.formats.molecules.elements import (
     ATOM_NAME,
+    LONGEST_BOND,
     SHORTEST_LIGHT_BOND,
     SHORTEST_METAL_BOND,
     SYMBOL,
@@ -24,6 +25,7 @@ from inertia.formats.molecules.elements import (
     require_few_atoms,
 )
 from inertia.formats.molecules.extended import (
+    BOHR_WORD,
     ITEM,
     Columns,
     columns_of,
@@ -31,6 +33,7 @@ from inertia.formats.molecules.extended import (
     lattice,
     periodic_vectors,
     properties,
+    says_bohr,
     vectors,
 )
 from inertia.formats.molecules.periodic import made_whole
@@ -40,6 +43,7 @@ from inertia.formats.tables.cells import Notation, is_number, role_of
 from inertia.formats.tables.points import read_points
 
 _COUNT = re.compile(r"\s*([0-9]{1,12})\s*")
+_CELL_VECTOR = re.compile(r"\s*VEC[123]\s")  # as ASE writes the cell under the atoms
 _NOTATION = Notation("")
 _HEAD_CHARACTERS = 1 << 16
 
@@ -64,9 +68,7 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
         return read_points(path, columns, units)
     if columns is not None:
         raise InertiaError("`columns=` is for tables, and this file holds a molecule; leave it out")
-    comment, atom_lines = _one_frame(_lines(path))
-    if units is None and re.search(r"\bbohr", comment, re.I):
-        raise InertiaError('its comment mentions bohr; say which unit it has: `units="bohr"` or `units="angstrom"`')
+    comment, atom_lines, cell_lines = _one_frame(_lines(path))
     layout = _layout_of(comment, atom_lines)
     labels, positions, own_masses = _columns(atom_lines, layout)
     scale = (parse_units(units)[0] or ANGSTROM) / ANGSTROM
@@ -77,14 +79,28 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
             notes.append("the atomic numbers after the symbols were passed over")
         else:
             _refuse_leading_column(atom_lines, atoms, scale)
+    if units is None and (says_bohr(comment) or _has_bonds_in_bohr(atoms, positions, comment)):
+        raise InertiaError(
+            'its comment or its bond lengths suggest bohr; say which unit it has: `units="bohr"` or `units="angstrom"`'
+        )
     notes += [
         "the masses are " + ("the file's own" if own_masses else "standard atomic weights, or those of named isotopes")
     ]
     notes += ["coordinates were read in ångströms, as XYZ files have them"] if units is None else []
-    if len(cell := periodic_vectors(comment)):
-        steps, joined = made_whole(atoms, positions * scale, cell * scale, 'write pbc="F F F" in its comment')
+    cell = _columns(cell_lines, Columns(0, 1))[1] if cell_lines else periodic_vectors(comment)
+    if len(cell):
+        remedy = "delete its VEC lines" if cell_lines else 'write pbc="F F F" in its comment'
+        steps, joined = made_whole(atoms, positions * scale, cell * scale, remedy)
         positions, notes = positions + steps @ cell, notes + joined
     return Cloud(positions, np.array(own_masses or weights), tuple(notes), ANGSTROM, atoms=tuple(atoms))
+
+
+def _has_bonds_in_bohr(atoms: list[str], positions: Floats, comment: str) -> bool:
+    """Whether every atom is bonded in that unit. So is argon in ångströms, which is why it takes a second sign."""
+    if not (BOHR_WORD.search(comment) or (len(atoms) > 2 and {"H", "C"} & set(atoms))):
+        return False
+    shares = bond_shares(atoms, positions * METRES_PER_UNIT["bohr"] / ANGSTROM)
+    return bool(shares.min() > SHORTEST_LIGHT_BOND and shares.max() < LONGEST_BOND + 0.1)  # H₂ has 1.2
 
 
 def _layout_of(comment: str, lines: dict[int, str]) -> Columns:
@@ -176,27 +192,27 @@ def _holds_atoms(head: list[str], has_columns: bool) -> bool:
     return mostly_elements and not (has_columns or has_header or numbered)
 
 
-def _one_frame(lines: list[str]) -> tuple[str, dict[int, str]]:
-    """The comment, and the atoms' lines by their numbers."""
+def _one_frame(lines: list[str]) -> tuple[str, dict[int, str], dict[int, str]]:
+    """The comment, and the lines of the atoms and of any cell vectors, by their numbers."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    cell = {number: line for number, line in filled[-3:] if _CELL_VECTOR.match(line)}
+    filled = [(number, line) for number, line in filled if number not in cell]
     (top, opening), *rest = filled
     if not _COUNT.fullmatch(opening):
         first = next(index for index, (_, line) in enumerate(filled) if _is_atom_line(line, whole=False))
-        return " ".join(line for _, line in filled[:first]), dict(filled[first:])
+        return " ".join(line for _, line in filled[:first]), dict(filled[first:]), cell
     promised, comment = int(opening.strip()), ""
     # The comment may be empty, and people leave it out.
     if rest and (not _is_atom_line(rest[0][1]) or (rest[0][0] == top + 1 and len(rest) == promised + 1)):
         _, comment = rest.pop(0)
-    if len(rest) > promised and _COUNT.fullmatch(rest[promised][1]):
-        raise InertiaError(
-            f"line {rest[promised][0]} starts a second frame; save the frame that you mean in its own file"
-        )
+    if second := [number for number, line in rest[promised : promised + 4] if _COUNT.fullmatch(line)]:
+        raise InertiaError(f"line {second[0]} starts a second frame; save the frame that you mean in its own file")
     if len(rest) != promised or not promised:
         raise InertiaError(
             f"line {top} promises {promised:,} atoms but {len(rest):,} lines follow; "
             "the file is truncated, or the count needs correcting"
         )
-    return comment, dict(rest)
+    return comment, dict(rest), cell
 
 
 def _is_atom_line(line: str, *, whole: bool = True) -> bool:
@@ -209,7 +225,7 @@ def _is_atom_line(line: str, *, whole: bool = True) -> bool:
 def move_molecule(job: Job) -> bytes:
     text, restore = editable(job.source.read_bytes())
     lines = [line.decode(errors="surrogateescape") for line in text.splitlines(keepends=True)]
-    comment, atom_lines = _one_frame([line.rstrip("\r\n") for line in lines])
+    comment, atom_lines, cell_lines = _one_frame([line.rstrip("\r\n") for line in lines])
     first, top = _layout_of(comment, atom_lines).position, min(atom_lines) - 1
     directions = _direction_columns(job, comment)
     if not directions and not properties(comment) and len(lines[top].split()) > 6:
@@ -221,6 +237,10 @@ def move_molecule(job: Job) -> bytes:
             values |= enumerate(_turned(job, [word[0] for word in words[start : start + 3]]), start)
         edits = [(*words[index].span(), _written(value, words[index][0])) for index, value in values.items()]
         lines[number - 1] = spliced(lines[number - 1], edits)
+    for number, line in cell_lines.items():
+        words = list(re.finditer(r"\S+", line))[1:4]
+        turned = zip(words, _turned(job, [word[0] for word in words]), strict=True)
+        lines[number - 1] = spliced(lines[number - 1], [(*word.span(), repr(value)) for word, value in turned])
 
     lines[:top] = [_moved_comment(job, line) for line in lines[:top]]
     if entries(comment).keys() & {"stress", "virial"}:

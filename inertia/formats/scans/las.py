@@ -1,7 +1,6 @@
 """LAS and its compressed form LAZ, through laspy."""
 
 import io
-import re
 import struct
 from pathlib import Path
 from typing import Any
@@ -19,11 +18,10 @@ from inertia.formats.source import refusing
 
 CHUNK_POINTS = 1 << 20
 NOISE_CLASSES = (7, 18)
-# GeoTIFF's keys, and its codes for the metre, the foot and the US survey foot.
-MODEL_KEY, GEOGRAPHIC, PLANE_UNIT_KEY, HEIGHT_UNIT_KEY = 1024, 2, 3076, 4099
-METRES_PER_CODE = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}
+# GeoTIFF's keys. The values of all but the first are EPSG codes.
+MODEL_KEY, PLANE_KEY, PLANE_UNIT_KEY, HEIGHT_KEY, HEIGHT_UNIT_KEY = 1024, 3072, 3076, 4096, 4099
+GEOGRAPHIC_MODEL, WKT_RECORD = 2, 2112
 _DAMAGED = "its header or compressed points are truncated or damaged; export or download it again"
-_WKT_UNIT = re.compile(r'(?<!ANGLE)(?<!SCALE)UNIT\s*\[\s*"(?!degree)[^"]*"\s*,\s*(\d+(?:\.\d*)?)', re.I)
 
 
 def read_las(path: Path) -> Cloud:
@@ -57,7 +55,9 @@ def _read(path: Path) -> Any:
         end = header.start_of_first_evlr if extended else size
         held = (min(end, size) - start) // header.point_format.size
         has_waves = header.global_encoding.waveform_data_packets_internal
-        if not header.are_points_compressed and (held < count or (held > count and not has_waves)):
+        after = np.memmap(path, mode="r")[start:][count * header.point_format.size : held * header.point_format.size]
+        has_more = len(after) and not has_waves and after.min() < after.max()  # padding repeats one byte
+        if not header.are_points_compressed and (held < count or has_more):
             raise truncated(count, held)
         if header.are_points_compressed and not _has_chunk_table(path, header):
             raise InertiaError(_DAMAGED)
@@ -91,18 +91,47 @@ def _units(header: Any) -> tuple[float | None, float]:
     """The metres in a unit of x and y, if the file names it, and how many of those make a unit of z."""
     records = [*header.vlrs, *(header.evlrs or ())]
     keys = {key.id: key.value_offset for record in records for key in getattr(record, "geo_keys", ())}
-    wkt = next((record.string for record in records if record.record_id == 2112 and hasattr(record, "string")), "")
-    if wkt.strip():
-        plane, *height = re.split(r"VERT_?CS|VERTCRS", wkt.upper(), maxsplit=1)
-        in_degrees = "PROJC" not in plane and bool(re.search("GEOGC", plane))
-        # A system's own unit comes after those of its ellipsoid and parameters.
-        across, up = (float([0, *_WKT_UNIT.findall(text)][-1]) or None for text in (plane, "".join(height)))
-    else:
-        in_degrees = keys.get(MODEL_KEY) == GEOGRAPHIC and max(np.abs([header.mins, header.maxs])[:, :2].flat) <= 360
-        across, up = (METRES_PER_CODE.get(keys.get(key, 0)) for key in (PLANE_UNIT_KEY, HEIGHT_UNIT_KEY))
-    if in_degrees:
+    wkt = "".join(getattr(record, "string", "") for record in records if record.record_id == WKT_RECORD)
+    wkt = wkt.strip("\0'\" \n")
+    if not (wkt or keys):
+        return None, 1.0
+    require_extra("pyproj", "scans", "reading the map projection of LAS and LAZ")
+    from pyproj.database import get_units_map
+
+    described, plane, height = _system(wkt), _system(keys.get(PLANE_KEY)), _system(keys.get(HEIGHT_KEY))
+    in_degrees = keys.get(MODEL_KEY) == GEOGRAPHIC_MODEL and np.abs([header.mins, header.maxs])[:, :2].max() <= 360
+    if (described or plane).is_geographic if described or plane else in_degrees:
         raise InertiaError("its x and y are longitude and latitude, which are not lengths; project it, as to UTM")
+    sizes = {int(unit.code): unit.conv_factor for unit in get_units_map("EPSG", "linear").values()}
+    # A unit's own key wins over its system's, as surveys in feet often name a system in metres.
+    across = _axis_unit(described, upright=False) or sizes.get(keys.get(PLANE_UNIT_KEY, 0))
+    up = _axis_unit(described, upright=True) or sizes.get(keys.get(HEIGHT_UNIT_KEY, 0))
+    across = across or _axis_unit(plane, upright=False)
+    up = up or _axis_unit(height, upright=True) or _axis_unit(plane, upright=True)
+    has_heights = up or keys.get(HEIGHT_KEY) or keys.get(HEIGHT_UNIT_KEY)
+    if (wkt and not (described or across)) or (has_heights and not (up and across)):
+        raise InertiaError(
+            f"its coordinate system does not give a known unit for {'z' if across else 'x and y'}; export it again "
+            "with the EPSG codes of its projection and its heights, or with no coordinate system and give `units=`"
+        )
     return across, up / across if up and across else 1.0
+
+
+def _system(description: str | int | None) -> Any:
+    """The coordinate system with this WKT or EPSG code, or None. PROJ looks it up in its own files."""
+    from pyproj import CRS
+    from pyproj.exceptions import CRSError
+
+    try:
+        return CRS.from_epsg(description) if isinstance(description, int) else CRS.from_wkt(description or "")
+    except CRSError:
+        return None
+
+
+def _axis_unit(system: Any, *, upright: bool) -> float | None:
+    """The metres in a unit of its vertical axis, or of the others."""
+    axes = system.axis_info if system else ()
+    return next((axis.unit_conversion_factor for axis in axes if (axis.direction in ("up", "down")) == upright), None)
 
 
 def move_las(job: Job) -> bytes:

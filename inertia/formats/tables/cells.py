@@ -25,6 +25,8 @@ _GAPS = {"", "-", "--", "–", "—", ".", "?", "NA", "na"}  # "Na" is sodium
 _GAP_WORDS = {"n/a", "#n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "missing", "\\n"}
 _BRACKETED = re.compile(r"([^(\[{]*)[(\[{]\s*+(?:in |/)?([^)\]}]*)[)\]}]")
 _SUFFIXED = re.compile(r"(.*?[^\s_/,-])[\s_/,-]++(?:in[ _])?(\w+)")
+_DATE = re.compile(r"\b(\d{4}([-/.]\d\d?){2}|(\d\d?[-/.]){2}\d{4})([ T]\d\d?(:\d\d){1,2})?\b")
+_TOKEN = re.compile(r"(\d[\d.]*(?:[eE][-+]?\d+)?)|[^\W\d]\w*")
 _POSITION_WORDS = {"pos", "position", "coord", "coords", "coordinate", "koordinate", "location", "point", "axis"}
 _MASS_NAMES = {"m", "mass", "masses", "masse", "masa", "massa"}
 
@@ -62,6 +64,12 @@ class Row:
     def numeric(self) -> list[int]:
         """The indices of the cells that are numbers."""
         return [index for index, cell in enumerate(self.cells) if is_number(cell)]
+
+    def holds_numbers(self, count: int) -> bool:
+        """Whether it may be a row of so many numbers, whatever separates them. Short words may be their units."""
+        tokens = _TOKEN.finditer(_DATE.sub("date", self.text))
+        kinds = "".join("n" if token[1] else "w" * (len(token[0]) > 2) for token in tokens)
+        return "n" * max(count, 2) in kinds or ("n" in kinds and "w" not in kinds and len(kinds) > 1)
 
 
 def counts_up(cells: Sequence[str], firsts: Iterable[int] = (0, 1)) -> bool:

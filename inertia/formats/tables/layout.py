@@ -18,6 +18,8 @@ HEAD_ROWS, HEAD_CELLS = 200, 50_000
 _MOST_LISTED = 12
 
 WELL = re.compile(r"\d{1,3}([A-P])\d\d?")  # plate, row and column; 2D1 and 3E2 also spell numbers
+# A number that another separator joins to what follows. As a label it would be left out; as a number it is refused.
+_JOINED = re.compile(r"[-+.\deE]*\d[,;|]\D*")
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def _cell(cells: Sequence[str], index: int) -> str:
 def _column(index: int, title: str, unit_below: str, body: list[Row]) -> Column:
     name, unit = split_unit(title)
     sample = tuple(_cell(row.cells, index) for row in body)
-    is_numeric = any(map(is_quantity, sample)) and not _are_wells(sample)
+    is_numeric = (any(map(is_quantity, sample)) or all(map(_JOINED.fullmatch, sample))) and not _are_wells(sample)
     kind: Kind = "number" if is_numeric else "label" if any(sample) else "blank"
     return Column(index, title, name, unit or unit_below.strip("-"), kind, sample)
 
@@ -114,8 +116,11 @@ def _are_wells(cells: Iterable[str]) -> bool:
 
 def refuse_data_above(captions: list[Row], typical: Row) -> None:
     for row in captions:
-        if row.numeric == typical.numeric and row.width == typical.width and len(row.numeric) > 1:
-            raise InertiaError(f"line {row.line} looks like data but is above the header; move it below, or delete it")
+        if row.holds_numbers(len(typical.numeric)):
+            raise InertiaError(
+                f"line {row.line} looks like data but is above the table; move it into the table, with the same "
+                "separator, or start it with # if it is a title"
+            )
 
 
 def layout_notes(captions: list[Row], header: Header, notation: Notation) -> list[str]:

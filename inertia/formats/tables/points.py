@@ -158,7 +158,8 @@ def _named_roles(table: DataTable) -> Roles:
         if column in roles.values():
             continue
         words = set(words_of(column.name))
-        is_label = (words - {"0"} <= _LABEL_WORDS or column.name in ("i", "n")) and (words or column.index == 0)
+        is_index = column.index == 0 or column.sample[:1] == ("0",)  # as pandas writes it, with no title
+        is_label = (words - {"0"} <= _LABEL_WORDS or column.name in ("i", "n")) and (words or is_index)
         is_label = is_label and (column.counts_rows or bool(words & _LABEL_WORDS) or column.name == "#")
         unexplained = column.kind == "number" and not is_label and not _describes_surface(column, table)
         if "mass" not in roles and (unexplained or words & _MASS_WORDS):

@@ -10,23 +10,26 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
+from inertia.base.results import counted
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import MissingValueError, Notation, Row, is_missing, is_number
 from inertia.formats.tables.header import find_header
 from inertia.formats.tables.layout import Column, find_columns, layout_notes, refuse_data_above, take_count, typical_row
+from inertia.formats.tables.summaries import SummaryCheck
 
 CHUNK_CELLS = 1 << 18
 
-_SUMMARY_WORDS = ("total", "sum", "mean", "average", "avg", "gesamt", "somme", "cent", "σ")
-_SUMMARY = re.compile(
-    r"\b(grand |sub-?)?(totals?|sum(s|me|a)?|mean|average|avg|gesamt|somme|cent(re|er) of \w+|centroid|σ)\b"
-)
+_SUMMARY_WORDS = "total sum mean average avg gesamt somme cent σ mittelwert moyenne sd std deviation variance"
+# A subtotal or a group's mean may be of any rows, so values cannot clear a row that is plainly labelled as one.
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum(s|me|a)?|gesamt|somme|σ|(mean|average|avg)(?! [a-z]{3}))\b")
+_STATISTIC = r"mean|average|avg|mittelwert|moyenne|sd|std\w*|deviation|variance"
+_SUMMARY = re.compile(rf"\b({_TOTAL.pattern}|{_STATISTIC}|cent(re|er) of \w+|centroid)\b")
 
 
 def mentions_summary(text: str) -> bool:
     """Whether the text may hold a totals row. The plain search comes first, as it is much faster."""
     lower = text.lower()
-    return any(word in lower for word in _SUMMARY_WORDS) and bool(_SUMMARY.search(lower))
+    return any(word in lower for word in _SUMMARY_WORDS.split()) and bool(_SUMMARY.search(lower))
 
 
 class Chunk(NamedTuple):
@@ -105,8 +108,7 @@ class CellTable(DataTable):
         self.first_line = body[0].line
         self.columns = find_columns(header, body, typical)
         captions = [row for row in head[: header.index] if not row.is_comment]
-        if header.titles:
-            refuse_data_above(captions, typical)
+        refuse_data_above(captions, typical)
         self.notation = Notation.of((column.sample for column in self.numeric_columns), delimiter)
         self.notes = layout_notes(captions, header, self.notation)
         self.preamble = " ".join(cell for row in head[: header.index] for cell in row.cells)
@@ -114,36 +116,28 @@ class CellTable(DataTable):
         self._unnamed_blanks = [column.index for column in self.columns if column.kind == "blank" and not column.title]
         self._remark: Row | None = None  # text under the last row so far
         self._comments = 0
+        self._named_lines: list[int] = []  # the lines whose labels suggest a statistic or a centre
 
     @abstractmethod
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]: ...
 
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
-        self._remark, self._comments = None, 0
-        count = 0
-        sums, largest, final = np.zeros((3, len(numbers)))  # `largest` is of the rows before the final one
+        self._remark, self._comments, self._named_lines = None, 0, []
+        count, summaries = 0, None
         for chunk in self._chunks(numbers, labels):
             if len(chunk.values):
-                by_column = np.ascontiguousarray(chunk.values.T)
-                with np.errstate(all="ignore"):
-                    sums += by_column.sum(axis=1)
-                largest = np.max([largest, np.abs(final), np.abs(by_column[:, :-1]).max(axis=1, initial=0)], axis=0)
-                count, final, line = count + len(chunk.values), chunk.values[-1], chunk.lines[-1]
+                count, summaries = count + len(chunk.values), summaries or SummaryCheck(chunk.values[0])
+                summaries.add(chunk.values, chunk.lines)
                 yield chunk
-        if not count:
+        if not summaries:
             raise InertiaError("there are no rows of numbers under the header; add some")
         if self.stated_rows not in (None, count):
             raise InertiaError(
                 f"the lone number above {self.row_word} {self.first_line} gives a count of {self.stated_rows:,} rows, "
                 f"but {count:,} follow; export the file again if it is truncated, or correct or delete that line"
             )
-        # Rows such as (1, 1, 1) after the three unit vectors are sums by chance, and no larger than the others.
-        is_sum = np.allclose(sums / 2, final, 1e-9, 1e-12 * np.nan_to_num(largest))
-        if count > 3 and is_sum and (np.abs(final) > largest).sum() > 1:
-            raise InertiaError(
-                f"{self.row_word} {line} is the sum of the rows above it, so it may be a totals row; "
-                "delete it, or move it up if it is data"
-            )
+        if numbers:
+            summaries.refuse(self.row_word, self._named_lines)
         notes = [f"lines skipped as comments among the rows: {self._comments:,}"] if self._comments else []
         if self._remark:
             notes.append(f"the text from {self.row_word} {self._remark.line} on was read as a remark")
@@ -175,7 +169,7 @@ class CellTable(DataTable):
     def _is_remark(self, row: Row) -> bool:
         """Whether it is a sentence, and not a label whose numbers are missing."""
         filled = [cell for cell in row.cells if cell]
-        if all(map(is_missing, filled)):
+        if all(map(is_missing, filled)) or row.holds_numbers(len(self.numeric_columns) - 1):
             return False
         if any(map(is_number, filled[:1])) or sum(map(is_number, filled)) > (
             self._least_cells > 2 and ":" in filled[0]
@@ -183,19 +177,21 @@ class CellTable(DataTable):
             return False
         text = row.text
         is_sentence = (":" in text or text.count(" ") > 1) and len(filled) != len(self.columns)
-        return not _SUMMARY.match(text.lower()) and (is_sentence or (len(filled) == 1 and not self.label_columns))
+        return not _TOTAL.match(text.lower()) and (is_sentence or (len(filled) == 1 and not self.label_columns))
 
     def _checked_cells(self, row: Row) -> list[str]:
         place, width = f"{self.row_word} {row.line}", len(self.columns)
         label = next((cell for cell in row.cells if cell and not is_number(cell)), "")
         if _SUMMARY.match(label.lower()) and self._may_be_summary(row, label):
-            raise InertiaError(
-                f"{place} looks like a totals row ({quoted(label)}); delete it, or rename it if it is data"
-            )
+            if _TOTAL.match(label.lower()):
+                raise InertiaError(
+                    f"{place} looks like a totals row ({quoted(label)}); delete it, or rename it if it is data"
+                )
+            self._named_lines.append(row.line)
         if row.width < self._least_cells or any(row.cells[width:]):
             raise InertiaError(
-                f"{place} has {row.width} cells where the table has {width} columns; give each row one cell for "
-                "each column, with quotes around a cell that holds the separator"
+                f"{place} has {counted(row.width, 'cell')} where the table has {width} columns; use one separator in "
+                "all the rows, put quotes around a cell that holds it, and start a remark with #"
             )
         cells = row.cells + [""] * (width - row.width)
         for index in self._unnamed_blanks:

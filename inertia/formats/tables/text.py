@@ -29,7 +29,7 @@ BYTES_PER_SECOND = 1.5e8  # that the compiled reader saves
 
 # A spreadsheet's errors, such as #N/A and #REF!, are cells.
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0!|[A-Z]+[!?]|[,;\t|])|%|//)+")
-_CLOUDCOMPARE = re.compile(r'"?//X\W+Y\W+Z\b', re.I)
+_CLOUDCOMPARE = re.compile(r'"?//X\W+Y\W+Z\b|.*\bZ\W+Y\W+?//X\b', re.I)
 _NUMBERED = re.compile(r"\s*#\d")
 _RULE = re.compile(r"[\s|+:,;]*[-=_]{3}[-=_\s|+:,;]*|```\w*")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')

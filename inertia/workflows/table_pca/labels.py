@@ -32,7 +32,9 @@ def is_code(column: Column, table: DataTable) -> bool:
     """Whether a column of whole numbers is titled as an id or a class, or is an index under a blank title."""
     words = [word for word in words_of(column.name) if word != "0"]
     if not column.title:
-        return table.has_header and not any(other.title for other in table.columns[: column.index])
+        is_first = not any(other.title for other in table.columns[: column.index])
+        cells = set(column.sample)
+        return table.has_header and (is_first or (len(cells) == len(column.sample) and all(map(str.isdecimal, cells))))
     if words and _COUNTER_WORDS.issuperset(words):
         is_titled = column.index == 0 or column.counts_rows
     else:

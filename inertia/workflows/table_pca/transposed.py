@@ -7,6 +7,7 @@ import numpy as np
 from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import NotANumberError, split_unit, words_of
 from inertia.formats.tables.layout import Column, column_list
+from inertia.formats.tables.summaries import SummaryCheck
 from inertia.formats.tables.table import Chunk, DataTable, mentions_summary
 from inertia.workflows.table_pca.labels import is_code, is_date
 
@@ -56,7 +57,10 @@ class TransposedTable(DataTable):
             else:
                 texts[:, place] = [str(value).removesuffix(".0") for value in self.values[column.index].tolist()]
         values = np.ascontiguousarray(self.values[[column.index for column in numbers]].T)
-        yield Chunk(values, np.arange(1, len(values) + 1), texts)
+        places, summaries = np.arange(1, len(values) + 1), SummaryCheck(values[0])
+        summaries.add(values, places)
+        summaries.refuse(self.row_word)
+        yield Chunk(values, places, texts)
 
 
 def _names_rows(column: Column, table: DataTable) -> bool:

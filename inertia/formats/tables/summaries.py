@@ -1,0 +1,97 @@
+"""Rows that only summarise the other rows of a table. Their values give them away, in any language."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inertia.base.arrays import Floats, Ints
+from inertia.base.errors import InertiaError
+
+STATISTICS = ("mean", "sum", "variance", "variance", "standard deviation", "standard deviation", "standard error")
+LAST_ROWS = 12  # a block of statistics under a table is no longer than this
+KEPT_ROWS, KEPT_COLUMNS = 1000, 64  # enough to tell, and cheap beside the reading
+# A statistic may come from data with more digits than the file shows, and so be off by this share of their spread.
+SLACK = 0.02
+# Small whole numbers agree with some statistic by accident, so a match counts only if it is less likely than this.
+ACCIDENT, LABELLED_ACCIDENT = 1e-3, 0.1
+RARE = 0.03  # the weight of a rare event: more decimals than the data have, or a statistic that needs the slack
+
+
+class SummaryCheck:
+    """Takes a table's rows in bounded memory, and then compares the last ones with statistics of the others."""
+
+    def __init__(self, first_row: Floats) -> None:
+        self._origin = np.nan_to_num(first_row[:KEPT_COLUMNS])  # so that the squares keep their digits
+        self._earlier = np.zeros((3, len(self._origin)))  # the moments of the rows that are no longer kept
+        self._rows, self._lines = np.empty((0, len(self._origin))), np.empty(0, int)
+
+    def add(self, values: Floats, lines: Ints) -> None:
+        rows = np.concatenate([self._rows, values[:, :KEPT_COLUMNS]])
+        self._earlier += self._moments(rows[:-KEPT_ROWS])
+        self._rows, self._lines = rows[-KEPT_ROWS:], np.append(self._lines, lines[-KEPT_ROWS:])[-KEPT_ROWS:]
+
+    def refuse(self, row_word: str, named: Collection[int] = ()) -> None:
+        """`named` has the lines that are labelled as a statistic or a centre. Any other row at the mean is a point."""
+        is_named = np.isin(self._lines, list(named))
+        for start, end, indices in self._candidates(is_named):
+            agrees, chances = self._compare(self._rows[indices], start, end)
+            # Rows higher up give many more pairs to try, and so more accidents.
+            limit = ACCIDENT if end >= len(self._rows) - 2 else ACCIDENT * RARE
+            are_named = is_named[indices]
+            limits = np.where(are_named, LABELLED_ACCIDENT, limit)[:, None]
+            is_match = agrees.all(axis=2) & (chances.prod(axis=2) < limits)
+            is_match[:, 0] = are_named & agrees[:, 0].all(axis=1)
+            # A centre of mass is a weighted mean, and comes with the sum of the masses.
+            is_match[:, 1] |= are_named & (agrees[:, 1] & (chances[:, 1] < LABELLED_ACCIDENT)).any(axis=1)
+            for row, statistic in np.argwhere(is_match):
+                raise InertiaError(
+                    f"{row_word} {self._lines[indices[row]]} holds the {STATISTICS[statistic]} of other {row_word}s, "
+                    "so it may be a summary; delete all totals and statistics or, if it is data, rename it and put "
+                    "it first"
+                )
+
+    def _candidates(self, is_named: NDArray[np.bool_]) -> Iterator[tuple[int, int, Ints]]:
+        """The start and end of a run of rows, and the rows that may summarise it."""
+        count = len(self._rows)
+        for end in range(max(count - LAST_ROWS, 3), count):
+            yield 0, end, np.arange(end, count)
+        # A labelled row may also stand above or below its own group.
+        for above, below in pairwise([-1, *np.flatnonzero(is_named), count]):
+            if below - above > 2 and (beside := [index for index in (above, below) if 0 <= index < count]):
+                yield above + 1, below, np.array(beside)
+
+    @np.errstate(all="ignore")
+    def _moments(self, rows: Floats) -> Floats:
+        """Each column's count, sum and sum of squares, without its gaps."""
+        columns = np.subtract(rows.T, self._origin[:, None], order="C")
+        gaps = np.isnan(columns)
+        columns[gaps] = 0
+        return np.array([len(rows) - gaps.sum(axis=1), columns.sum(axis=1), np.einsum("ij,ij->i", columns, columns)])
+
+    @np.errstate(all="ignore")
+    def _compare(self, rows: Floats, start: int, end: int) -> tuple[NDArray[np.bool_], Floats]:
+        """By row, statistic and column: whether the two agree, and the chance that a sample would come as close."""
+        count, total, squares = self._earlier * (start == 0) + self._moments(self._rows[start:end])
+        mean, scatter = self._origin + total / count, (squares - total**2 / count).clip(0)
+        variances = scatter / [count, count - 1]
+        spread = np.sqrt(variances[1])
+        statistics = np.array([mean, mean * count, *variances, *np.sqrt(variances), spread / np.sqrt(count)])
+        slack = SLACK * np.array([spread, spread * np.sqrt(count), *statistics[2:]])
+        rows, usual_digit = rows[:, None], _last_digit(self._rows[start:end][-30:]).min(axis=0)
+        error, digit = np.abs(rows - statistics), _last_digit(rows)
+        rounding = digit / 2 + 1e-12 * np.abs(rows)
+        width = np.where(error <= rounding, np.minimum(digit, usual_digit), error / np.sqrt(RARE))
+        scale = np.maximum(spread, width / 4)
+        chances = width * scale / (scale**2 + (rows - mean) ** 2)  # by Cauchy's distribution, to allow for outliers
+        chances = chances.clip(max=1) * np.where(digit < usual_digit, RARE, 1)
+        agrees = (error <= rounding + slack) | np.isnan(rows)
+        return agrees, np.where(error < np.abs(rows) / 4, chances, 1)  # 0.5 rounded to 0 or 1 proves nothing
+
+
+def _last_digit(values: Floats) -> Floats:
+    """The place of each value's last digit, as 0.01 for 3.25. It is 1 for a whole number or a gap."""
+    places = 10.0 ** -np.arange(16)
+    wide = np.nan_to_num(values)[..., None]
+    return (places * (np.abs(np.rint(wide / places) * places - wide) <= 1e-14 * np.abs(wide))).max(axis=-1)

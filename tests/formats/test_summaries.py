@@ -1,0 +1,67 @@
+"""Rows of statistics are refused, and rows that only resemble them are read."""
+
+import statistics
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from inertia import InertiaError, load
+from inertia.formats.tables import text as text_table
+from inertia.workflows.table_pca.dataset import read_dataset
+from tests.formats.samples import lines, write
+
+HEADER = "leaf,a,b,c\n"
+PLATE = "name,x,y,mass\na,0,0,1\nb,3,0,1\nc,0,3,4\n"
+
+
+def samples(seed, count):
+    return np.random.default_rng(seed).normal([28, 11, 8], [3, 1, 0.5], (count, 3)).round(2)
+
+
+def below(data, *functions):
+    return lines("?,{:.3f},{:.3f},{:.3f}", [[function(column) for column in data.T.tolist()] for function in functions])
+
+
+@given(
+    seed=st.integers(0, 999),
+    count=st.integers(4, 40),
+    function=st.sampled_from([sum, statistics.stdev, statistics.pstdev, statistics.variance]),
+)
+def test_a_statistic_is_refused_whatever_its_label(seed, count, function, tmp_path_factory):
+    data, folder = samples(seed, count), tmp_path_factory.mktemp("tables")
+    text = HEADER + lines("oak,{},{},{}", data)
+    assert_array_equal(read_dataset(write(folder, "a.csv", text)).values, data)
+    with pytest.raises(InertiaError, match=f"line {count + 3} holds the"):
+        read_dataset(write(folder, "b.csv", text + below(data, min, function, max)))
+
+
+def test_a_long_table_is_summed_across_its_chunks(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_table, "CHUNK_CHARACTERS", 5000)
+    data = samples(0, 2500)
+    with pytest.raises(InertiaError, match="line 2502 holds the sum"):
+        read_dataset(write(tmp_path, "a.csv", HEADER + lines("oak,{},{},{}", data) + below(data, sum)))
+
+
+def test_a_column_of_statistics_is_no_sample(tmp_path):
+    data = samples(0, 6)
+    rows = np.vstack([data, data.std(axis=0).round(3)]).T
+    with pytest.raises(InertiaError, match="sample 7 holds the standard deviation"):
+        read_dataset(write(tmp_path, "a.csv", "gene,a,b,c,d,e,f,g\n" + lines("g" + ",{}" * 7, rows)), transpose=True)
+
+
+@pytest.mark.parametrize("last", ["d,1,1,2", "center of plate,1,1,7", "Average Joe,5,5,1"])
+def test_a_label_or_a_place_alone_makes_no_summary(last, tmp_path):
+    assert load(write(tmp_path, "a.csv", PLATE + last)).mass == 6 + int(last[-1])
+
+
+@pytest.mark.parametrize("last", ["centroid,1,1,2", "centre of mass,0.5,2,6", "Mittelwert,1,1,2\nd,7,7,7"])
+def test_together_they_do(last, tmp_path):
+    with pytest.raises(InertiaError, match="line 5 holds the"):
+        load(write(tmp_path, "a.csv", PLATE + last))
+
+
+def test_an_index_may_come_last(tmp_path):
+    assert read_dataset(write(tmp_path, "a.csv", "b,a,\n1.5,2,0\n7,1,1\n3,9,4\n")).names == ("b", "a")
