@@ -21,7 +21,7 @@ from benchmarks.tops import top_races
 TABLES = {
     "commands": lambda: print_commands(COMMANDS, options.repeats),
     "script": lambda: print_commands(LOOPS, 1),
-    "numpy": lambda: print_races(chain(mesh_races(), point_races(), spin_races()), "numpy"),
+    "numpy": lambda: print_races(chain(point_races(), spin_races()), "numpy"),
     "boxes": print_boxes,
     "loops": lambda: print_races(loop_races()),
     "meshes": lambda: print_races(chain(mesh_races(), file_races())),
