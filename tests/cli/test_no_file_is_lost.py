@@ -15,7 +15,7 @@ from tests.windows import needs_symlinks
 
 TABLE = "x,y,z,mass\n0,0,0,1\n1,0,0,2\n0,2,1,3\n3,1,5,1\n"
 ROBOT = """<robot name="r"><link name="a"><inertial><mass value="1"/>
-<inertia ixx="1" iyy="1" izz="5" ixy="0" ixz="0" iyz="0"/></inertial>
+<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial>
 <collision><geometry><mesh filename="part.stl"/></geometry></collision></link>
 <material name="m"><texture filename="oak.png"/></material></robot>"""
 EXPORT = "export part.stl --units mm --mass 1"
