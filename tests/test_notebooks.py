@@ -87,4 +87,4 @@ def test_links(path):
 def test_the_course_is_listed_and_small():
     index = (COURSE / "README.md").read_text(encoding="utf-8")
     assert re.findall(r"\((\S+\.ipynb)\)", index) == [path.name for path in NOTEBOOKS]
-    assert sum(path.stat().st_size for path in NOTEBOOKS) < 0.5e6 * len(NOTEBOOKS)
+    assert sum(path.stat().st_size for path in NOTEBOOKS) < 4e6
