@@ -37,10 +37,8 @@ from .poses import orientation_figure as orientation_figure
 from .poses import plot_pose as plot_pose
 from .poses import resting_figure as resting_figure
 from .potential import heavy_top_figure as heavy_top_figure
-from .potential import plot_potential as plot_potential
 from .report import check_report as check_report
 from .report import write_report as write_report
-from .rolling import rolling_figure as rolling_figure
 from .style import AXIS_COLORS as AXIS_COLORS
 from .style import save_figure as save_figure
 from .top import plot_tilt as plot_tilt

@@ -59,7 +59,7 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
         _key(figure, motion, loc="upper left", bbox_to_anchor=(0.595, 0.96), ncols=1)
     ax = axes_or_new(ax, solid=True)
     panel = _top_panel if motion.gravity else _free_panel
-    return _animation([panel(ax, chart, body, shown, motion)], motion)
+    return _animation([panel(ax, chart, body, shown, motion)], [chart], motion)
 
 
 def animate_axes(
@@ -108,7 +108,7 @@ def animate_axes(
         if chart is not None:
             chart.set_ylabel("ω [rad/s]")
             chart.label_outer()
-    return _animation(panels, motions[1])
+    return _animation(panels, charts, motions[1])
 
 
 def _animate_rolling(body: Body, motion: Rolling, ax: Axes3D | None, frames: int | None) -> Animation:
@@ -120,7 +120,7 @@ def _animate_rolling(body: Body, motion: Rolling, ax: Axes3D | None, frames: int
         ax = figure.add_axes((0, 0.02, 0.54, 0.96), projection="3d")
         charts = tuple(figure.subplots(2, sharex=True, gridspec_kw={"left": 0.66, "right": 0.97, "bottom": 0.15}))
         plot_spin_and_tilt(motion, *charts)
-    return _animation([Floor(axes_or_new(ax, solid=True), body, shown, motion, charts)], motion)
+    return _animation([Floor(axes_or_new(ax, solid=True), body, shown, motion)], charts, motion)
 
 
 def _key(figure: Figure, motion: Motion, **place: Any) -> None:
@@ -135,9 +135,10 @@ def _key(figure: Figure, motion: Motion, **place: Any) -> None:
     figure.legend(handles=handles, frameon=False, fontsize=12, **place)
 
 
-def _animation(panels: Sequence["_Panel | Floor"], whole: Motion) -> Animation:
+def _animation(panels: Sequence["_Panel | Floor"], charts: Sequence[Axes | None], whole: Motion) -> Animation:
     ax, times = panels[0].ax, panels[0].times
     clock = ax.text2D(0.03, 0.03, "", transform=ax.transAxes, size=13)
+    cursors = [chart.axvline(times[0], color=MOMENTUM_COLOR, linewidth=1.2) for chart in charts if chart is not None]
     end = whole.times.max()
     rest = "" if np.isclose(times[-1], end, atol=0) else f" of {end:.4g} s"
     if len(panels) == 1 and (flip := track.late_flip(whole, times[-1])):
@@ -149,18 +150,18 @@ def _animation(panels: Sequence["_Panel | Floor"], whole: Motion) -> Animation:
         clock.set_text(f"t = {times[frame]:{style}} s{rest}")
         for panel in panels:
             panel.show_frame(frame)
+        for cursor in cursors:
+            cursor.set_xdata([times[frame]] * 2)
 
     show_frame(0)
-    moving = [clock, *(artist for panel in panels for artist in panel.artists)]
+    moving = [clock, *(artist for panel in panels for artist in panel.artists), *cursors]
     return Animation(ax.get_figure(root=True), times, show_frame, moving)
 
 
 class _Panel:
-    """One spinning body with its arrows, and perhaps a chart with a cursor. `trail_until` gives a frame's trail."""
+    """One spinning body with its arrows. `trail_until` gives a frame's trail."""
 
-    def __init__(
-        self, solid: SolidArtist, trail: Curve, trail_until: Callable[[int], Floats], chart: Axes | None, shown: Track
-    ) -> None:
+    def __init__(self, solid: SolidArtist, trail: Curve, trail_until: Callable[[int], Floats], shown: Track) -> None:
         self.solid, self.trail, self.trail_until, self.track = solid, trail, trail_until, shown
         self.ax, self.times = cast(Axes3D, solid.axes), shown.motion.times
         self.model = solid.pieces
@@ -169,10 +170,6 @@ class _Panel:
             for name, color in (("  L  ", MOMENTUM_COLOR), ("  ω  ", OMEGA_COLOR))
         ]
         self.artists: list[Artist] = [solid, trail, *self.labels]
-        self.cursor = None
-        if chart is not None:
-            self.cursor = chart.axvline(shown.motion.times[0], color=MOMENTUM_COLOR, linewidth=1.2)
-            self.artists.append(self.cursor)
 
     def show_frame(self, frame: int) -> None:
         frame %= len(self.track.turns)
@@ -187,8 +184,6 @@ class _Panel:
         rightwards = (omega - momentum) @ camera(0, self.ax.azim + 90) > 0.15
         for label, tip, on_right in zip(self.labels, (momentum, omega), (not rightwards, rightwards), strict=True):
             label.set(position_3d=0.96 * tip, horizontalalignment="left" if on_right else "right")
-        if self.cursor is not None:
-            self.cursor.set_xdata([self.times[frame]] * 2)
 
 
 def _free_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:
@@ -202,7 +197,7 @@ def _free_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whol
     trail = Curve(beads[:1], solid, color=AXIS_COLORS[axis], linewidth=1.6, alpha=0.6)
     if chart is not None:
         plot_omega(_finely_timed(motion, whole), chart, legend=False)
-    return _Panel(solid, trail, lambda frame: beads[max(frame - _TRAIL, 0) : frame + 1], chart, shown)
+    return _Panel(solid, trail, lambda frame: beads[max(frame - _TRAIL, 0) : frame + 1], shown)
 
 
 def _top_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:
@@ -213,7 +208,7 @@ def _top_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole
     if chart is not None:
         plot_tilt(fine, chart)
     counts = np.searchsorted(fine.times, motion.times) + 1
-    panel = _Panel(stand.solid, stand.path, lambda frame: stand.tips[: counts[frame]], chart, shown)
+    panel = _Panel(stand.solid, stand.path, lambda frame: stand.tips[: counts[frame]], shown)
     panel.artists += stand.uprights
     return panel
 

@@ -5,59 +5,17 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from inertia.base.errors import InertiaError
 from inertia.motion.heavy_top import HeavyTop
-from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
+from inertia.plot.style import AXIS_COLORS, new_figure
 from inertia.plot.top import PATH_COLOR, plot_top
 
 _FEWEST_NODS, _MOST_NODS, _SAMPLES_PER_NOD = 3, 60, 100
 
 
-def plot_potential(top: HeavyTop, ax: Axes | None = None) -> dict[str, Line2D]:
-    """Draw a top's effective potential against its tilt in degrees, with its energy and turning angles.
-
-    Parameters
-    ----------
-    top : HeavyTop
-    ax : Axes, optional
-
-    Returns
-    -------
-    dict
-        The lines "potential" and "energy". The second runs from one turning angle to the other.
-
-    Examples
-    --------
-    >>> from inertia import heavy_top
-    >>> pendulum = heavy_top(moments=(2, 1), weight_torque=3, spin=0, tilt=np.pi / 2)
-    >>> plot_potential(pendulum, Figure().subplots())["energy"].get_xdata().round(9)
-    array([ 90., 180.])
-    """
-    if not isinstance(top, HeavyTop):
-        raise InertiaError(f"this figure needs the result of heavy_top, not a {type(top).__name__}")
-    ax, (low, high) = axes_or_new(ax, (6, 4)), top.tilt_range
-    margin = 0.3 if top.path in ("point", "circle") else 0.6 * (high - low)
-    tilts = np.linspace(max(low - margin, 0), min(high + margin, math.pi), 601)
-    values, ends = top.effective_potential(tilts), np.degrees([low, high])
-    # The potential has no limit at a pole, so its walls are cut off where they would flatten the well.
-    depth = max(top.energy - values.min(), np.median(values) - top.energy)
-    (potential,) = ax.plot(np.degrees(tilts), values, color=AXIS_COLORS[0], label="effective potential V(θ)")
-    (energy,) = ax.plot(ends, [top.energy] * 2, "o-", color=PATH_COLOR, label="energy E'", clip_on=False)
-    for end in ends:
-        ax.axvline(end, color=PATH_COLOR, linestyle=":", linewidth=1)
-    unit = top.body.units.heading("energy", mass=1, length=2, time=-2)
-    ax.set(xlabel="tilt θ [°]", ylabel=unit, ylim=(values.min() - 0.1 * depth, top.energy + 1.5 * depth))
-    ax.set_title("It turns at " + " and ".join(dict.fromkeys(f"{end:.4g}°" for end in ends)))
-    ax.ticklabel_format(useOffset=False)
-    ax.margins(x=0)
-    ax.legend(loc="upper center")
-    return {"potential": potential, "energy": energy}
-
-
 def heavy_top_figure(top: HeavyTop) -> Figure:
-    """The effective potential, beside the path of the axis for about one turn around the vertical.
+    """The effective potential with the energy and turning angles, beside the path of the axis for about one turn.
 
     Parameters
     ----------
@@ -73,8 +31,10 @@ def heavy_top_figure(top: HeavyTop) -> Figure:
     >>> heavy_top_figure(heavy_top(moments=(2, 1), weight_torque=3, spin=6, tilt=1)).axes[1].get_title()
     'The path of the axis: cusps'
     """
+    if not isinstance(top, HeavyTop):
+        raise InertiaError(f"heavy_top_figure needs the result of heavy_top, not a {type(top).__name__}")
     figure = new_figure(11, 5)
-    plot_potential(top, figure.add_subplot(1, 2, 1))
+    _plot_potential(top, figure.add_subplot(1, 2, 1))
     period = top.nutation_period
     if math.isinf(period):  # it creeps up to the vertical, which takes a few times as long as a fall
         period = 4 * math.sqrt(top.moments[0] / top.weight_torque)
@@ -84,3 +44,22 @@ def heavy_top_figure(top: HeavyTop) -> Figure:
     plot_top(top.body, top.motion(np.linspace(0, nods * period, round(nods * _SAMPLES_PER_NOD))), scene)
     scene.set_title(f"The path of the axis: {top.path}")
     return figure
+
+
+def _plot_potential(top: HeavyTop, ax: Axes) -> None:
+    low, high = top.tilt_range
+    margin = 0.3 if top.path in ("point", "circle") else 0.6 * (high - low)
+    tilts = np.linspace(max(low - margin, 0), min(high + margin, math.pi), 601)
+    values, ends = top.effective_potential(tilts), np.degrees([low, high])
+    # The potential has no limit at a pole, so its walls are cut off where they would flatten the well.
+    depth = max(top.energy - values.min(), np.median(values) - top.energy)
+    ax.plot(np.degrees(tilts), values, color=AXIS_COLORS[0], label="effective potential V(θ)")
+    ax.plot(ends, [top.energy] * 2, "o-", color=PATH_COLOR, label="energy E'", clip_on=False)
+    for end in ends:
+        ax.axvline(end, color=PATH_COLOR, linestyle=":", linewidth=1)
+    unit = top.body.units.heading("energy", mass=1, length=2, time=-2)
+    ax.set(xlabel="tilt θ [°]", ylabel=unit, ylim=(values.min() - 0.1 * depth, top.energy + 1.5 * depth))
+    ax.set_title("It turns at " + " and ".join(dict.fromkeys(f"{end:.4g}°" for end in ends)))
+    ax.ticklabel_format(useOffset=False)
+    ax.margins(x=0)
+    ax.legend(loc="upper center")

@@ -3,13 +3,10 @@
 import math
 
 import numpy as np
-from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.base.errors import InertiaError
 from inertia.bodies.body import Body
 from inertia.bodies.composite import Shape
 from inertia.motion.motion import Motion
@@ -18,63 +15,23 @@ from inertia.plot.artists import SolidArtist, fill_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.motion import against_time, time_order
 from inertia.plot.pieces import Piece, ball, level_circle, reach_of, revolved, vertices_of
-from inertia.plot.style import AXIS_COLORS, BODY_COLOR, OMEGA_COLOR, new_figure
-from inertia.plot.top import FLOOR_COLOR, FLOOR_MARK_COLOR, PATH_COLOR
+from inertia.plot.style import AXIS_COLORS, BODY_COLOR, OMEGA_COLOR
+from inertia.plot.top import FLOOR_COLOR, FLOOR_MARK_COLOR, PATH_COLOR, plot_tilt
 
 _HALVES = ((1, BODY_COLOR), (-1, "#7C8CA3"))
-# In units of the body's reach. If it goes farther, the view follows it. A still has only the track to show the motion.
-_WIDEST_VIEW, _WIDEST_STILL = 5.0, 20.0
+_MARGIN = 1.3  # times the body's reach; the floor goes this far past its path
+_WIDEST_VIEW = 5.0  # times the body's reach; if it goes farther, the view follows it
 _MOST_DEFAULT_FRAMES = 1500  # a minute to watch
-
-
-def rolling_figure(body: Body, motion: Rolling) -> Figure:
-    """A rolling body at its last time with its track, beside its spin, its tilt and the force from the table.
-
-    Parameters
-    ----------
-    body
-    motion : Rolling
-        The result of `roll`.
-
-    Returns
-    -------
-    Figure
-
-    Examples
-    --------
-    >>> from inertia import roll, shapes
-    >>> marble = shapes.sphere(0.01)
-    >>> len(rolling_figure(marble, roll(marble, [0, 5, 0], np.linspace(0, 1))).axes)
-    4
-    """
-    if not isinstance(motion, Rolling):
-        raise InertiaError(f"rolling_figure needs the result of roll, not a {type(motion).__name__}")
-    order, figure = time_order(motion), new_figure(11, 5.4)
-    left, right = figure.subfigures(1, 2, squeeze=False).flat
-    scene = left.add_subplot(projection="3d")
-    Floor(scene, body, motion, motion).show_frame(int(order[-1]))
-    scene.set_title("The track of the contact point")
-    spin, tilt, force = right.subplots(3, sharex=True)
-    plot_spin_and_tilt(motion, spin, tilt)
-    weights = motion.normal_force[order] / (motion.mass_properties.mass * motion.gravity)
-    force.plot(motion.times[order], weights, color=AXIS_COLORS[0])
-    against_time(force, "normal force\n/ weight")
-    force.set_ylim(0, 1.1 * weights.max())
-    tilt.set_xlabel("")
-    right.align_ylabels()
-    return figure
 
 
 def plot_spin_and_tilt(motion: Rolling, spin: Axes, tilt: Axes) -> None:
     order = time_order(motion)
-    for ax, series, color, name in (
-        (spin, motion.vertical_spin, OMEGA_COLOR, "vertical spin\n[rad/s]"),
-        (tilt, np.degrees(motion.tilt), PATH_COLOR, "tilt of z\n[°]"),
-    ):
-        ax.plot(motion.times[order], series[order].round(6), color=color)  # finer than that is the solver's error
-        ax.ticklabel_format(axis="y", useOffset=False)
-        against_time(ax, name)
+    spin.plot(motion.times[order], motion.vertical_spin[order].round(6), color=OMEGA_COLOR)  # as in `plot_tilt`
+    spin.ticklabel_format(axis="y", useOffset=False)
+    against_time(spin, "vertical spin [rad/s]")
     spin.set_xlabel("")
+    plot_tilt(motion, tilt)
+    tilt.set_ylabel("tilt of z [°]")
 
 
 def frames_for(motion: Rolling, step: float) -> int:
@@ -87,17 +44,17 @@ def frames_for(motion: Rolling, step: float) -> int:
 class Floor:
     """A ruled floor, and the body on it at size 1. `shown` gives the frames' attitudes, and `whole` gives the track."""
 
-    def __init__(self, ax: Axes3D, body: Body, shown: Motion, whole: Rolling, charts: tuple[Axes, ...] = ()) -> None:
+    def __init__(self, ax: Axes3D, body: Body, shown: Motion, whole: Rolling) -> None:
         order, (self.model, size) = time_order(whole), _model(body, whole)
         self.ax, self.times, self.turns = ax, shown.times, shown.attitude.as_matrix()
         self.contacts, self.counts = whole.contact[order] / size, whole.times[order].searchsorted(self.times, "right")
         path = whole.position[order] / size
         self.places = np.column_stack([np.interp(self.times, whole.times[order], each) for each in path.T])
         middle = (path.min(axis=0) + path.max(axis=0)) / 2 * (1, 1, 0)
-        self.radius = reach = np.hypot(*(path - middle).T[:2]).max() + 1.3
+        self.radius = np.hypot(*(path - middle).T[:2]).max() + _MARGIN
         self.middles = np.broadcast_to(middle, self.places.shape)
-        if reach > (widest := _WIDEST_STILL if shown is whole else _WIDEST_VIEW):
-            self.radius, self.middles = 0.7 * widest, self.places * (1, 1, 0)
+        if self.radius > _WIDEST_VIEW:
+            self.radius, self.middles = 0.7 * _WIDEST_VIEW, self.places * (1, 1, 0)
 
         SolidArtist(ax, [revolved([self.radius, 0], [0, 0], FLOOR_COLOR, 120)], shade=0, zorder=1)
         (self.rules,) = ax.plot([], [], [], color=FLOOR_MARK_COLOR, linewidth=0.5, zorder=1.5)
@@ -107,10 +64,10 @@ class Floor:
             ax.plot([], [], [], "o-", markevery=[-1], markersize=4, color=PATH_COLOR, alpha=alpha, zorder=zorder)[0]
             for alpha, zorder in ((1, 2), (0.3, 4))
         ]
-        self.cursors = [chart.axvline(self.times[0], color=rcParams["text.color"], linewidth=1.2) for chart in charts]
-        self.artists: list[Artist] = [self.rules, self.solid, *self.tracks, *self.cursors]
+        self.artists: list[Artist] = [self.rules, self.solid, *self.tracks]
         ax.view_init(30, -58)
-        fill_frame(ax, np.vstack([level_circle(self.radius, 0), level_circle(self.radius - 1.3, path[:, 2].max() + 1)]))
+        overhead = level_circle(self.radius - _MARGIN, path[:, 2].max() + 1)
+        fill_frame(ax, np.vstack([level_circle(self.radius, 0), overhead]))
 
     def show_frame(self, frame: int) -> None:
         middle = self.middles[frame]
@@ -125,8 +82,6 @@ class Floor:
                 half = math.sqrt(max(self.radius**2 - offset**2, 0))
                 ends += [(offset, end)[:: 1 - 2 * axis] for end in (-half, half, np.nan)]
         self.rules.set_data_3d(*np.transpose(ends), np.zeros(len(ends)))
-        for cursor in self.cursors:
-            cursor.set_xdata([self.times[frame]] * 2)
 
 
 def _model(body: Body, motion: Rolling) -> tuple[list[Piece], float]:

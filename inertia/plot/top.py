@@ -89,7 +89,7 @@ class Stand:
     def __init__(self, body: Body, motion: Motion, ax: Axes3D) -> None:
         order, axis = time_order(motion), motion.top_axis
         if motion.pivot is None:
-            raise InertiaError("this figure shows a top on a pivot; for the result of roll, use rolling_figure")
+            raise InertiaError("this figure shows a top on a pivot; for the result of roll, use animate_spin")
         model = in_unit_ball(body_pieces(body), np.asarray(motion.pivot))
         points = vertices_of(model)
         rim = points[np.hypot.reduce(np.cross(points, axis), axis=1).argmax()]  # a mark that shows the spin

@@ -30,9 +30,7 @@ def test_the_potential_meets_the_energy_at_the_turning_angles():
 
 def test_each_figure_names_what_it_needs():
     ball = shapes.sphere(1)
-    with pytest.raises(InertiaError, match="rolling_figure"):
+    with pytest.raises(InertiaError, match="animate_spin"):
         plot.top_figure(ball, inertia.roll(ball, [0, 1, 0], [0, 1]))
-    with pytest.raises(InertiaError, match="result of roll"):
-        plot.rolling_figure(ball, inertia.spin(ball, [0, 1, 0], [0, 1]))
     with pytest.raises(InertiaError, match="result of heavy_top"):
         plot.heavy_top_figure(ball)
