@@ -78,9 +78,7 @@ class Hinge(Result):
         """
         from scipy.special import ellipkm1
 
-        if gravity is None and self.mass_properties.units.length == "unknown":
-            raise InertiaError('the period depends on the length unit, which is unknown; load with `units="mm"` (or m)')
-        pull = self._pull_across(STANDARD_GRAVITY if gravity is None else gravity)
+        pull = gravity_for(self.mass_properties, None, "period") if gravity is None else self._pull_across(gravity)
         angles = finite_array(amplitude, "amplitude")
         if (widest := np.abs(angles).max(initial=0)) >= math.pi:
             raise InertiaError(
