@@ -45,10 +45,9 @@ class Equations:
         axes = top.axes
         if line and rotor.any():
             raise InertiaError("a line has no moment about itself to carry a `rotor=`; give it a thickness")
-        frame, factor = np.zeros((7, 7)), top[2] / body.principal_moments[2]
-        frame[:3, :3], frame[3:, 3:] = axes, _followed_by(Rotation.from_matrix(axes.T).as_quat())
+        factor = top[2] / body.principal_moments[2]
         return cls(
-            frame,
+            frame_of(axes),
             np.array([math.inf if line else top[0], top[1], top[2]]),  # nothing changes a line's roll
             (top.lower_gap, top.upper_gap),
             factor,
@@ -134,6 +133,13 @@ class Equations:
         if self.line and abs(principal[0]) > 1e-9 * math.hypot(*principal):
             raise InertiaError("the torque twists a line about itself, where it has no moment; give it a thickness")
         return principal * self.factor / self.moments
+
+
+def frame_of(axes: Floats) -> Floats:
+    """The matrix that takes ω and the attitude's quaternion from the body's coordinates to these axes."""
+    frame = np.zeros((7, 7))
+    frame[:3, :3], frame[3:, 3:] = axes, _followed_by(Rotation.from_matrix(axes.T).as_quat())
+    return frame
 
 
 def respun(states: Floats, times: Floats, spin: Floats) -> Floats:

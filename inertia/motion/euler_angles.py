@@ -1,60 +1,120 @@
-"""Euler's z-x-z angles along a motion, without jumps."""
+"""Euler's z-x-z angles along a motion. Whole turns are counted by following the motion between the given times."""
+
+import math
+from typing import Protocol
 
 import numpy as np
 
 from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
+from inertia.motion.leaps import Leaps, halves
 
+STEP = 0.4  # radians of turning; over so little, the path of the z axis is nearly straight
 _AT_POLE = 1e-10  # radians; nearer than this, φ and ψ turn about one axis and only their sum means anything
-_OPPOSITE = np.cos(np.pi - 0.1)
+_MOST_STEPS = 5e6  # some seconds of work, and under a gigabyte
+_WORTH_LEAPING = 2e4  # steps
 
 
-def euler_angles(times: Floats, omega: Floats, quaternions: Floats) -> Floats:
-    """φ, θ, ψ for series of shape (..., times, 3 or 4). At the time nearest 0, θ is in [0, π] and the others in ±π."""
+class Path(Protocol):
+    """One motion at all times, and not only at those that were asked for."""
+
+    @property
+    def knots(self) -> Floats:
+        """Times between which the rate of turning changes little."""
+
+    @property
+    def halvings(self) -> int:
+        """How often a step may be halved. A pass by the vertical that this does not resolve goes through it."""
+
+    @property
+    def repeat(self) -> tuple[float, Floats] | None:
+        """The period, if the motion repeats but for a turn about L; and L in the world."""
+
+    def speeds(self, times: Floats) -> Floats:
+        """The rate of turning between each two of the ascending times."""
+
+    def quaternions(self, times: Floats) -> Floats: ...
+
+
+def euler_angles(times: Floats, quaternions: Floats, path: Path | None) -> Floats:
+    """φ, θ, ψ at each time. At the time nearest 0, θ is in [0, π] and the others in ±π."""
     if not len(times):
-        return np.zeros(omega.shape)
-    order = np.argsort(times, kind="stable")
-    times, omega = times[order], omega[..., order, :]
-    start, steps = [int(np.abs(times).argmin())], np.diff(times)
-    phi, theta, psi = _principal_values(quaternions[..., order, :])
+        return np.zeros((0, 3))
+    grid, first = np.unique(times, return_index=True)
+    turns, leaps = quaternions[first], None
+    if path is not None and len(grid) > 1:
+        if (
+            path.repeat
+            and path.repeat[0] < np.ptp(grid) / 4
+            and path.speeds(grid) @ np.diff(grid) > STEP * _WORTH_LEAPING
+        ):
+            window = Leaps.window(path.repeat[0])
+            leaps = Leaps(path.quaternions, _filled(window, path, np.zeros(len(window) - 1, bool)), path.repeat[1])
+        grid, turns = _followed(grid, path, leaps)
+        turns[grid.searchsorted(times)] = quaternions
 
-    # (φ + π, −θ, ψ + π) is the same attitude. Changing to it carries θ on through a pole, where φ and ψ would jump.
-    across = np.hypot(omega[..., 0], omega[..., 1])
-    nodding = np.abs(omega[..., 0] * np.cos(psi) - omega[..., 1] * np.sin(psi)) > 0.9 * across
-    crossed = (np.cos(np.diff(phi)) < _OPPOSITE) & nodding[..., 1:] & (_means(across) * steps < np.pi / 2)
-    beyond = _running_total(crossed, start) % 2
-    phi, theta, psi = phi + np.pi * beyond, theta * (1 - 2 * beyond), psi + np.pi * beyond
-
-    phi, theta = _unwrapped(phi, 0, start), _unwrapped(theta, 0, start)
-    # ψ' = ω_z − φ' cos θ counts the turns of a top that spins many times between two samples.
-    expected = _means(omega[..., 2]) * steps - _means(np.cos(theta)) * np.diff(phi)
-    psi = _unwrapped(psi, np.where(np.abs(np.diff(omega[..., 2])) * steps < 1, expected, 0), start)
-    return np.stack([phi, theta, psi], axis=-1)[..., np.argsort(order), :] + 0.0
-
-
-def _principal_values(quaternions: Floats) -> tuple[Floats, Floats, Floats]:
-    """At a pole, φ keeps its last value, or takes the first that it will have."""
-    x, y, z, w = np.moveaxis(quaternions, -1, 0)
-    half_sum, half_difference = np.arctan2(z, w), np.arctan2(y, x)
-    theta = 2 * np.arctan2(np.hypot(x, y), np.hypot(z, w))
-    clear = np.sin(theta) > _AT_POLE
-    known = np.where(clear, np.arange(theta.shape[-1]), clear.argmax(axis=-1, keepdims=True))
-    phi = np.take_along_axis(np.where(clear, half_sum + half_difference, 0), np.maximum.accumulate(known, axis=-1), -1)
-    psi = np.where(theta < np.pi / 2, 2 * half_sum - phi, phi - 2 * half_difference)
-    return phi - _whole_turns(phi), theta, psi - _whole_turns(psi)
-
-
-def _unwrapped(angles: Floats, expected_steps: Floats | float, start: list[int]) -> Floats:
-    return angles - _running_total(_whole_turns(np.diff(angles) - expected_steps), start)
-
-
-def _whole_turns(angles: Floats) -> Floats:
-    return 2 * np.pi * np.round(angles / (2 * np.pi))
+    # (φ + π, −θ, ψ + π) is the same attitude, so φ is followed modulo π. That carries θ on through a pole.
+    expected = np.zeros((3, len(grid) - 1)) if leaps is None else leaps.changes(grid, turns)
+    (up, down), lean = halves(turns), _lean(turns)
+    clear = np.abs(lean) > _AT_POLE
+    known = np.maximum.accumulate(np.where(clear, np.arange(len(grid)), clear.argmax()))  # at a pole, φ stays
+    phi = _unwrapped(np.where(clear, np.angle(lean), 0)[known], expected[0], math.pi)
+    cosine, start = np.abs(up) ** 2 - np.abs(down) ** 2, grid.searchsorted(times[np.abs(times).argmin()])
+    phi += math.pi * round((np.angle(lean[known[start]]) * clear.any() - phi[start]) / math.pi)
+    theta = np.arctan2(np.abs(lean) * np.sign(np.cos(np.angle(lean) - phi)), cosine)
+    theta[start] = abs(theta[start])
+    if leaps is None or leaps.tumbles:
+        theta = _unwrapped(theta, expected[1], math.tau, start)
+    elif leaps.crosses_bottom:
+        theta %= math.tau
+    psi = np.where(cosine > 0, 2 * np.angle(up) - phi, phi - 2 * np.angle(down))
+    psi = _unwrapped(psi - math.tau * round(psi[start] / math.tau), expected[2], math.tau, start)
+    if leaps is not None and np.abs(np.diff([phi, psi]) - expected[::2])[:, leaps.over(grid)].max(initial=0) > 0.5:
+        raise InertiaError("euler_angles loses count of the turns in rounding; give shorter times, or use `attitude`")
+    return np.column_stack([phi, theta, psi])[grid.searchsorted(times)] + 0.0
 
 
-def _running_total(steps: np.ndarray, start: list[int]) -> Floats:
-    totals = np.insert(np.cumsum(steps, axis=-1, dtype=float), 0, 0, axis=-1)
-    return totals - totals[..., start]
+def _followed(times: Floats, path: Path, leaps: Leaps | None) -> tuple[Floats, Floats]:
+    """Times so close that φ changes little from each to the next, but for leaps; and the quaternions at them."""
+    grid = np.union1d(times, path.knots[(times[0] < path.knots) & (path.knots < times[-1])])
+    if leaps is not None:
+        grid = leaps.with_landings(grid)
+    grid = _filled(grid, path, np.zeros(len(grid) - 1, bool) if leaps is None else leaps.over(grid))
+    turns = path.quaternions(grid)
+    found, lean = [(grid, turns)], _lean(turns)
+    short = slice(None) if leaps is None else ~leaps.over(grid)
+    ends, leans = np.array([grid[:-1], grid[1:]])[:, short], np.array([lean[:-1], lean[1:]])[:, short]
+    for _ in range(path.halvings):  # φ swings quickly only where the z axis passes close to the vertical
+        clear = np.abs(leans) > _AT_POLE
+        quick = np.where(clear.all(axis=0), np.abs(np.angle(leans[1] * leans[0].conj())) > 1, clear.any(axis=0))
+        if not quick.any():
+            break
+        ends, leans = ends[:, quick], leans[:, quick]
+        middle = ends.mean(axis=0)
+        found.append((middle, path.quaternions(middle)))
+        lean = _lean(found[-1][1])
+        ends, leans = np.hstack([[ends[0], middle], [middle, ends[1]]]), np.hstack([[leans[0], lean], [lean, leans[1]]])
+    grid, turns = map(np.concatenate, zip(*found, strict=True))
+    grid, first = np.unique(grid, return_index=True)
+    return grid, turns[first]
 
 
-def _means(values: Floats) -> Floats:
-    return (values[..., 1:] + values[..., :-1]) / 2
+def _filled(times: Floats, path: Path, skipped: np.ndarray) -> Floats:
+    """The times, with even steps across each gap that is not skipped."""
+    parts = np.where(skipped, 1, np.floor(path.speeds(times) * np.diff(times) / STEP) + 1)
+    if parts.sum() - len(parts) > _MOST_STEPS:
+        raise InertiaError(
+            f"euler_angles would have to follow {STEP * parts.sum():.3g} radians of turning, and its limit is "
+            f"{STEP * _MOST_STEPS:g}; give fewer or shorter times, or use `attitude`"
+        )
+    return np.interp(np.arange(parts.sum() + 1), np.append(0, parts.cumsum()), times)
+
+
+def _lean(quaternions: Floats) -> np.ndarray:
+    """sin θ × exp(iφ)."""
+    return 2 * halves(quaternions).prod(axis=0)
+
+
+def _unwrapped(angles: Floats, expected_steps: Floats, period: float, start: int = 0) -> Floats:
+    jumps = np.append(0, np.round((np.diff(angles) - expected_steps) / period).cumsum())
+    return angles - period * (jumps - jumps[start])

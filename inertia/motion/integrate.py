@@ -1,8 +1,11 @@
 """Euler's equations by numerical integration, for what the closed form cannot cover."""
 
 import math
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from functools import partial
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -13,12 +16,12 @@ from scipy.integrate import DenseOutput, OdeSolver
 from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.progress import progress
-from inertia.bodies.body import Body, mass_properties
 from inertia.motion.equations import Equations, Rates, Torque, respun
 from inertia.motion.motion import Motion
 from inertia.motion.spin import checked_start
 from inertia.motion.start import checked_dissipation, checked_gravity
-from inertia.motion.top import held_at
+from inertia.motion.steps import Steps
+from inertia.motion.top import Spinnable, body_and_pivot, held_at
 
 METHODS = ("DOP853", "RK45", "RK23", "Radau", "BDF", "LSODA")
 MOST_RADIANS = 1e6  # some minutes of work
@@ -29,9 +32,14 @@ _SURPRISE = 300  # times the tolerance; a smooth step's interpolant misses the r
 _SLOPE_SPAN = 1e-5  # of a step, for the central difference that gives the interpolant's slope
 _SLOPE_ROUNDING = 1e-11  # what that difference can resolve
 
+# One jump of the torque takes the solver some tens of short steps. After 300 in a row, it is going back and forth.
+_STEPS_PER_LOOK, _MOST_STUCK_LOOKS = 10, 30
+_CRAWL = 1e-3  # of the whole time, between two looks; a faster solver arrives within seconds anyway
+_JUMP_REACH = 300  # times the tolerance; a solver that is stuck stays nearer to the jump than this
+
 
 def integrate_spin(
-    body: Body,
+    body: Spinnable,
     omega: ArrayLike,
     times: ArrayLike,
     *,
@@ -54,6 +62,7 @@ def integrate_spin(
     `rotor` is the constant L of wheels within the body, relative to it and in its coordinates.
     The torque is looked at at each of `times` and between them, so put one within any brief pulse, or two close
     around it. Otherwise `max_step`, in seconds, must be under the pulse's length.
+    Where dry friction makes the body stick, it stops with an error that gives the time.
 
     >>> from inertia import MassProperties
     >>> pencil = MassProperties.from_tensor(np.diag([1, 10, 10]))
@@ -61,7 +70,8 @@ def integrate_spin(
     >>> motion.energy.round(2), np.linalg.norm(motion.angular_momentum, axis=1).round(2)
     (array([50.,  5.]), array([10., 10.]))
     """
-    properties, pivot = mass_properties(body), None if pivot is None else finite_array(pivot, "pivot", (3,))
+    own, pivot = body_and_pivot(body, "integrate_spin", pivot)
+    properties = own.mass_properties
     omega, times, states = checked_start(omega, times, attitude)
     gravity, rotor = checked_gravity(gravity, pivot), None if rotor is None else finite_array(rotor, "rotor", (3,))
     weight = np.zeros(3) if pivot is None else gravity * properties.mass * (properties.center_of_mass - pivot)
@@ -88,17 +98,32 @@ def integrate_spin(
             "give a shorter time. Free motion has no such limit"
         )
     series = np.repeat(states[:, None], len(instants), axis=1)
+    paths = []
     with progress("Integrating", span * len(states)) as done:
         finished = 0.0
         for (each, state, spin), rows in zip(starts, series, strict=True):
+            taken = [np.append(0, state)]
             for run in (np.flatnonzero(instants > 0), np.flatnonzero(instants < 0)[::-1]):
                 if len(run):
-                    found = _solve(each, state, instants[run], known[method.casefold()], rtol, max_step, done, finished)
+                    found, steps = _solve(
+                        each, state, instants[run], known[method.casefold()], rtol, max_step, done, finished
+                    )
+                    taken.append(steps)
                     rows[run] = respun(found, instants[run], spin) @ equations.frame
                     finished += abs(instants[run[-1]])
+            paths.append(Steps(np.vstack(taken), equations.frame, spin))
     series = series[:, order.ravel()].reshape(*omega.shape[:-1], *times.shape, 7)
     quaternions = series[..., 3:] / np.linalg.norm(series[..., 3:], axis=-1, keepdims=True)
-    return Motion(properties, times, series[..., :3].copy(), quaternions, pivot=pivot, gravity=gravity, rotor=rotor)
+    return Motion(
+        properties,
+        times,
+        series[..., :3].copy(),
+        quaternions,
+        pivot=pivot,
+        gravity=gravity,
+        rotor=rotor,
+        _path=partial(getitem, paths),
+    )
 
 
 def _solve(
@@ -110,8 +135,8 @@ def _solve(
     max_step: float,
     done: Callable[[float], None],
     finished: float,
-) -> Floats:
-    """The states at times that lead away from 0."""
+) -> tuple[Floats, Floats]:
+    """The states at times that lead away from 0; and a row of the time and the state for each step."""
     # The solver's time ascends, in a unit of the motion's own, so that no tolerance depends on the second.
     unit = math.copysign(1 / (equations.pace(state) + 1 / abs(times[-1])), times[-1])
     scale, steps = np.array([unit] * 3 + [1.0] * 4), times / unit
@@ -122,6 +147,22 @@ def _solve(
             raise InertiaError(f"the spin runs away at {time * unit:g} s; check the torque's size and sign")
         return rates(time, scaled)
 
+    taken, stuck = array("d"), 0
+
+    def stepped(time: float, scaled: Floats) -> None:
+        nonlocal stuck
+        taken.extend([time, *scaled.tolist()])
+        done(finished + time * abs(unit))
+        if callable(equations.torque) and len(taken) % (8 * _STEPS_PER_LOOK) == 0:
+            crawls = time - taken[-8 * _STEPS_PER_LOOK] < _CRAWL * steps[-1]
+            stuck = stuck + 1 if crawls and _at_jump(rates, time, scaled, rtol) else 0
+            if stuck == _MOST_STUCK_LOOKS:
+                raise InertiaError(
+                    f"integrate_spin is stuck at {time * unit:.5g} s, where the torque jumps back and forth, as dry "
+                    "friction does when the body stops; end the times before that, or smooth the jump, for example "
+                    "with np.tanh(omega / 0.001) in place of np.sign(omega)"
+                )
+
     found = _states_at(
         steps,
         rates if equations.torque is None else checked_rates,
@@ -129,10 +170,18 @@ def _solve(
         getattr(integrate, method),
         rtol,
         max_step / abs(unit),
-        lambda time: done(finished + time * abs(unit)),
+        stepped,
         watch=callable(equations.torque),
     )
-    return found / scale
+    return found / scale, np.reshape(taken, (-1, 8)) * np.append(unit, 1 / scale)
+
+
+def _at_jump(rates: Rates, time: float, state: Floats, rtol: float) -> bool:
+    """Whether the rates jump next to this state. If they are smooth, twice the distance changes them twice as much."""
+    heading = np.array(rates(time, state))
+    nudge = heading * _JUMP_REACH * rtol * np.abs(state).max() / (np.abs(heading).max() or 1)
+    near, far = (math.dist(rates(time, state + n * nudge)[:3], rates(time, state - n * nudge)[:3]) for n in (1, 2))
+    return near > 0.75 * far
 
 
 def _states_at(
@@ -142,7 +191,7 @@ def _states_at(
     method: type[OdeSolver],
     rtol: float,
     max_step: float,
-    done: Callable[[float], None],
+    stepped: Callable[[float, Floats], None],
     *,
     watch: bool,
 ) -> Floats:
@@ -180,7 +229,7 @@ def _states_at(
                     break
                 found[filled:reached], filled = path(times[filled:reached] - start).T, reached
             now, state = end, solver.y.copy()
-            done(now)
+            stepped(now, state)
         if now == goal:
             goal = times[-1]
     return found

@@ -1,6 +1,7 @@
 """A body's rotation over time, and what follows from it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, counted, number, plain, vector
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import ROUNDING
-from inertia.motion.euler_angles import euler_angles
+from inertia.motion.euler_angles import Path, euler_angles
 from inertia.motion.top import held_at
 
 if TYPE_CHECKING:
@@ -50,11 +51,12 @@ class Motion(Result):
     pivot: Floats | None = None
     gravity: float = 0.0
     rotor: Floats | None = None
+    _path: Callable[[int], Path] | None = None  # of the motion with this index
 
     json_attributes = (
         "period", "precession_period", "first_flip", "flip_interval", "flip_count", "times", "omega", "energy",
         "angular_momentum", "world_angular_momentum", "omega_momentum_angle", "mass_properties", "pivot",
-        "gravity", "rotor", "total_energy", "euler_angles",
+        "gravity", "rotor", "total_energy",
     )  # fmt: skip
 
     @cached_property
@@ -72,11 +74,15 @@ class Motion(Result):
     def euler_angles(self) -> Floats:
         """φ, θ, ψ of the attitude in radians, as intrinsic z-x-z: precession, tilt of the body's z axis, and spin.
 
-        They run on past a whole turn, and θ on through the vertical, so that none jumps.
+        They run on past a whole turn, and θ on through the vertical, so that none jumps. The turns are counted
+        from the motion itself, however far apart the times are.
         """
-        shape = (*self.omega.shape[: -1 - self.times.ndim], self.times.size)
-        series = self.omega.reshape(*shape, 3), self.quaternions.reshape(*shape, 4)
-        return euler_angles(self.times.ravel(), *series).reshape(self.omega.shape)
+        count = math.prod(self.omega.shape[: -1 - self.times.ndim])
+        angles = [
+            euler_angles(self.times.ravel(), quaternions, self._path(index) if self._path else None)
+            for index, quaternions in enumerate(self.quaternions.reshape(count, self.times.size, 4))
+        ]
+        return np.reshape(angles, self.omega.shape)
 
     @cached_property
     def top_axis(self) -> Floats:
@@ -180,10 +186,18 @@ class Motion(Result):
         return runs if count.ndim else runs[0]
 
     def as_dict(self) -> dict[str, Any]:
-        """As for any result. `attitude` is quaternions (x, y, z, w); `flip_times` is None past a million flips."""
+        """As for any result. `attitude` is quaternions (x, y, z, w). Flips or turns past counting are None."""
+        try:
+            angles = plain(self.euler_angles)
+        except InertiaError:
+            angles = None
         listed = self._nearest_flip is not None and self._flips[2].sum() <= MOST_FLIPS
         flips = self.flip_times if listed else None
-        return super().as_dict() | {"attitude": plain(self.quaternions), "flip_times": plain(flips)}
+        return super().as_dict() | {
+            "euler_angles": angles,
+            "attitude": plain(self.quaternions),
+            "flip_times": plain(flips),
+        }
 
     def tables(self) -> list[Table]:
         rows = [("samples", f"{self.times.size:,}")]

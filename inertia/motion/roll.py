@@ -2,9 +2,11 @@
 
 import decimal
 import math
+from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -18,9 +20,11 @@ from inertia.base.progress import progress
 from inertia.base.results import number, plain, vector
 from inertia.bodies.body import Body, as_body
 from inertia.motion.contact import Laws, contact_laws
+from inertia.motion.equations import frame_of
 from inertia.motion.hinge import gravity_for
 from inertia.motion.motion import Motion
 from inertia.motion.spin import checked_start
+from inertia.motion.steps import Steps
 from inertia.motion.underside import Underside
 
 MOST_RADIANS = 1e5  # a minute or two of work
@@ -162,7 +166,7 @@ def roll(
         state[9:] = np.cross(laws(state)[2], first.apply(omega * tick))[:2]
     instants, order = np.unique(np.append(times, 0), return_inverse=True)
     method = "LSODA" if sliding else "DOP853"  # strong friction makes the equations stiff
-    states = _solve(laws, state, instants / tick, _stops(laws, underside, axes), tick, method)
+    states, steps = _solve(laws, state, instants / tick, _stops(laws, underside, axes), tick, method)
 
     _, normal, arm, velocity = (np.array(series) for series in zip(*map(laws, states), strict=True))
     position = np.column_stack([states[:, 7:9], -arm[:, 2]])
@@ -181,6 +185,7 @@ def roll(
         normal_force=normal[rows] * body.mass * gravity,
         sliding=sliding,
         underside=underside,
+        _path=partial(getitem, [Steps(steps * [tick, *[1 / tick] * 3, 1, 1, 1, 1], frame_of(axes), np.zeros(3))]),
     )
 
 
@@ -203,23 +208,25 @@ def _stops(laws: Laws, underside: Underside, axes: Floats) -> dict[str, Callable
 
 def _solve(
     laws: Laws, state: Floats, times: Floats, stops: dict[str, Callable[[Floats], float]], tick: float, method: str
-) -> Floats:
-    """The states at ascending times from 0. `tick` is the unit of time in seconds."""
+) -> tuple[Floats, Floats]:
+    """The states at ascending times from 0, and the rows of `Steps`. `tick` is the unit of time in seconds."""
     for what, margin in stops.items():
         if margin(state) <= 0:
             raise InertiaError(f"{what} at 0 s, so roll cannot start; give another `attitude=`, or a slower omega")
     if len(times) == 1:
-        return state[None]
+        return state[None], np.zeros((0, 8))
     radians = times[-1] * (math.hypot(*state[:3]) + 1)
     if radians > MOST_RADIANS:
         raise InertiaError(
             f"this is as much work as {radians:.3g} radians of turning, and roll's limit is {MOST_RADIANS:g}; "
             "give a shorter time"
         )
+    taken = array("d")
     with progress("Rolling", times[-1]) as done:
 
         def least_margin(time: float, state: Floats) -> float:
             done(time)
+            taken.extend([time, *state[:7].tolist()])
             return min(margin(state) for margin in stops.values())
 
         least_margin.terminal = True  # type: ignore[attr-defined]
@@ -236,7 +243,7 @@ def _solve(
             f"friction jams the body against the table soon after {path.t[-1] * tick:g} s, and roll cannot follow it "
             "further; end the times there, or give a smaller `sliding=`"
         )
-    return path.y.T
+    return path.y.T, np.reshape(taken, (-1, 8))
 
 
 def _check_energy(energy: Floats, *, slips: bool) -> None:

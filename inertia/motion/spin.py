@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import Floats, Ints, finite_array
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
-from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.composite import MassProperties
 from inertia.kernels.switch import choose
+from inertia.mass.principal import ROUNDING
 from inertia.motion.jacobi import ORBIT_RECORD, sample, sample_compiled, steady_turns
 from inertia.motion.motion import Motion
 from inertia.motion.orbit import is_hyperbolic, orbit_through, past_separatrix
-from inertia.motion.top import Top, top_of
+from inertia.motion.top import Spinnable, Top, body_and_pivot, held_at, top_of
 
 _SPIN_BLOCK = 1 << 14  # states that are set up together, or samples that are taken together
 _SAMPLES_PER_SECOND = 2e7  # that the twin saves
@@ -26,9 +27,10 @@ _FRAMES = np.array(
 )  # a, b and c when ω circles the first axis or the last
 
 
-def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None) -> Motion:
+def spin(body: Spinnable, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None) -> Motion:
     """The free motion of a body, from the exact solution of Euler's equations.
 
+    `body` may also be three moments about x, y and z, a 3 × 3 tensor, or `body.about(point)` for one held there.
     `omega` is the angular velocity at time 0, in rad/s and the body's coordinates; n rows give n motions. `times` is
     one time or a list, in any order and of either sign. `attitude` is the SciPy `Rotation` from body to world at
     time 0, or one for each row of `omega`.
@@ -39,8 +41,9 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
     >>> motion.omega.shape, motion.flip_times.round(1)
     ((501, 3), array([ 33.3,  99.9, 166.4]))
     """
-    properties = mass_properties(body)
-    top = top_of(properties)
+    own, pivot = body_and_pivot(body, "spin")
+    held = held_at(own.mass_properties, pivot)
+    top = top_of(held)
     omega, times, states = checked_start(omega, times, attitude)
     if _largest(omega) * _largest(times) > _LONGEST_TURN:
         raise InertiaError(
@@ -59,14 +62,38 @@ def spin(body: Body, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None
     shape = omega.shape[:-1] + times.shape
     period, precession_period, nearest_flip = periods[0].tolist() if omega.ndim == 1 else periods.T.copy()
     return Motion(
-        properties,
+        own.mass_properties,
         times,
         rates.reshape(*shape, 3),
         quaternions.reshape(*shape, 4),
         period,
         precession_period,
         nearest_flip,
+        pivot,
+        _path=partial(_FreePath, held, states),
     )
+
+
+class _FreePath:
+    """One of the motions from these states, as `euler_angles` follows it."""
+
+    knots, halvings = np.zeros(0), 30  # the solution is exact, so halving can go on nearly to rounding
+
+    def __init__(self, body: MassProperties, states: Floats, index: int) -> None:
+        from scipy.spatial.transform import Rotation
+
+        self._from_start = partial(spin, body, states[index, :3], attitude=Rotation(states[index, 3:]))
+        period = float(np.asarray(self._from_start([]).period))
+        some = self._from_start(np.linspace(0, period if math.isfinite(period) else 0, 17))
+        speed = float(np.hypot.reduce(some.omega, axis=1).max())
+        steady = speed and some.omega_momentum_angle.max() < ROUNDING
+        self._speed, self.repeat = speed, (math.tau / speed if steady else period, some.world_angular_momentum[0])
+
+    def speeds(self, times: Floats) -> Floats:
+        return np.full(len(times) - 1, self._speed)
+
+    def quaternions(self, times: Floats) -> Floats:
+        return self._from_start(times).quaternions
 
 
 @np.errstate(all="ignore")  # a period may be infinite, and a line may have no momentum

@@ -11,11 +11,10 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import Floats, finite_array
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, direction, number, vector
-from inertia.bodies.body import Body, mass_properties
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import AXIS_NAMES, TIE
 from inertia.mass.properties import axis_labels
-from inertia.motion.top import top_of
+from inertia.motion.top import Spinnable, as_turning, top_of
 
 Behavior = Literal["wobble", "flip", "drift", "neutral", "no moment", "not steady"]
 
@@ -106,9 +105,10 @@ class Stability(Result, Sequence[AxisStability]):
         return [Table(title, _HEADER, rows, " ".join(notes))]
 
 
-def stability(body: Body, rate: float = 1.0, *, rotor: ArrayLike | None = None) -> Stability:
+def stability(body: Spinnable, rate: float = 1.0, *, rotor: ArrayLike | None = None) -> Stability:
     """Whether spin at `rate` rad/s about each principal axis survives a nudge, and how fast it wobbles or departs.
 
+    `body` may also be three moments about x, y and z, a 3 × 3 tensor, or `body.about(point)` for one held there.
     `rotor` is the L of a wheel along a principal axis, in the body's coordinates. Only spin about that axis is then
     steady, and its sense matters: ω is `rate` times the axis's `direction`. A despun platform has a rate of 0.
 
@@ -116,7 +116,7 @@ def stability(body: Body, rate: float = 1.0, *, rotor: ArrayLike | None = None) 
     >>> [axis.stable for axis in axes], round(axes["middle"].growth_rate, 4)
     ([True, False, True], 0.4472)
     """
-    properties = mass_properties(body)
+    properties = as_turning(body, "stability")
     rate = float(finite_array(rate, "rate", ()))
     labels = axis_labels(properties.ties)
     if rotor is not None and (wheel := finite_array(rotor, "rotor", (3,))).any():

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body, mass_properties
 from inertia.mass.principal import AXIS_NAMES
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
-from inertia.motion.top import NEGLIGIBLE_RATE, top_of
+from inertia.motion.top import NEGLIGIBLE_RATE, Spinnable, as_turning, top_of
 
 DEFAULT_NUDGE = 1e-3
 MOST_SAMPLES = 10_000_000
@@ -19,14 +18,16 @@ _LONGEST_DRIVEN = 5000  # radians, which the default samples still resolve
 _SETTLING_RADIANS = 30  # at a dissipation of 1
 
 
-def nudged_omega(body: Body, axis: str | int = "middle", rate: float = 1.0, nudge: float = DEFAULT_NUDGE) -> Floats:
+def nudged_omega(
+    body: Spinnable, axis: str | int = "middle", rate: float = 1.0, nudge: float = DEFAULT_NUDGE
+) -> Floats:
     """Spin at `rate` rad/s about a principal axis, plus `nudge` times that about the axis whose moment differs most.
 
     >>> from inertia import MassProperties
     >>> nudged_omega(MassProperties.from_tensor(np.diag([1, 2, 2.5])), "middle", rate=10, nudge=0.01)
     array([ 0.1, 10. ,  0. ])
     """
-    properties = mass_properties(body)
+    properties = as_turning(body, "nudged_omega")
     top = top_of(properties)
     name = str(axis).strip().lower()
     if name not in (*AXIS_NAMES, "0", "1", "2"):
@@ -46,14 +47,16 @@ def nudged_omega(body: Body, axis: str | int = "middle", rate: float = 1.0, nudg
     return rate * (axes[index] + nudge * axes[towards]) + 0.0
 
 
-def nudged_spins(body: Body, rate: float, nudge: float, duration: float | None = None) -> list[Motion]:
+def nudged_spins(body: Spinnable, rate: float, nudge: float, duration: float | None = None) -> list[Motion]:
     """The same nudged spin about each principal axis, at the default times of the middle one."""
     omegas = [nudged_omega(body, axis, rate, nudge) for axis in range(3)]
     times = default_times(body, omegas[1], duration)
     return [spin(body, omega, times) for omega in omegas]
 
 
-def default_times(body: Body, omega: ArrayLike, duration: float | None = None, samples: int | None = None) -> Floats:
+def default_times(
+    body: Spinnable, omega: ArrayLike, duration: float | None = None, samples: int | None = None
+) -> Floats:
     """Even times from 0 that cover two periods of ω, which is four flips; or five turns, where ω does not change.
 
     >>> from inertia import MassProperties
@@ -88,7 +91,7 @@ def checked_gravity(gravity: float | None, pivot: Floats | None) -> float:
 
 
 def driven_times(
-    body: Body,
+    body: Spinnable,
     omega: Floats,
     weight: float,
     rotor: Floats,
@@ -97,7 +100,7 @@ def driven_times(
     samples: int | None,
 ) -> Floats:
     """As `default_times`, with a rotor or a `weight` of M g times its arm: a top's precession, or ten turns."""
-    properties = mass_properties(body)
+    properties = as_turning(body, "driven_times")
     top_of(properties)  # refuses a body that cannot spin
     moment = properties.principal_moments[1]
     swing, turning = math.sqrt(weight / moment), math.hypot(*omega)
@@ -112,14 +115,14 @@ def driven_times(
     return default_times(properties, [speed, 0, 0], duration, samples)
 
 
-def settling_time(body: Body, omega: ArrayLike, dissipation: float) -> float:
+def settling_time(body: Spinnable, omega: ArrayLike, dissipation: float) -> float:
     """About how long dissipation takes to bring L within a degree of the axis of largest moment.
 
     >>> from inertia import MassProperties
     >>> round(settling_time(MassProperties.from_tensor(np.diag([1, 2, 2])), [1, 0.01, 0], 0.1))
     178
     """
-    properties, omega = mass_properties(body), finite_array(omega, "omega", (3,))
+    properties, omega = as_turning(body, "settling_time"), finite_array(omega, "omega", (3,))
     top, dissipation = top_of(properties), checked_dissipation(dissipation)
     momentum = np.abs(properties.principal_axes @ omega) * top[:3]
     size = math.hypot(*momentum)
@@ -136,8 +139,8 @@ def settling_time(body: Body, omega: ArrayLike, dissipation: float) -> float:
     return duration or _telling_duration(body, omega, math.hypot(*omega))
 
 
-def _telling_duration(body: Body, omega: Floats, speed: float) -> float:
-    properties = mass_properties(body)
+def _telling_duration(body: Spinnable, omega: Floats, speed: float) -> float:
+    properties = as_turning(body, "default_times")
     motion = spin(properties, omega, [])
     period, flip = float(np.asarray(motion.period)), float(np.asarray(motion.first_flip))
     turns = 10 * math.pi / speed if speed > NEGLIGIBLE_RATE else 1.0

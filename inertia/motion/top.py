@@ -3,14 +3,19 @@
 import decimal
 import math
 import weakref
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from inertia.base.arrays import EPSILON, Floats
+from inertia.base.arrays import EPSILON, Floats, finite_array
 from inertia.base.errors import InertiaError
+from inertia.bodies.about import About
+from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import ROUNDING
+
+Spinnable = Body | About | ArrayLike  # the array is three moments or a tensor
 
 NEGLIGIBLE_RATE = 1e-300  # a component under this fraction of ω counts as zero
 _WIDE = decimal.Context(prec=40)
@@ -74,3 +79,33 @@ def held_at(body: MassProperties, pivot: Floats | None) -> MassProperties:
     if pivot is None:
         return body
     return MassProperties.from_tensor(body.tensor_about(pivot), body.mass, pivot)._with(units=body.units)
+
+
+def body_and_pivot(
+    body: Spinnable, caller: str, pivot: ArrayLike | None = None
+) -> tuple[MassProperties, Floats | None]:
+    """The body, and the point where it is held. Three moments are about x, y and z."""
+    point = None if pivot is None else finite_array(pivot, "pivot", (3,))
+    if isinstance(body, About):
+        if point is not None and not np.array_equal(point, body.point):
+            raise InertiaError(f"{caller} got a body that about(point) holds elsewhere already; leave out `pivot=`")
+        return cast(MassProperties, body.body), body.point
+    if not isinstance(body, list | tuple | np.ndarray):
+        return as_body(cast(Body, body), caller), point
+    numbers = finite_array(body, f"the moments given to {caller}")
+    if numbers.shape not in ((3,), (3, 3)):
+        raise InertiaError(
+            f"{caller} needs a body, three moments or a 3 × 3 tensor, not an array of shape {numbers.shape}; "
+            "for points, use PointMasses(...)"
+        )
+    if point is not None:
+        raise InertiaError(
+            f"{caller} needs the mass to use `pivot=`; give MassProperties.from_tensor(tensor, mass, center_of_mass)"
+        )
+    return MassProperties.from_tensor(np.diag(numbers) if numbers.ndim == 1 else numbers), None
+
+
+def as_turning(body: Spinnable, caller: str) -> MassProperties:
+    """The mass properties of a free body that turns as this one does."""
+    own, pivot = body_and_pivot(body, caller)
+    return held_at(own.mass_properties, pivot)

@@ -1,0 +1,62 @@
+"""Whole turns of the Euler angles between sparse times, and a solver that sticks."""
+
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.spatial.transform import Rotation
+
+from inertia import InertiaError, heavy_top, integrate_spin, roll, shapes, spin
+from inertia.motion import euler_angles
+
+DISC = shapes.disc(1, mass=2)
+
+
+def counted_by_scipy(dense):
+    return np.unwrap(dense.attitude.as_euler("ZXZ"), axis=0)[-1]
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 1000), st.sampled_from([spin, integrate_spin]))
+def test_two_times_count_as_many_do(seed, solve):
+    rng = np.random.default_rng(seed)
+    omega, start = rng.normal(size=3), Rotation.random(rng=rng)
+    dense = spin([2, 1, 2.5], omega, np.linspace(0, 20, 20_000), attitude=start)
+    sparse = pickle.loads(pickle.dumps(solve([2, 1, 2.5], omega, [0, 20], attitude=start)))
+    assert_allclose(sparse.euler_angles[-1], counted_by_scipy(dense), atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_leaps_over_periods_agree_with_following_them(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    omega, start = rng.normal(size=3), Rotation.random(rng=rng) if seed else None
+    followed = spin([2, 1, 2.5], omega, [-900, 0, 400, 1500], attitude=start).euler_angles
+    monkeypatch.setattr(euler_angles, "_WORTH_LEAPING", 0)
+    assert_allclose(spin([2, 1, 2.5], omega, [-900, 0, 400, 1500], attitude=start).euler_angles, followed, atol=1e-5)
+
+
+def test_a_billion_seconds():
+    lean = Rotation.from_rotvec([np.arctan(1 / 20), 0, 0])  # L is vertical
+    angles = spin(DISC, [0, 1, 10], [0, 1e9], attitude=lean).euler_angles[-1]
+    assert_allclose(angles, [np.sqrt(401) * 1e9, np.arctan(1 / 20), -1e10], rtol=0, atol=1e-3)
+    steady = spin([1, 2, 2.5], [[-1, 0, 0], [0, 0, 2]], [0, 1e9]).euler_angles[:, -1]
+    assert_allclose([abs(steady[0, 1]), steady[1, 2]], [1e9, 2e9], rtol=0, atol=1e-3)
+
+
+def test_a_top_and_a_coin():
+    top = heavy_top(moments=(2, 1), weight_torque=3, spin=9, tilt=1)
+    end = 30 * top.nutation_period
+    assert top.motion([0, end]).euler_angles[-1, 0] == pytest.approx(top.mean_precession * end)
+    start = {"omega": [0, 3, 25], "attitude": Rotation.from_rotvec([1.3, 0, 0])}
+    sparse, dense = (roll(shapes.disc(0.1, mass=1), times=np.linspace(0, 2, n), **start) for n in (2, 500))
+    assert_allclose(sparse.euler_angles[-1], counted_by_scipy(dense), atol=1e-6)
+
+
+def test_dry_friction_stops_with_the_time_and_a_remedy_that_works():
+    with pytest.raises(InertiaError, match=r"stuck at 3 s.*dry friction"):
+        integrate_spin(DISC, [0, 0, 3], [0, 5], torque=lambda t, omega, _: -np.sign(omega))
+    smooth = integrate_spin(DISC, [0, 0, 3], [0, 2, 3.2], torque=lambda t, omega, _: -np.tanh(omega / 0.001))
+    assert_allclose(smooth.omega[:, 2], [3, 1, 0], atol=1e-6)
