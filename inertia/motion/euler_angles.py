@@ -64,7 +64,8 @@ def euler_angles(times: Floats, quaternions: Floats, path: Path | None) -> Float
     theta = np.arctan2(np.abs(lean) * np.sign(np.cos(np.angle(lean) - phi)), cosine)
     theta[start] = abs(theta[start])
     if leaps is None or leaps.tumbles:
-        theta = _unwrapped(theta, expected[1], math.tau, start)
+        sense = np.sign(np.sin(np.diff(theta))[expected[1] == 0].sum())
+        theta = _unwrapped(theta, sense * expected[1], math.tau, start)
     elif leaps.crosses_bottom:
         theta %= math.tau
     psi = np.where(cosine > 0, 2 * np.angle(up) - phi, phi - 2 * np.angle(down))
@@ -84,16 +85,17 @@ def _followed(times: Floats, path: Path, leaps: Leaps | None) -> tuple[Floats, F
     found, lean = [(grid, turns)], _lean(turns)
     short = slice(None) if leaps is None else ~leaps.over(grid)
     ends, leans = np.array([grid[:-1], grid[1:]])[:, short], np.array([lean[:-1], lean[1:]])[:, short]
-    for _ in range(path.halvings):  # φ swings quickly only where the z axis passes close to the vertical
+    halvings = path.halvings
+    while halvings > 0:  # φ swings quickly only where the z axis passes close to the vertical
         clear = np.abs(leans) > _AT_POLE
         quick = np.where(clear.all(axis=0), np.abs(np.angle(leans[1] * leans[0].conj())) > 1, clear.any(axis=0))
         if not quick.any():
             break
-        ends, leans = ends[:, quick], leans[:, quick]
-        middle = ends.mean(axis=0)
-        found.append((middle, path.quaternions(middle)))
-        lean = _lean(found[-1][1])
-        ends, leans = np.hstack([[ends[0], middle], [middle, ends[1]]]), np.hstack([[leans[0], lean], [lean, leans[1]]])
+        at_once = min(halvings, 6 if quick.sum() < 1000 else 1)  # a call costs as much as many samples
+        finer = np.linspace(*ends[:, quick], 2**at_once + 1)
+        found.append((finer.ravel(), path.quaternions(finer.ravel())))
+        lean, halvings = _lean(found[-1][1]).reshape(finer.shape), halvings - at_once
+        ends, leans = (np.reshape([each[:-1], each[1:]], (2, -1)) for each in (finer, lean))
     grid, turns = map(np.concatenate, zip(*found, strict=True))
     grid, first = np.unique(grid, return_index=True)
     return grid, turns[first]

@@ -34,14 +34,11 @@ class Leaps:
         turns = quaternions(times)
         *vector, scalar = compose(turns[-1], turns[0] * (-1, -1, -1, 1))
         self._advance = 2 * math.atan2(vector @ self._axis[:3], scalar)  # about L, in a period
-        self._pairs, (up, down) = self._split(turns), halves(turns)
+        self._pairs = self._split(turns)
         # A half whose P and M are always equally long goes through 0 again and again: the z axis crosses a pole.
         self._even = np.ptp(np.abs(self._pairs), axis=1).max(axis=1) < _SAME_LENGTH
         self._absent = np.abs(self._pairs).max(axis=(1, 2)) < _SAME_LENGTH
         self.tumbles, self.crosses_bottom = self._even.all(), self._even[0]
-        lean = 2 * up * down
-        sine = (lean * np.exp(-1j * np.angle(lean[0]))).real
-        self._tumble = np.diff(np.unwrap(np.arctan2(sine, np.abs(up) ** 2 - np.abs(down) ** 2))[[0, -1]])[0]
 
     @staticmethod
     def window(period: float) -> Floats:
@@ -59,14 +56,14 @@ class Leaps:
         return landed[:-1] & landed[1:] & (np.diff(times) > 1.5 * self._period)
 
     def changes(self, times: Floats, quaternions: Floats) -> Floats:
-        """Those of φ, θ and ψ in each gap that is a leap, and 0 in the others. θ's holds only if the body `tumbles`."""
+        """Those of φ, θ and ψ in each gap that is a leap, and 0 in the others. That of θ lacks its sign."""
         gaps = np.flatnonzero(self.over(times))
         first, last = (np.round(times[ends] / self._period - _START) for ends in (gaps, gaps + 1))
         before, after = self._split(quaternions[gaps]), self._split(quaternions[gaps + 1])
         up, down = (self._turning(half, first, last - first, before[half], after[half]) for half in (0, 1))
         up, down = -down if self._absent[0] else up, -up if self._absent[1] else down  # at a pole, φ stays
         changes = np.zeros((3, len(times) - 1))
-        changes[:, gaps] = up + down, (last - first) * self._tumble, up - down
+        changes[:, gaps] = up + down, (last - first) * math.tau * self.tumbles, up - down
         return changes
 
     def _split(self, quaternions: Floats) -> np.ndarray:

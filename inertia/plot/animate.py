@@ -12,19 +12,19 @@ from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body, as_body
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
 from inertia.motion.roll import Rolling
 from inertia.motion.spin import spin
 from inertia.motion.stability import stability
+from inertia.motion.top import Spinnable, as_turning
 from inertia.plot import track
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
 from inertia.plot.motion import plot_omega, time_order
 from inertia.plot.movie import Animation
 from inertia.plot.pieces import arrow
 from inertia.plot.rolling import Floor, frames_for, plot_spin_and_tilt
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new
+from inertia.plot.style import AXIS_COLORS, OMEGA_COLOR, axes_or_new, ink, momentum_color, roomy
 from inertia.plot.top import PATH_COLOR, Stand, plot_tilt
 from inertia.plot.track import Track
 
@@ -34,7 +34,7 @@ _CHART_SAMPLES = 1000
 _CHARTS = {"left": 0.07, "right": 0.985, "bottom": 0.16, "top": 0.34, "wspace": 0.1}
 
 
-def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
+def animate_spin(body: Spinnable, motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
     """Animate the body through a motion, with L, ω and its principal axes. Without `ax`, ω(t) is drawn beside it.
 
     A top is shown over a floor, with the path of its axis and its tilt. The result of `roll` is shown whole, on a
@@ -53,7 +53,7 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
     shown = track.evenly_timed(motion, FRAME_STEP, frames)
     chart = None
     if ax is None:
-        figure = Figure(figsize=(9.6, 5.4))
+        figure = Figure(figsize=roomy(9.6, 5.4))
         ax = figure.add_axes((0, 0.02, 0.54, 0.96), projection="3d")
         chart = figure.add_axes((0.61, 0.13, 0.36, 0.52))
         _key(figure, motion, loc="upper left", bbox_to_anchor=(0.595, 0.96), ncols=1)
@@ -63,7 +63,7 @@ def animate_spin(body: Body, motion: Motion, ax: Axes3D | None = None, *, frames
 
 
 def animate_axes(
-    body: Body,
+    body: Spinnable,
     ax: Sequence[Axes3D] | None = None,
     *,
     rate: float = 1.0,
@@ -77,14 +77,14 @@ def animate_axes(
     >>> [ax.get_title() for ax in animate_axes(t_handle()).figure.axes[:3]]
     ['smallest moment: stable', 'middle moment: flips', 'largest moment: stable']
     """
-    body = as_body(body, "a figure")
-    verdicts = stability(body, rate)
-    motions = track.three_spins(body, rate, nudge, duration)
+    held = as_turning(body, "animate_axes")
+    verdicts = stability(held, rate)
+    motions = track.three_spins(held, rate, nudge, duration)
     times = track.evenly_timed(motions[1], FRAME_STEP, frames).times
-    shown = [spin(body, motion.omega[0], times) for motion in motions]
+    shown = [spin(held, motion.omega[0], times) for motion in motions]
     charts: Sequence[Axes | None] = [None] * 3
     if ax is None:
-        figure = Figure(figsize=(10.8, 6.1))
+        figure = Figure(figsize=roomy(10.8, 6.1))
         ax = [figure.add_axes((0.045 + 0.32 * i, 0.35, 0.32, 0.57), projection="3d") for i in range(3)]
         charts = list(figure.subplots(1, 3, sharey=True, gridspec_kw=_CHARTS))
         _key(
@@ -104,19 +104,19 @@ def animate_axes(
     ):
         panels.append(_free_panel(axes_or_new(scene, solid=True), chart, body, motion, whole))
         title = f"{label} moment: {track.outcome(verdict, whole, times[-1])}"
-        scene.set_title(title, color=color, size=15 if len(title) < 26 else 13, weight="bold")
+        scene.set_title(title, color=color, size="x-large" if len(title) < 26 else "large", weight="bold")
         if chart is not None:
             chart.set_ylabel("ω [rad/s]")
             chart.label_outer()
     return _animation(panels, charts, motions[1])
 
 
-def _animate_rolling(body: Body, motion: Rolling, ax: Axes3D | None, frames: int | None) -> Animation:
+def _animate_rolling(body: Spinnable, motion: Rolling, ax: Axes3D | None, frames: int | None) -> Animation:
     time_order(motion)
     shown = track.evenly_timed(motion, FRAME_STEP, frames_for(motion, FRAME_STEP) if frames is None else frames)
     charts: tuple[Axes, ...] = ()
     if ax is None:
-        figure = Figure(figsize=(9.6, 5.4))
+        figure = Figure(figsize=roomy(9.6, 5.4))
         ax = figure.add_axes((0, 0.02, 0.54, 0.96), projection="3d")
         charts = tuple(figure.subplots(2, sharex=True, gridspec_kw={"left": 0.66, "right": 0.97, "bottom": 0.15}))
         plot_spin_and_tilt(motion, *charts)
@@ -127,18 +127,18 @@ def _key(figure: Figure, motion: Motion, **place: Any) -> None:
     names = axis_labels(motion._held.ties)
     axes = [(f"{name} moment", color, "o") for name, color in zip(names, AXIS_COLORS, strict=True)]
     entries = [
-        ("L, angular momentum" + ("" if motion.rotor is None else ", with the rotor's"), MOMENTUM_COLOR, ">"),
+        ("L, angular momentum" + ("" if motion.rotor is None else ", with the rotor's"), momentum_color(), ">"),
         ("ω, angular velocity", OMEGA_COLOR, ">"),
         *([("the path of the axis", PATH_COLOR, "o")] if motion.gravity else axes),
     ]
     handles = [Line2D([], [], color=color, marker=mark, linewidth=2, label=label) for label, color, mark in entries]
-    figure.legend(handles=handles, frameon=False, fontsize=12, **place)
+    figure.legend(handles=handles, frameon=False, fontsize=1.2 * roomy(10, 10)[0], **place)
 
 
 def _animation(panels: Sequence["_Panel | Floor"], charts: Sequence[Axes | None], whole: Motion) -> Animation:
     ax, times = panels[0].ax, panels[0].times
-    clock = ax.text2D(0.03, 0.03, "", transform=ax.transAxes, size=13)
-    cursors = [chart.axvline(times[0], color=MOMENTUM_COLOR, linewidth=1.2) for chart in charts if chart is not None]
+    clock = ax.text2D(0.03, 0.03, "", transform=ax.transAxes, size="large")
+    cursors = [chart.axvline(times[0], color=ink(), linewidth=1.2) for chart in charts if chart is not None]
     end = whole.times.max()
     rest = "" if np.isclose(times[-1], end, atol=0) else f" of {end:.4g} s"
     if len(panels) == 1 and (flip := track.late_flip(whole, times[-1])):
@@ -166,8 +166,8 @@ class _Panel:
         self.ax, self.times = cast(Axes3D, solid.axes), shown.motion.times
         self.model = solid.pieces
         self.labels = [
-            self.ax.text(0, 0, 0, name, color=color, size=17, weight="bold", va="center", zorder=6)
-            for name, color in (("  L  ", MOMENTUM_COLOR), ("  ω  ", OMEGA_COLOR))
+            self.ax.text(0, 0, 0, name, color=color, size="xx-large", weight="bold", va="center", zorder=6)
+            for name, color in (("  L  ", momentum_color()), ("  ω  ", OMEGA_COLOR))
         ]
         self.artists: list[Artist] = [solid, trail, *self.labels]
 
@@ -176,7 +176,7 @@ class _Panel:
         omega, momentum = self.track.omega[frame], self.track.momentum[frame]
         self.solid.pieces = [
             *(piece.mapped(self.track.turns[frame]) for piece in self.model),
-            arrow(momentum, track.MOMENTUM_RADIUS, MOMENTUM_COLOR),
+            arrow(momentum, track.MOMENTUM_RADIUS, momentum_color()),
             arrow(omega, track.OMEGA_RADIUS, OMEGA_COLOR),
         ]
         self.trail.set_data_3d(*self.trail_until(frame).T)
@@ -186,7 +186,7 @@ class _Panel:
             label.set(position_3d=0.96 * tip, horizontalalignment="left" if on_right else "right")
 
 
-def _free_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:
+def _free_panel(ax: Axes3D, chart: Axes | None, body: Spinnable, motion: Motion, whole: Motion) -> _Panel:
     """The body with its principal axes, and its ω. The bead on the axis that the spin starts about leaves a trail."""
     shown, upright = Track.of(motion), track.keeps_momentum(motion)
     open_frame(ax, (0, 0, 0.34 if upright else 0), 1.6 if upright else 1.95)
@@ -200,7 +200,7 @@ def _free_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whol
     return _Panel(solid, trail, lambda frame: beads[max(frame - _TRAIL, 0) : frame + 1], shown)
 
 
-def _top_panel(ax: Axes3D, chart: Axes | None, body: Body, motion: Motion, whole: Motion) -> _Panel:
+def _top_panel(ax: Axes3D, chart: Axes | None, body: Spinnable, motion: Motion, whole: Motion) -> _Panel:
     """A top on its stand, and its tilt. The whole path of its axis stays."""
     shown, fine = Track.of(motion), _finely_timed(motion, whole)
     stand = Stand(body, fine, ax)

@@ -4,48 +4,51 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.analysis.compare import Comparison, compare
 from inertia.base.arrays import Floats
-from inertia.bodies.body import Body, as_body
+from inertia.base.results import vector
+from inertia.bodies.body import is_body
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
 from inertia.motion.stability import Stability
+from inertia.motion.top import Spinnable, as_turning
 from inertia.plot.artists import Curve, SolidArtist, face_axes
 from inertia.plot.geometry import body_pieces
 from inertia.plot.motion import plot_omega
 from inertia.plot.pieces import vertices_of
-from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
+from inertia.plot.style import AXIS_COLORS, axes_or_new, ink, is_dark, new_figure
 from inertia.plot.ticks import label_axes
 
 _SIZE = (7, 6.5)
 _LEAST_SIDE = 0.4  # of the longest, so that each edge has room for ticks
 
 
-def plot_body(body: Body, ax: Axes3D | None = None) -> SolidArtist:
+def plot_body(body: Spinnable, ax: Axes3D | None = None) -> SolidArtist:
     """Draw any body, at equal aspect. Bare mass properties are drawn as a box.
 
     >>> from inertia.bodies.samples import t_handle
     >>> plot_body(t_handle(), Figure().add_subplot(projection="3d")).axes.get_xlabel()
     'x [m]'
     """
-    body = as_body(body, "a figure")
-    pieces = body_pieces(body)
+    pieces, held = body_pieces(body), as_turning(body, "plot_body")
     ax = axes_or_new(ax, _SIZE, solid=True)
     low, high = _bounds(vertices_of(pieces))
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), zlim=(low[2], high[2]))
     ax.set_proj_type("ortho")
     ax.set_box_aspect((high - low) / (high - low).max(), zoom=0.86)
-    face_axes(ax, body.principal_axes)
-    label_axes(ax, body.units.label(length=1))
+    face_axes(ax, held.principal_axes)
+    label_axes(ax, held.units.label(length=1))
+    font = rcParams["font.size"]
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
-        axis.set_pane_color((0.97, 0.97, 0.98))
-        axis.labelpad = 10
-    ax.tick_params(axis="z", pad=8)
-    ax.zaxis.labelpad = 16
+        axis.set_pane_color(ink(0.12 if is_dark() else 0.03))
+        axis.labelpad = font * max(font / 10, 1) ** 0.7
+    ax.tick_params(axis="z", pad=0.8 * font)
+    ax.zaxis.labelpad = 0.6 * font + axis.labelpad
     ax.grid(False)
     return SolidArtist(ax, pieces)
 
@@ -63,15 +66,19 @@ def _through(points: Floats, center: Floats, axis: Floats) -> Floats:
     return center + np.outer(np.linspace(low - 0.1 * size, high + 0.1 * size, 400), axis)
 
 
-def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> dict[str, Any]:
+def plot_comparison(comparison: Comparison | Spinnable, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw a body with its axes of inertia (wide bands) and PCA axes (dashes). Returns "body", "inertia", "pca".
+
+    For `body.about(point)`, three moments or a tensor, it draws only the axes of inertia, through that point.
 
     >>> from inertia.bodies.samples import t_handle
     >>> sorted(plot_comparison(compare(t_handle()), Figure().add_subplot(projection="3d")))
     ['body', 'inertia', 'pca']
     """
-    if not isinstance(comparison, Comparison):
+    if is_body(comparison):
         comparison = compare(comparison)
+    if not isinstance(comparison, Comparison):
+        return _plot_axes(comparison, ax)
     ax = axes_or_new(ax, _SIZE, solid=True)
     drawn: dict[str, Any] = {"body": plot_body(comparison.body, ax)}
     points = vertices_of(drawn["body"].pieces)
@@ -92,15 +99,36 @@ def plot_comparison(comparison: Comparison | Body, ax: Axes3D | None = None) -> 
         Line2D([], [], color=color, linewidth=3, label=f"{name} moment")
         for name, color in zip(axis_labels(comparison.ties), AXIS_COLORS, strict=True)
     ]
-    handles.append(Line2D([], [], color="black", label="axes of inertia", **styles["inertia"]))
-    handles.append(Line2D([], [], color="black", label=f"PCA of the {comparison.pca_of}", **styles["pca"]))
+    handles.append(Line2D([], [], color=ink(1), label="axes of inertia", **styles["inertia"]))
+    handles.append(Line2D([], [], color=ink(1), label=f"PCA of the {comparison.pca_of}", **styles["pca"]))
     ax.legend(handles=handles, loc="upper center", ncols=2, frameon=False, bbox_to_anchor=(0.5, -0.03))
     angle = f"{np.degrees(comparison.angles.max()):.2g}°"
     ax.set_title(f"The axes coincide, within {angle}" if comparison.coincide else f"The axes differ by up to {angle}")
     return drawn
 
 
-def comparison_figure(comparison: Comparison) -> Figure:
+def _plot_axes(body: Spinnable, ax: Axes3D | None) -> dict[str, Any]:
+    held, solid = as_turning(body, "plot_comparison"), plot_body(body, ax)
+    points = vertices_of(solid.pieces)
+    lines = [
+        Curve(
+            _through(points, held.center_of_mass, axis),
+            solid,
+            faint=0.4,
+            color=color,
+            label=f"{name} moment",
+            lw=3,
+            clip_on=False,
+        )
+        for axis, color, name in zip(held.principal_axes, AXIS_COLORS, axis_labels(held.ties), strict=True)
+    ]
+    scene: Axes3D = solid.axes
+    scene.legend(handles=lines, loc="upper center", frameon=False, bbox_to_anchor=(0.5, -0.03))
+    scene.set_title(f"The principal axes through {vector(held.center_of_mass)}")
+    return {"body": solid, "inertia": lines}
+
+
+def comparison_figure(comparison: Comparison | Spinnable) -> Figure:
     figure = new_figure(*_SIZE)
     plot_comparison(comparison, figure.add_subplot(projection="3d"))
     return figure

@@ -12,7 +12,7 @@ from inertia.motion.motion import Motion
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
 from inertia.plot.motion import time_order
 from inertia.plot.pieces import arrow, level_circle, revolved, rod_piece
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, label_scene
+from inertia.plot.style import AXIS_COLORS, OMEGA_COLOR, axes_or_new, label_scene, momentum_color
 from inertia.plot.track import is_free
 
 _SPACE_COLOR = "#B87800"
@@ -48,7 +48,7 @@ def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
     ax = axes_or_new(ax, (6, 6.5), solid=True)
     ax.view_init(20, -84)
     color, tips = AXIS_COLORS[index], (1.4 * up, 1.3 * omega, 1.25 * axis)
-    lines = [arrow(tips[0], 0.008, MOMENTUM_COLOR), arrow(tips[1], 0.009, OMEGA_COLOR)]
+    lines = [arrow(tips[0], 0.008, momentum_color()), arrow(tips[1], 0.009, OMEGA_COLOR)]
     solid = SolidArtist(ax, [*lines, rod_piece(np.zeros(3), tips[2], 0.007, color)], zorder=5)
     drawn, keys, points = {}, [], [-0.1 * up, 1.15 * np.array(tips)]
     for name, center, angle, about, tint in (
@@ -61,9 +61,9 @@ def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
         label = f"{name} cone, {round(np.degrees(angle), 9):.3g}° about {about}"
         drawn[name] = Curve(points[-1], solid, color=tint, linewidth=1.8, label=label)
         keys.append(Patch(color=tint, alpha=0.5, label=label))
-    for tip, text, tint in zip(tips, ("L", "ω", "axis"), (MOMENTUM_COLOR, OMEGA_COLOR, color), strict=True):
+    for tip, text, tint in zip(tips, ("L", "ω", "axis"), (momentum_color(), OMEGA_COLOR, color), strict=True):
         side = "left" if tip[0] >= max(each[0] for each in tips) else "right"
-        ax.text(*tip, f" {text} ", color=tint, size=15, weight="bold", ha=side, va="bottom", zorder=9)
+        ax.text(*tip, f" {text} ", color=tint, size="x-large", weight="bold", ha=side, va="bottom", zorder=9)
     fill_frame(ax, np.vstack(points))
     label_scene(ax, f"The body cone rolls {'on' if index == 0 else 'around'} the space cone", keys)
     return drawn

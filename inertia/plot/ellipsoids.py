@@ -9,13 +9,13 @@ from mpl_toolkits.mplot3d import Axes3D
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.results import number
-from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 from inertia.mass.properties import axis_labels, without_rounding
+from inertia.motion.top import Spinnable, as_turning
 from inertia.plot.artists import Curve, SolidArtist, face_axes, open_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.pieces import ball, circle, reach_of, vertices_of
-from inertia.plot.style import AXIS_COLORS, axes_or_new, label_scene
+from inertia.plot.style import AXIS_COLORS, axes_or_new, label_scene, roomy
 
 GLASS = "#B5D0EA"
 _SIGMAS = np.sqrt(5)  # a uniform solid ellipsoid's semi-axes, in standard deviations
@@ -31,7 +31,7 @@ def require_three_moments(body: MassProperties) -> None:
         raise InertiaError("this figure needs three moments above 0, and the mass lies on a line; give it a thickness")
 
 
-def plot_covariance_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, Any]:
+def plot_covariance_ellipsoid(body: Spinnable, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw the body in the uniform ellipsoid of the same covariance. Returns "body", "ellipsoid" and "axes".
 
     >>> from matplotlib.figure import Figure
@@ -39,13 +39,13 @@ def plot_covariance_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str,
     >>> plot_covariance_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
     'σ = 1.32'
     """
-    body = as_body(body, "a figure")
-    sigmas = _sigmas(body)
-    labels = [f"σ = {number(sigma, body.units.label(length=1), 3)}" for sigma in sigmas]
-    return _draw(body, ax, _SIGMAS * sigmas, labels, "Covariance ellipsoid: semi-axes √5 σ")
+    held = as_turning(body, "plot_covariance_ellipsoid")
+    sigmas = _sigmas(held)
+    labels = [f"σ = {number(sigma, held.units.label(length=1), 3)}" for sigma in sigmas]
+    return _draw(body, ax, _SIGMAS * sigmas, labels, "Covariance ellipsoid:\nsemi-axes √5 σ")
 
 
-def plot_inertia_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, Any]:
+def plot_inertia_ellipsoid(body: Spinnable, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw the body in its inertia ellipsoid, scaled to be as long as the covariance ellipsoid. Returns as that does.
 
     >>> from matplotlib.figure import Figure
@@ -53,16 +53,16 @@ def plot_inertia_ellipsoid(body: Body, ax: Axes3D | None = None) -> dict[str, An
     >>> plot_inertia_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
     'I = 1 (smallest)'
     """
-    body = as_body(body, "a figure")
-    require_three_moments(body)
-    moments, unit = body.principal_moments, body.units.label(mass=1, length=2)
-    names = axis_labels(body.ties)
+    held = as_turning(body, "plot_inertia_ellipsoid")
+    require_three_moments(held)
+    moments, unit = held.principal_moments, held.units.label(mass=1, length=2)
+    names = axis_labels(held.ties)
     labels = [f"I = {number(moment, unit, 3)} ({name})" for moment, name in zip(moments, names, strict=True)]
-    semi_axes = _SIGMAS * _sigmas(body)[0] * np.sqrt(moments[0] / moments)
-    return _draw(body, ax, semi_axes, labels, "Inertia ellipsoid: semi-axes ∝ 1 / √I")
+    semi_axes = _SIGMAS * _sigmas(held)[0] * np.sqrt(moments[0] / moments)
+    return _draw(body, ax, semi_axes, labels, "Inertia ellipsoid:\nsemi-axes ∝ 1 / √I")
 
 
-def plot_ellipsoids(body: Body, ax: Sequence[Axes3D] | None = None) -> dict[str, dict[str, Any]]:
+def plot_ellipsoids(body: Spinnable, ax: Sequence[Axes3D] | None = None) -> dict[str, dict[str, Any]]:
     """Draw both ellipsoids side by side, in a pair of axes. Returns "covariance" and "inertia".
 
     >>> from matplotlib.figure import Figure
@@ -70,12 +70,11 @@ def plot_ellipsoids(body: Body, ax: Sequence[Axes3D] | None = None) -> dict[str,
     >>> list(plot_ellipsoids(MassProperties.from_tensor(np.diag([1, 2, 2.5])), pair))
     ['covariance', 'inertia']
     """
-    body = as_body(body, "a figure")
-    require_three_moments(body)
+    require_three_moments(as_turning(body, "plot_ellipsoids"))
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.subplots(1, 2, figsize=(9, 5.8), layout="constrained", subplot_kw={"projection": "3d"})[1]
+        ax = plt.subplots(1, 2, figsize=roomy(9, 5.8), layout="constrained", subplot_kw={"projection": "3d"})[1]
     if np.shape(ax) != (2,):
         raise InertiaError('this figure needs a pair of axes, as from subplots(1, 2, subplot_kw={"projection": "3d"})')
     drawn = {"covariance": plot_covariance_ellipsoid(body, ax[0]), "inertia": plot_inertia_ellipsoid(body, ax[1])}
@@ -87,12 +86,12 @@ def _sigmas(body: MassProperties) -> Floats:
     return np.sqrt(without_rounding(body.principal_second_moments) / body.mass)
 
 
-def _draw(body: MassProperties, ax: Axes3D | None, semi_axes: Floats, labels: list[str], title: str) -> dict[str, Any]:
+def _draw(body: Spinnable, ax: Axes3D | None, semi_axes: Floats, labels: list[str], title: str) -> dict[str, Any]:
     ax = axes_or_new(ax, (5, 5.5), solid=True)
-    pieces = body_pieces(body)
-    center, stretch = body.center_of_mass, body.principal_axes.T * semi_axes
+    pieces, held = body_pieces(body), as_turning(body, "a figure")
+    center, stretch = held.center_of_mass, held.principal_axes.T * semi_axes
     shell = ball(GLASS, sides=120).mapped(stretch, center)
-    face_axes(ax, body.principal_axes)
+    face_axes(ax, held.principal_axes)
     # A ball holds it all, so that it stays in the frame when the view is turned.
     points = vertices_of([*pieces, shell])
     middle = (points.min(axis=0) + points.max(axis=0)) / 2

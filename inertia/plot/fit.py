@@ -14,11 +14,11 @@ from inertia.gyroscope.recording import Recording
 from inertia.gyroscope.result import SpinFit, with_error
 from inertia.motion.motion import Motion
 from inertia.plot.polhodes import plot_polhodes
-from inertia.plot.style import MOMENTUM_COLOR, axes_or_new, legend_beside, new_figure
+from inertia.plot.style import axes_or_new, ink, is_dark, legend_beside, new_figure
 
 MOST_FLIGHTS = 8  # in one figure
 # The sensor's axes are not the principal ones, so they have other colours.
-_SENSOR_COLORS = ("#CC3377", "#B8860B", "#3344AA")
+_SENSOR_COLORS = ("#CC3377", "#B8860B", "#4466CC")
 _WIDTH, _FLIGHT_HEIGHT, _LOG_HEIGHT = 12, 5.2, 2.0
 
 
@@ -36,7 +36,7 @@ def plot_recording(recording: Recording, ax: Axes | None = None, *, fit: SpinFit
     ]
     for flight in fit.flights if fit else ():
         if (recording.omega[recording.times == flight.start] == flight.omega[0]).any():  # it may be another's
-            ax.axvspan(flight.start, flight.end, color="#DDE8DD", zorder=0)
+            ax.axvspan(flight.start, flight.end, color="#2C3E2C" if is_dark() else "#DDE8DD", zorder=0)
     ax.set(xlabel="time [s]", ylabel="ω [rad/s]")
     ax.set_title(recording.name, loc="left", parse_math=False)
     ax.margins(x=0)
@@ -110,10 +110,10 @@ def draw_rates(flight: Flight, axes: Sequence[Axes]) -> None:
     rates.plot([], [], "--", color="grey", linewidth=0.7, label="without air")
     for flips, style, name in ((flight.flip_times, "-", "flip"), (flight.predicted_flip_times, ":", "predicted")):
         for index, time in enumerate(flips):
-            rates.axvline(time, color="#444444", linestyle=style, linewidth=0.8, label="" if index else name)
+            rates.axvline(time, color=ink(0.73), linestyle=style, linewidth=0.8, label="" if index else name)
     for series, color, name in (
         (flight.energy, "#E69F00", f"energy {flight.energy_change:+.1%}"),
-        (np.linalg.norm(flight.momentum, axis=1), MOMENTUM_COLOR, f"|L| {flight.momentum_change:+.1%}"),
+        (np.linalg.norm(flight.momentum, axis=1), ink(), f"|L| {flight.momentum_change:+.1%}"),
     ):
         held.plot(times, 100 * (series / np.nanmean(series) - 1), color=color, linewidth=1.2, label=name)
     rates.set(ylabel="ω [rad/s]")

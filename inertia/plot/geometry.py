@@ -3,12 +3,12 @@
 import numpy as np
 
 from inertia.base.arrays import Floats
-from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import Shape
 from inertia.bodies.mesh import Mesh
 from inertia.bodies.points import PointMasses
 from inertia.geometry.topology import label_rows, without_collapsed
 from inertia.geometry.triangles import Triangles, join
+from inertia.motion.top import Spinnable, body_and_pivot
 from inertia.plot.pieces import Piece, ball, rod_piece
 from inertia.plot.style import BODY_COLOR
 
@@ -19,9 +19,9 @@ _MOST_SPOKES = 24
 _POINT_COLOR = "#8A909C"
 
 
-def body_pieces(body: Body, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
+def body_pieces(body: Spinnable, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
     """Any body as triangles in its own coordinates. Bare mass properties become the uniform box that has them."""
-    body = as_body(body, "a figure")
+    body = body_and_pivot(body, "a figure")[0]
     if isinstance(body, PointMasses):
         return _balls(body, max_triangles)
     if isinstance(body, Mesh):

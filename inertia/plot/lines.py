@@ -13,7 +13,7 @@ from inertia.analysis.lines import fit_line, plane_points, sums_of_squares
 from inertia.base.errors import InertiaError
 from inertia.plot.movie import FRAME_RATE, Animation, check_frames
 from inertia.plot.pca import thinned
-from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
+from inertia.plot.style import AXIS_COLORS, axes_or_new, ink, new_figure
 
 COLORS = {"perpendicular": AXIS_COLORS[0], "vertical": AXIS_COLORS[1]}
 _NAMES = {"perpendicular": "PCA", "vertical": "least squares"}
@@ -94,9 +94,9 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
         ax.set_title(f"{residuals} residuals ({_NAMES[residuals]})", fontsize="medium")
         segments = LineCollection([], colors=color, linewidths=0.7)
         ax.add_collection(segments, autolim=False)
-        caption = ax.text(0.03, 0.97, "", transform=ax.transAxes, va="top", bbox={"color": "white", "alpha": 0.8})
+        caption = ax.text(0.03, 0.97, "", transform=ax.transAxes, va="top", bbox={"color": ink(0), "alpha": 0.8})
         marker = panels["sums"].plot([], [], "o", color=color)[0]
-        parts[residuals] = segments, ax.plot([], [], color="black", linewidth=1.4)[0], caption, marker
+        parts[residuals] = segments, ax.plot([], [], color=ink(1), linewidth=1.4)[0], caption, marker
 
     def turn(angle: float) -> list:
         along, offsets = np.array([np.cos(angle), np.sin(angle)]), drawn - centroid

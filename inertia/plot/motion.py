@@ -10,7 +10,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import counted
 from inertia.mass.properties import axis_labels
 from inertia.motion.motion import Motion
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, legend_beside, new_figure
+from inertia.plot.style import AXIS_COLORS, OMEGA_COLOR, axes_or_new, ink, legend_beside, new_figure
 
 _MOST_MARKS = 40
 _XYZ_COLORS = ("#56B4E9", "#E69F00", "#CC79A7")  # for coordinate axes that are not the principal ones
@@ -98,7 +98,7 @@ def plot_errors(motion: Motion, ax: Axes | None = None, *, label: str = "") -> l
     if motion.gravity:  # either may start at 0, as a pendulum's do
         names, momentum = ("total energy", "vertical L"), momentum[:, 2:]
         scales = np.maximum(sizes.max(axis=0), (abs(energy[0, 0]), 0))
-    for name, color, series, scale in zip(names, ("#E69F00", MOMENTUM_COLOR), (energy, momentum), scales, strict=True):
+    for name, color, series, scale in zip(names, ("#E69F00", ink()), (energy, momentum), scales, strict=True):
         change = np.hypot.reduce(np.abs(series - series[0]), axis=1) / (scale or 1.0)
         shown = np.maximum(change, EPSILON / 2)  # a logarithmic scale has no place for 0
         text = f"{name}, {label}" if label else name

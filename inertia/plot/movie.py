@@ -45,10 +45,11 @@ def find_ffmpeg() -> str:
 
 
 def _palette(pixels: np.ndarray) -> Image.Image:
-    """White, every shade of the body, the commonest colours, and a spread of the rest."""
-    # Pillow looks colours up coarsely, which would turn the white page grey if a near white were on offer.
-    inked = Image.fromarray(pixels[None, pixels.min(axis=1) < 247][:, ::3].copy())
-    colors = [255, 255, 255, *np.outer(np.linspace(50, 290, 47), to_rgb(BODY_COLOR)).astype(int).ravel().tolist()]
+    """The page's colour, every shade of the body, the commonest colours, and a spread of the rest."""
+    page = pixels[0].astype(np.int16)
+    # Pillow looks colours up coarsely, which would tint the page if a colour near its own were on offer.
+    inked = Image.fromarray(pixels[None, np.abs(pixels - page).max(axis=1) > 8][:, ::3].copy())
+    colors = [*page.tolist(), *np.outer(np.linspace(50, 290, 47), to_rgb(BODY_COLOR)).astype(int).ravel().tolist()]
     for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE):
         colors += (inked.quantize(104, method).getpalette() or [])[: 3 * 104]  # Pillow 10.0 pads it to 256
     palette = Image.new("P", (1, 1))

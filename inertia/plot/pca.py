@@ -15,7 +15,7 @@ from inertia.analysis.pca.samples import in_fitted_order, weighted_rows
 from inertia.base.arrays import Ints
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted, percent, printable
-from inertia.plot.style import AXIS_COLORS, axes_or_new, new_figure
+from inertia.plot.style import AXIS_COLORS, axes_or_new, ink, new_figure
 
 MOST_DRAWN_SAMPLES = 20_000
 _MOST_CLASSES = 20
@@ -52,7 +52,7 @@ def plot_spectrum(result: PCA, ax: Axes | None = None, *, cutoff: float | None =
     )
     if cutoff is not None or result.loss:
         label = f"cutoff: {counted(kept, 'component')}, {percent(cumulative[kept - 1])}"
-        ax.axvline(kept + 0.5, color="black", linestyle="--", linewidth=1, label=label)
+        ax.axvline(kept + 0.5, color=ink(1), linestyle="--", linewidth=1, label=label)
     ax.set(xlabel="component", ylabel="share of the variance", ylim=(0, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
@@ -107,11 +107,11 @@ def plot_biplot(result: PCA, data: Any, ax: Axes | None = None, *, labels: Array
     places = _name_places(tips / reach, names) * reach
     for name, tip, place in zip(names, tips, places, strict=True):
         ax.annotate(
-            "", tuple(tip), (0, 0), arrowprops={"arrowstyle": "-|>", "color": "0.15", "shrinkA": 0, "shrinkB": 0}
+            "", tuple(tip), (0, 0), arrowprops={"arrowstyle": "-|>", "color": ink(), "shrinkA": 0, "shrinkB": 0}
         )
         leader = {"arrowstyle": "-", "color": "0.5", "linewidth": 0.5, "shrinkA": 0, "shrinkB": 0}
-        box = {"color": "white", "alpha": 0.7, "pad": 0}
-        ax.annotate(name, tuple(tip), tuple(place), ha="center", va="center", size=8, bbox=box, arrowprops=leader)
+        box = {"color": ink(0), "alpha": 0.7, "pad": 0}
+        ax.annotate(name, tuple(tip), tuple(place), ha="center", va="center", size="small", bbox=box, arrowprops=leader)
     room = reach * np.array([_name_size(name) for name in names])
     ax.update_datalim(np.vstack([places - room, places + room]))
     ax.autoscale_view()
@@ -160,8 +160,8 @@ def plot_cloud(result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayL
     arms = 2 * np.sqrt(result.variances)[:, None] * result.axes * (1 if result.scale is None else result.scale)
     for arm, name, share in zip(arms, result.component_labels, result.variance_ratio, strict=True):
         tip = result.mean + arm
-        ax.plot(*np.transpose([result.mean, tip]), color="black", linewidth=2, marker="o", markevery=[1], ms=4)
-        box = {"color": "white", "alpha": 0.75, "pad": 0}
+        ax.plot(*np.transpose([result.mean, tip]), color=ink(1), linewidth=2, marker="o", markevery=[1], ms=4)
+        box = {"color": ink(0), "alpha": 0.75, "pad": 0}
         ax.annotate(f"{name} ({percent(share)})", tuple(tip), (7, 0), textcoords="offset points", va="center", bbox=box)
     across, up = map(_literal, result.column_labels)
     ax.set(xlabel=across, ylabel=up)

@@ -14,7 +14,7 @@ from inertia.plot.ellipsoids import GLASS, equators, require_three_moments
 from inertia.plot.motion import time_order
 from inertia.plot.movie import Animation
 from inertia.plot.pieces import arrow, ball, level_circle, revolved
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, OMEGA_COLOR, axes_or_new, label_scene, new_figure
+from inertia.plot.style import AXIS_COLORS, OMEGA_COLOR, axes_or_new, label_scene, momentum_color, new_figure
 from inertia.plot.track import Track, evenly_timed, is_free
 
 _SIZE = (6.5, 6.5)
@@ -97,8 +97,8 @@ class _Rolling:
             label="polhode, on the ellipsoid",
         )
         self.arrows = SolidArtist(ax, [self.shell], zorder=8)
-        text = {"size": 17, "weight": "bold", "zorder": 9}
-        upright = ax.text(0, 0, height + 0.36, "  L", color=MOMENTUM_COLOR, **text)
+        text = {"size": "xx-large", "weight": "bold", "zorder": 9}
+        upright = ax.text(0, 0, height + 0.36, "  L", color=momentum_color(), **text)
         self.label = ax.text(0, 0, 0, " ω", color=OMEGA_COLOR, va="bottom", **text)
         label_scene(ax, "Poinsot's ellipsoid rolls on a fixed plane", [polhode, herpolhode])
         self.drawn: dict[str, Any] = {
@@ -121,8 +121,8 @@ class _Rolling:
             curve.set_data_3d(*(stretch @ ring.T))
         self.drawn["polhode"].set_data_3d(*(turn @ self.polhode.T))
         self.arrows.pieces = [
-            arrow((0, 0, self.height + 0.45), 0.009, MOMENTUM_COLOR),
+            arrow((0, 0, self.height + 0.45), 0.009, momentum_color()),
             arrow(contact, 0.011, OMEGA_COLOR),
-            ball(MOMENTUM_COLOR, 0.022),
+            ball(momentum_color(), 0.022),
         ]
         self.label.set_position_3d(contact)

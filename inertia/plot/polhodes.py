@@ -11,23 +11,22 @@ from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body, mass_properties
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.motion.stability import stability
-from inertia.motion.top import top_of
+from inertia.motion.top import Spinnable, as_turning, top_of
 from inertia.plot.artists import Curve, SolidArtist, camera, open_frame
 from inertia.plot.ellipsoids import require_three_moments
 from inertia.plot.motion import time_order
 from inertia.plot.pieces import Piece, ball, circle, directions, revolved, rod_piece
-from inertia.plot.style import AXIS_COLORS, MOMENTUM_COLOR, axes_or_new, label_scene
+from inertia.plot.style import AXIS_COLORS, axes_or_new, ink, is_dark, label_scene
 from inertia.plot.track import is_free
 
 _SPACING = math.radians(11)  # between neighbouring polhodes
 _VIEW = (27, 58)
 
 
-def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, Any]:
+def plot_polhodes(body: Spinnable | Motion, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw the paths that L takes in the body, each in the colour of the axis it circles, and the separatrix.
 
     Given a `Motion`, its path is added and faced. Returns "sphere", "polhodes", "separatrix" and "path".
@@ -40,7 +39,7 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     """
     if isinstance(body, Motion) and body.rotor is not None and body.rotor.any():
         raise InertiaError("these polhodes are a rigid body's, and a rotor moves them; draw its motion with plot_omega")
-    properties = body._held if isinstance(body, Motion) else mass_properties(body)
+    properties = body._held if isinstance(body, Motion) else as_turning(body, "plot_polhodes")
     require_three_moments(properties)
     ax = axes_or_new(ax, (6.5, 6.5), solid=True)
     track, side = None, np.ones(3)
@@ -56,7 +55,10 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
     split = math.atan2(math.sqrt(top.lower_gap * top[2]), math.sqrt(top.upper_gap * top[0]))
     paths = [] if properties.symmetry == "spherical" else _polhodes(split)
 
-    pieces = [ball("#EEEEF2", sides=160), *(_arrowhead(path, AXIS_COLORS[axis], side) for axis, path in paths)]
+    pieces = [
+        ball("#38383E" if is_dark() else "#EEEEF2", sides=160),
+        *(_arrowhead(path, AXIS_COLORS[axis], side) for axis, path in paths),
+    ]
     for axis, color in zip(np.eye(3), AXIS_COLORS, strict=True):
         pieces.append(rod_piece(-1.25 * axis, 1.25 * axis, 0.012, color))
         pieces += [ball(color, 0.035, end) for end in (axis, -axis)]
@@ -72,13 +74,13 @@ def plot_polhodes(body: Body | Motion, ax: Axes3D | None = None) -> dict[str, An
             )
         handles.append(drawn["separatrix"][0])
     if track is not None:
-        drawn["path"] = Curve(track, sphere, faint=0.12, color=MOMENTUM_COLOR, linewidth=2, zorder=5)
+        drawn["path"] = Curve(track, sphere, faint=0.12, color=ink(), linewidth=2, zorder=5)
         drawn["path"].set(label="this motion", marker="o", markevery=[0], markerfacecolor="white")
         handles.append(drawn["path"])
 
     # The verdicts are a free, rigid body's.
     disturbed = isinstance(body, Motion) and body.energy.any() and not is_free(body)
-    halo = [withStroke(linewidth=4, foreground="white")]
+    halo = [withStroke(linewidth=4, foreground=ink(0))]
     places = side * [(1.36, 0, -0.16), (0.2, 1.3, -0.2), (0, 0, 1.44)]
     verdicts = stability(properties)
     for verdict, name, place, color in zip(verdicts, verdicts.labels, places, AXIS_COLORS, strict=True):

@@ -17,7 +17,7 @@ from inertia.mass.tensors import second_moment_of
 from inertia.plot.artists import SolidArtist, fill_frame
 from inertia.plot.geometry import MAX_TRIANGLES, lightened
 from inertia.plot.pieces import Piece
-from inertia.plot.style import AXIS_COLORS, new_figure
+from inertia.plot.style import AXIS_COLORS, ink, new_figure
 from inertia.robots.audit import Auditor
 from inertia.robots.findings import Audit
 from inertia.robots.model import Link
@@ -100,6 +100,6 @@ def _piece(auditor: Auditor, link: Link) -> Piece | None:
 
 
 def _number(ax: Any, marks: Sequence[tuple[Floats, str]]) -> None:
-    halo = [withStroke(linewidth=3, foreground="white")]
+    halo = [withStroke(linewidth=3, foreground=ink(0))]
     for count, (place, color) in enumerate(marks, 1):
         ax.text(*place, str(count), color=color, weight="bold", size="large", ha="center", path_effects=halo, zorder=7)

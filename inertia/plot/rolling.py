@@ -7,16 +7,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d import Axes3D
 
-from inertia.bodies.body import Body
 from inertia.bodies.composite import Shape
 from inertia.motion.motion import Motion
 from inertia.motion.roll import Rolling
+from inertia.motion.top import Spinnable, body_and_pivot
 from inertia.plot.artists import SolidArtist, fill_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.motion import against_time, time_order
 from inertia.plot.pieces import Piece, ball, level_circle, reach_of, revolved, vertices_of
 from inertia.plot.style import AXIS_COLORS, BODY_COLOR, OMEGA_COLOR
-from inertia.plot.top import FLOOR_COLOR, FLOOR_MARK_COLOR, PATH_COLOR, plot_tilt
+from inertia.plot.top import FLOOR_MARK_COLOR, PATH_COLOR, floor_color, plot_tilt
 
 _HALVES = ((1, BODY_COLOR), (-1, "#7C8CA3"))
 _MARGIN = 1.3  # times the body's reach; the floor goes this far past its path
@@ -28,7 +28,7 @@ def plot_spin_and_tilt(motion: Rolling, spin: Axes, tilt: Axes) -> None:
     order = time_order(motion)
     spin.plot(motion.times[order], motion.vertical_spin[order].round(6), color=OMEGA_COLOR)  # as in `plot_tilt`
     spin.ticklabel_format(axis="y", useOffset=False)
-    against_time(spin, "vertical spin [rad/s]")
+    against_time(spin, "vertical spin\n[rad/s]")
     spin.set_xlabel("")
     plot_tilt(motion, tilt)
     tilt.set_ylabel("tilt of z [°]")
@@ -44,7 +44,7 @@ def frames_for(motion: Rolling, step: float) -> int:
 class Floor:
     """A ruled floor, and the body on it at size 1. `shown` gives the frames' attitudes, and `whole` gives the track."""
 
-    def __init__(self, ax: Axes3D, body: Body, shown: Motion, whole: Rolling) -> None:
+    def __init__(self, ax: Axes3D, body: Spinnable, shown: Motion, whole: Rolling) -> None:
         order, (self.model, size) = time_order(whole), _model(body, whole)
         self.ax, self.times, self.turns = ax, shown.times, shown.attitude.as_matrix()
         self.contacts, self.counts = whole.contact[order] / size, whole.times[order].searchsorted(self.times, "right")
@@ -56,7 +56,7 @@ class Floor:
         if self.radius > _WIDEST_VIEW:
             self.radius, self.middles = 0.7 * _WIDEST_VIEW, self.places * (1, 1, 0)
 
-        SolidArtist(ax, [revolved([self.radius, 0], [0, 0], FLOOR_COLOR, 120)], shade=0, zorder=1)
+        SolidArtist(ax, [revolved([self.radius, 0], [0, 0], floor_color(), 120)], shade=0, zorder=1)
         (self.rules,) = ax.plot([], [], [], color=FLOOR_MARK_COLOR, linewidth=0.5, zorder=1.5)
         self.solid = SolidArtist(ax, self.model)
         # The body hides the track just where it is drawn, so a faint copy shows through.
@@ -84,13 +84,13 @@ class Floor:
         self.rules.set_data_3d(*np.transpose(ends), np.zeros(len(ends)))
 
 
-def _model(body: Body, motion: Rolling) -> tuple[list[Piece], float]:
+def _model(body: Spinnable, motion: Rolling) -> tuple[list[Piece], float]:
     """The body about its centre of mass at size 1, with a bead on each principal axis; and its true size."""
     own, (center, semi_axes, axes) = motion.mass_properties, motion.underside
     pieces, down = body_pieces(body), motion.attitude[0].inv().apply([0, 0, -1])
     gap = motion.underside.reach(down) - (vertices_of(pieces) @ down).max()
     # A bare tensor has nothing to draw, and weights inside a light ball would seem to float.
-    if any(part.bare for part in Shape.of(body).parts) or gap > 0.05 * semi_axes.max():
+    if any(part.bare for part in Shape.of(body_and_pivot(body, "a figure")[0]).parts) or gap > 0.05 * semi_axes.max():
         angles = np.linspace(0, np.pi / 2, 17)  # two colours show which side is up
         halves = (revolved(np.cos(angles), side * np.sin(angles), color, 64) for side, color in _HALVES)
         pieces = [half.mapped(axes.T * semi_axes, center) for half in halves]

@@ -4,7 +4,9 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from inertia.base.errors import InertiaError
@@ -13,7 +15,7 @@ from inertia.formats.files import FIGURE, StrPath, writing
 # One colour for each principal axis, smallest moment first, from Okabe and Ito's palette for colour-blind readers.
 AXIS_COLORS = ("#0072B2", "#D55E00", "#009E73")
 BODY_COLOR = "#B8BCC4"
-MOMENTUM_COLOR = "#222222"
+MOMENTUM_COLOR = "#222222"  # on a light page; figures use `momentum_color`
 OMEGA_COLOR = "#A23B96"
 
 
@@ -24,9 +26,33 @@ class Sheet(Figure):
         return as_png(self)
 
 
+def ink(strength: float = 0.87) -> str:
+    """The colour of text, thinned with that of the page. It shows in any Matplotlib style. At 0 it is the page's."""
+    page, text = to_rgb(rcParams["figure.facecolor"]), to_rgb(rcParams["text.color"])
+    if rcParams["figure.facecolor"] == "none":  # a transparent figure will lie on a page on which its text shows
+        page = (1 - text[0], 1 - text[1], 1 - text[2])
+    red, green, blue = (low + strength * (high - low) for low, high in zip(page, text, strict=True))
+    return to_hex((red, green, blue))
+
+
+def is_dark() -> bool:
+    return sum(to_rgb(ink(0))) < sum(to_rgb(ink(1)))
+
+
+def momentum_color() -> str:
+    """On a dark page, white would be lost against the body."""
+    return "#F0E442" if is_dark() else MOMENTUM_COLOR
+
+
+def roomy(width: float, height: float) -> tuple[float, float]:
+    """A figure's size in inches. It grows with a font over 10 points, but less, so the text still looks larger."""
+    growth = max(rcParams["font.size"] / 10, 1) ** 0.7
+    return width * growth, height * growth
+
+
 def new_figure(width: float, height: float) -> Figure:
     """Of this size in inches, and laid out so that no labels overlap."""
-    return Sheet((width, height), layout="constrained")
+    return Sheet(roomy(width, height), layout="constrained")
 
 
 def as_png(figure: Figure, dpi: float | None = None) -> bytes:
@@ -40,7 +66,7 @@ def axes_or_new(ax: Any, size: tuple[float, float] = (8, 4), *, solid: bool = Fa
     if ax is None:
         import matplotlib.pyplot as plt
 
-        return plt.figure(figsize=size, layout="constrained").add_subplot(projection="3d" if solid else None)
+        return plt.figure(figsize=roomy(*size), layout="constrained").add_subplot(projection="3d" if solid else None)
     if (getattr(ax, "name", None) == "3d") != solid:
         kind = 'figure.add_subplot(projection="3d")' if solid else "figure.add_subplot()"
         raise InertiaError(f"this figure needs {3 if solid else 2}-D axes; make them with {kind}")

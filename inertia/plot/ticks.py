@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.ticker import Locator
 from mpl_toolkits.mplot3d import Axes3D, proj3d
 
@@ -29,6 +30,7 @@ class _RoomyTicks(Locator):
 
     def __init__(self, ax: Axes3D, index: int, unit: float) -> None:
         self._ax, self._index, self._unit = ax, index, unit
+        self._font = rcParams["font.size"] / 10
 
     def text(self, value: float) -> str:
         return f"{round(value / self._unit, 9) + 0.0:.12g}".replace("-", "−")
@@ -42,8 +44,11 @@ class _RoomyTicks(Locator):
         decade, choices = 10.0 ** math.floor(math.log10((high - low) / 7)), []
         for step in decade * np.array(_STEPS):
             ticks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-            label = 6.5 * max(map(len, map(self.text, ticks)), default=0) + 8, 12  # width and height, in points
-            room = (high - low) / max((points / label).max(), 1e-9)
+            label = (
+                6.5 * max(map(len, map(self.text, ticks)), default=0) + 8,
+                12,
+            )  # width and height, in points of a 10-point font
+            room = (high - low) / max((points / self._font / label).max(), 1e-9)
             margin = min(0.35 * room, 0.2 * (high - low))
             ticks = ticks[(low + margin <= ticks) & (ticks <= high - margin)]
             if len(ticks) <= 6:

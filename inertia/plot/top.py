@@ -10,21 +10,25 @@ from mpl_toolkits.mplot3d import Axes3D
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body
 from inertia.motion.motion import Motion
+from inertia.motion.top import Spinnable
 from inertia.plot.artists import Curve, SolidArtist, fill_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.motion import against_time, plot_errors, plot_omega, time_order
 from inertia.plot.pieces import ball, in_unit_ball, level_circle, revolved, rod_piece, vertices_of
-from inertia.plot.style import axes_or_new, new_figure
+from inertia.plot.style import axes_or_new, ink, is_dark, new_figure
 
 PATH_COLOR = "#C1272D"
-FLOOR_COLOR, FLOOR_MARK_COLOR = "#EFE8D0", "#B3A577"
+FLOOR_MARK_COLOR = "#B3A577"
 _STAND_COLOR = "#5B6B7C"
 _TIP = 1.2  # where the axis ends, with the body inside the unit ball
 
 
-def plot_top(body: Body, motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
+def floor_color() -> str:
+    return "#4A4430" if is_dark() else "#EFE8D0"
+
+
+def plot_top(body: Spinnable, motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
     """Draw a top at its last time, and the path of its axis: the line from the pivot through the centre of mass.
 
     Returns "body", "path", "floor" and "vertical".
@@ -62,7 +66,7 @@ def plot_tilt(motion: Motion, ax: Axes | None = None) -> Line2D:
     return line
 
 
-def top_figure(body: Body, motion: Motion) -> Figure:
+def top_figure(body: Spinnable, motion: Motion) -> Figure:
     """The path of a top's axis, beside its tilt, ω in the body, and the changes in total energy and vertical L.
 
     >>> from inertia import integrate_spin, shapes
@@ -86,7 +90,7 @@ def top_figure(body: Body, motion: Motion) -> Figure:
 class Stand:
     """The floor, the vertical, the path and the `solid` top, about the pivot and with the body at size 1."""
 
-    def __init__(self, body: Body, motion: Motion, ax: Axes3D) -> None:
+    def __init__(self, body: Spinnable, motion: Motion, ax: Axes3D) -> None:
         order, axis = time_order(motion), motion.top_axis
         if motion.pivot is None:
             raise InertiaError("this figure shows a top on a pivot; for the result of roll, use animate_spin")
@@ -97,7 +101,7 @@ class Stand:
             rod_piece(np.zeros(3), _TIP * axis, 0.012, _STAND_COLOR),
             ball(PATH_COLOR, 0.03, _TIP * axis),
             ball(_STAND_COLOR, 0.03, rim),
-            ball("#222222", 0.025),
+            ball(ink(), 0.025),
         ]
         self.ax, self.tips = ax, motion.attitude.apply(_TIP * axis)[order]
         turns = motion.attitude.as_matrix()[order[:: len(order) // 200 + 1]]
@@ -108,12 +112,12 @@ class Stand:
         hangs = self.tips[:, 2].max() < 0.01 and self.tips[:, 2].min() < -0.8 * _TIP
         radius = max(np.hypot(*self.tips[:, :2].T).max(), 0.6) + 0.1
         self.outline = level_circle(radius, level)
-        self.floor = SolidArtist(ax, [revolved([radius, 0], [level] * 2, FLOOR_COLOR, 120)], shade=0, zorder=1)
+        self.floor = SolidArtist(ax, [revolved([radius, 0], [level] * 2, floor_color(), 120)], shade=0, zorder=1)
         self.solid = SolidArtist(ax, model)
         shadow = np.insert(self.tips[:, :2], 2, level, axis=1)
         Curve(shadow, self.floor, faint=1, color=FLOOR_MARK_COLOR, linewidth=0.8)
         self.upright = np.linspace((0, 0, level), (0, 0, 0.3 if hangs else _TIP + 0.15), 300)
-        self.vertical = Curve(self.upright, self.solid, color="#222222", linewidth=1, linestyle=(0, (5, 3)))
+        self.vertical = Curve(self.upright, self.solid, color=ink(), linewidth=1, linestyle=(0, (5, 3)))
         self.uprights = [self.vertical]
         if level and not hangs:
             post = np.linspace((0, 0, level), (0, 0, 0), 100)

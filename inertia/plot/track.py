@@ -8,13 +8,13 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body
 from inertia.bodies.composite import MassProperties
 from inertia.geometry.frames import frame_about
 from inertia.motion.motion import Motion
 from inertia.motion.spin import spin
 from inertia.motion.stability import AxisStability
 from inertia.motion.start import default_times, nudged_omega, nudged_spins
+from inertia.motion.top import Spinnable
 from inertia.plot.geometry import FINE_TRIANGLES, body_pieces
 from inertia.plot.motion import time_order
 from inertia.plot.movie import check_frames
@@ -74,14 +74,14 @@ def evenly_timed(motion: Motion, step: float, frames: int | None = None) -> Moti
     span, speed = float(times[-1] - times[0]), float(speeds.max())
     if motion.period is not None:  # exact, so the samples may be too few to show the top speed
         probes = np.linspace(0, min(span, float(motion.period)), 65)
-        speed = np.hypot.reduce(spin(motion.mass_properties, motion.omega[order[0]], probes).omega, axis=1).max()
+        speed = np.hypot.reduce(spin(motion._held, motion.omega[order[0]], probes).omega, axis=1).max()
     if frames is None:
         span = min(span, LONGEST_SHOWN_TURN / speed) if speed else span
         frames = max(math.ceil(speed * span / step), 50)
     even = np.linspace(0, span, frames)
     if motion.period is not None:
-        exact = spin(motion.mass_properties, motion.omega[order[0]], even, attitude=motion.attitude[order[0]])
-        return Motion(motion.mass_properties, times[0] + even, exact.omega, exact.quaternions)
+        exact = spin(motion._held, motion.omega[order[0]], even, attitude=motion.attitude[order[0]])
+        return Motion(motion.mass_properties, times[0] + even, exact.omega, exact.quaternions, pivot=motion.pivot)
     even = np.minimum(times[0] + even, times[-1])
     widest = (np.diff(times) * np.maximum(speeds[1:], speeds[:-1]))[times[:-1] < even[-1]].max()
     if widest > 1:
@@ -121,7 +121,7 @@ def outcome(verdict: AxisStability, motion: Motion, end: float) -> str:
     )
 
 
-def model_of(body: Body, properties: MassProperties, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
+def model_of(body: Spinnable, properties: MassProperties, max_triangles: int = FINE_TRIANGLES) -> list[Piece]:
     """The body within the unit ball, and its principal axes, each with a bead on one end so that a flip shows."""
     model = in_unit_ball(body_pieces(body, max_triangles), properties.center_of_mass)
     for end, color in zip(AXIS_LENGTH * properties.principal_axes, AXIS_COLORS, strict=True):

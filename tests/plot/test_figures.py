@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
+from matplotlib import style
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from PIL import Image
@@ -148,3 +150,24 @@ def test_a_fine_mesh_within_a_sum_is_drawn_with_fewer_triangles():
     ball, rod = body_pieces(Mesh(*sphere(3)) + shapes.rod(4), max_triangles=500)
     assert 100 < len(ball.faces) <= 500
     assert np.ptp(rod.vertices[:, 2]) == pytest.approx(4)
+
+
+def test_a_cubes_axes_are_drawn_through_its_corner():
+    corner = shapes.box([1, 1, 1], mass=1).about([-0.5, -0.5, -0.5])
+    for lines in (
+        plot.plot_comparison(corner, space())["inertia"],
+        plot.plot_inertia_ellipsoid(corner, space())["axes"],
+    ):
+        assert_allclose(np.ptp(points_of(lines[0]), axis=1), 0, atol=1e-12)  # the diagonal
+        assert_allclose(points_of(lines[1]).sum(axis=1), -1.5)
+
+
+def test_a_dark_slide_with_a_large_font():
+    with style.context(["dark_background", {"font.size": 20}]):
+        motion = spin(MOMENTS, [0.1, 1, 0.1], np.linspace(0, 9, 50))
+        assert all(max(to_rgb(line.get_color())) > 0.6 for line in plot.plot_errors(motion, Figure().subplots()))
+        clip = plot.animate_axes(MOMENTS, frames=2)
+        clip.save("dark.gif", dpi=20)
+        titles = [ax.title.get_window_extent() for ax in clip.figure.axes[:3]]
+    assert titles[0].x1 < titles[1].x0 < titles[1].x1 < titles[2].x0
+    assert Image.open("dark.gif").convert("RGB").getpixel((0, 0)) == (0, 0, 0)
