@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
-import mpmath
 import numpy as np
 import sympy
 from sympy import Expr, ImmutableMatrix, cos, sin
@@ -15,6 +14,7 @@ from inertia.base.errors import InertiaError
 
 SIMPLE_DENOMINATOR = 1000  # a float within rounding of so simple a fraction is that by chance once in 10⁹ times
 ROUNDING = 1e-15
+PLAIN_NUMBER = 8  # operations in a number; a shorter one is not worth the time to simplify
 
 
 def exact(value: Any, name: str) -> Any:
@@ -71,9 +71,8 @@ def tidy(value: Any) -> Any:
 @lru_cache(maxsize=4096)
 def _tidy(expression: Expr) -> Expr:
     result = as_positive(_factored, expression)
-    return (
-        sympy.factor_terms(result, clear=True) if result.is_Add else result
-    )  # SymPy multiplies a lone number into a sum
+    # SymPy multiplies a lone number into a sum.
+    return sympy.factor_terms(result, clear=True) if result.is_Add else result
 
 
 def _factored(expression: Expr) -> Expr:
@@ -100,17 +99,10 @@ def _length(sums: list[Expr]) -> tuple[int, int]:
 def _simplest(number: Expr) -> Expr:
     """The nested roots of a regular polygon's corners mostly come to a few plain ones. Sixty digits must agree."""
     ratio, rest = number.as_coeff_Mul()
-    if sympy.count_ops(rest) < 8:
+    if sympy.count_ops(rest) < PLAIN_NUMBER:
         return number
-    basis = [rest, *map(sympy.sqrt, (1, 2, 3, 5))]
-    with mpmath.workdps(80):
-        values = [mpmath.mpf(each.evalf(80)) for each in basis]
-        relation = [1] if abs(values[0]) < 1e-60 else mpmath.pslq(values, tol=1e-60, maxcoeff=10**5, maxsteps=1000)
-    return (
-        -ratio * sum(k * each for k, each in zip(relation[1:], basis[1:], strict=False)) / relation[0]
-        if relation
-        else number
-    )
+    guess = sympy.nsimplify(rest, rational=False)
+    return ratio * guess if abs(guess.evalf(80) - rest.evalf(80)) < 1e-60 else number
 
 
 def without_squares(expression: Expr, ratio: Expr) -> Expr:
@@ -133,24 +125,7 @@ def _binomials(product: Expr) -> Expr:
 
 def is_nonnegative(expression: Expr) -> bool:
     """Whether the symbols' signs prove it."""
-    return bool(as_positive(_is_nonnegative, expression))
-
-
-def _is_nonnegative(expression: Expr) -> bool:
-    if expression.is_nonnegative or _factored(expression).is_nonnegative:
-        return True
-    # A quadratic's solution p + √q has the sign of whichever term has the greater square.
-    roots = [each for each in expression.atoms(sympy.Pow) if each.exp == sympy.S.Half and not each.is_number]
-    if len(roots) != 1:
-        return False
-    plain, root = (_factored(each) for each in expression.expand().as_independent(roots[0], as_Add=True))
-    if (root / roots[0]).has(roots[0]):
-        return False
-    excess = _factored(plain**2 - root**2)
-    return bool(
-        (plain.is_nonnegative and excess.is_nonnegative)
-        or (_factored(root / roots[0]).is_nonnegative and (plain.is_nonnegative or excess.is_nonpositive))
-    )
+    return bool(as_positive(lambda each: bool(each.is_nonnegative or _factored(each).is_nonnegative), expression))
 
 
 def common_factor(matrix: ImmutableMatrix) -> tuple[Expr, ImmutableMatrix]:

@@ -16,7 +16,8 @@ from inertia.base.arrays import finite_array
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties, Shape
 from inertia.symbolic.algebra import column, exact, is_nonnegative, tidy
-from inertia.symbolic.parts import IDENTITY, ORIGIN, Part, can_be_real
+from inertia.symbolic.holes import can_be_real
+from inertia.symbolic.parts import IDENTITY, ORIGIN, Part
 from inertia.symbolic.report import SymbolicAbout
 from inertia.symbolic.trials import Values, numbers
 

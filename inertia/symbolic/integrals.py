@@ -11,7 +11,7 @@ from sympy import Expr, ImmutableMatrix, cos, sin
 
 from inertia.base.errors import InertiaError
 from inertia.symbolic.algebra import as_positive, is_finite, tidy, without_squares
-from inertia.symbolic.regions import PHI, PLACE, THETA, Region, U, V, X, Y
+from inertia.symbolic.regions import PHI, PLACE, RADIUS, THETA, Region, U, V, X, Y
 from inertia.symbolic.trials import evaluated, trial_values
 
 LONGEST = 30  # operations in one term. A textbook's have about ten, and SymPy takes minutes to give up on a long one.
@@ -24,8 +24,7 @@ def moments(regions: Iterable[Region], density: Expr) -> tuple[Expr, ImmutableMa
     """The mass, its centre and the second moment about that centre."""
     sums = sympy.zeros(4)  # of the products of 1, x, y and z
     for region in regions:
-        if region.in_slices and not density.has(X, Y):
-            region = region.in_slices
+        region = next((each for each in region.as_discs if not _in_coordinates(density, each).has(PHI, RADIUS)), region)
         weight, factors = _in_coordinates(density, region) * region.jacobian, (1, *region.position)
         for i, j in combinations_with_replacement(range(4), 2):
             sums[i, j] = sums[j, i] = sums[i, j] + _over(region, weight * factors[i] * factors[j])

@@ -1,25 +1,26 @@
 """Principal moments and axes in closed form, wherever the characteristic cubic splits."""
 
 from collections.abc import Iterable
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
 import sympy
 from sympy import Expr, ImmutableMatrix
 
-from inertia.symbolic.algebra import as_positive, common_factor, is_nonnegative, tidy
+from inertia.symbolic.algebra import as_positive, common_factor, tidy
 from inertia.symbolic.trials import evaluated, trial_values
 
 MOMENT = sympy.Dummy("lambda", real=True)
-TRIALS = 200
+TRIALS = 10_000  # enough to find an order that is different only while the ratio of two sizes changes by 1%
+ROUNDING = 1e-9  # of the greatest moment
 LONG = 40  # operations in a formula. Past this, its square takes seconds to factor and comes out no shorter.
 
 
 class Principal(NamedTuple):
     moments: ImmutableMatrix
     axes: ImmutableMatrix  # rows, right-handed
-    ascending: bool  # for all values of the symbols
+    ascending: bool  # at all trial values of the symbols
 
 
 def characteristic_polynomial(tensor: ImmutableMatrix, variable: sympy.Symbol) -> Expr:
@@ -42,49 +43,46 @@ def principal(tensor: ImmutableMatrix, mass: Expr, frames: Iterable[ImmutableMat
         frame, seen, known = frame * turn, tidy(turn.T * seen * turn), 2
     i, j = (known + 1) % 3, (known + 2) % 3
     moments, axes = list(seen.diagonal()), [frame.col(k) for k in range(3)]
-    # Pairs that are in order. A flat body's greatest moment is the one that is the sum of the other two.
-    flat = [k for k in range(3) if seen[k, k - 1] == seen[k, k - 2] == tidy(seen.trace() - 2 * seen[k, k]) == 0]
-    facts = {(other, k) for k in flat for other in range(3)}
     if seen[i, j] != 0:
-        (moments[i], moments[j]), (c, s), in_order = _in_a_plane(seen[i, i], seen[j, j], seen[i, j])
+        (moments[i], moments[j]), (c, s) = _in_a_plane(seen[i, i], seen[j, j], seen[i, j])
         axes[i], axes[j] = c * axes[i] + s * axes[j], c * axes[j] - s * axes[i]
-        facts |= {(i, j)} if in_order else set()
-    *sizes, masses = evaluated([*moments, mass], trial_values((), (*moments, mass), TRIALS))
-
-    def at_most(i: int, j: int) -> bool:
-        """Numbers rule out most pairs, far sooner than a proof fails."""
-        if np.any((sizes[i] > sizes[j] + 1e-9 * np.abs(sizes[j])) & (masses > 0)):
-            return False
-        excess = moments[j] - moments[i]
-        return sympy.count_ops(excess) < 4 * LONG and (is_nonnegative(excess) or is_nonnegative(excess / mass))
-
-    below = {(i, j): i == j or (i, j) in facts or at_most(i, j) for i in range(3) for j in range(3)}
-    order = sorted(range(3), key=lambda k: sum(below[other, k] - below[k, other] for other in range(3)))
+    order, ascending = _order(moments, mass)
     rows = [axes[order[0]].T, axes[order[1]].T, sympy.LeviCivita(*order) * axes[order[2]].T]
-    ascending = all(below[pair] for pair in pairwise(order))
     return Principal(
         ImmutableMatrix([moments[k] for k in order]), ImmutableMatrix(rows).applyfunc(_if_short), ascending
     )
+
+
+def _order(moments: list[Expr], mass: Expr) -> tuple[list[int], bool]:
+    """Their indices from the least, and whether that order holds at all trial values, of like and of unlike sizes."""
+    formulas, exceeds = [*moments, mass], np.zeros((3, 3), bool)
+    for values in (trial_values(formulas, (), TRIALS), trial_values((), formulas, TRIALS)):
+        *sizes, masses = np.broadcast_arrays(*evaluated(formulas, values))
+        slack = ROUNDING * np.abs(sizes).max(axis=0)
+        real = (masses > 0) & (np.min(sizes, axis=0) >= -slack)
+        for i, j in permutations(range(3), 2):
+            exceeds[i, j] |= np.any((sizes[i] > sizes[j] + slack) & real)
+    order = sorted(range(3), key=lambda k: exceeds[k].sum() - exceeds[:, k].sum())
+    return order, not any(exceeds[pair] for pair in pairwise(order))
 
 
 def _if_short(expression: Expr) -> Expr:
     return tidy(expression) if sympy.count_ops(expression) < LONG else expression
 
 
-def _in_a_plane(a: Expr, b: Expr, product: Expr) -> tuple[tuple[Expr, Expr], tuple[Expr, Expr], bool]:
-    """The eigenvalues of [[a, product], [product, b]], the first one's unit vector, and whether it is the lesser."""
+def _in_a_plane(a: Expr, b: Expr, product: Expr) -> tuple[tuple[Expr, Expr], tuple[Expr, Expr]]:
+    """The eigenvalues of [[a, product], [product, b]], and the first one's unit vector."""
     factor, (along, across) = common_factor(tidy(ImmutableMatrix([b - a, -2 * product])))
     root = as_positive(sympy.sqrt, _if_short(along**2 + across**2))
     # Either sign gives both eigenvalues, so none is needed where the square was a perfect one.
     length = sympy.Mul(*(each.args[0] if isinstance(each, sympy.Abs) else each for each in sympy.Mul.make_args(root)))
     mean, half_gap = tidy((a + b) / 2), factor * length / 2
-    in_order = length == root and is_nonnegative(factor)
     if all(each.exp.is_Integer or each.is_number for each in length.atoms(sympy.Pow)):
         vector = _unit(ImmutableMatrix([along + length, across]))
-        return (tidy(mean - half_gap), tidy(mean + half_gap)), tuple(vector), in_order
+        return (tidy(mean - half_gap), tidy(mean + half_gap)), tuple(vector)
     angle = as_positive(lambda pair: sympy.atan2(*pair), sympy.Tuple(across, along)) / 2
     first, second = (sympy.factor_terms(mean + sign * factor * root / 2) for sign in (-1, 1))
-    return (first, second), (sympy.cos(angle), sympy.sin(angle)), is_nonnegative(factor)
+    return (first, second), (sympy.cos(angle), sympy.sin(angle))
 
 
 def _frame_on_an_axis(tensor: ImmutableMatrix) -> ImmutableMatrix | None:

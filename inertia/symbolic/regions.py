@@ -24,7 +24,7 @@ class Region(NamedTuple):
     position: tuple[Any, ...]
     jacobian: Any  # negative for a triangle that is taken from the others of its polygon
     coordinates: tuple[Coordinate, ...]  # the innermost integral's first
-    in_slices: "Region | None" = None  # the same as a stack of discs, for a density that varies only with z
+    as_discs: tuple["Region", ...] = ()  # the same as stacks of discs, for a density that varies along one axis
 
     @property
     def dimension(self) -> int:
@@ -52,9 +52,13 @@ def ball(inner: Any, outer: Any, polar: Any = (0, pi), *, lift: Any = 0, stretch
     )
     across = RADIUS * sin(THETA)
     position = a * across * cos(PHI), b * across * sin(PHI), c * RADIUS * cos(THETA) + lift
-    discs = swept(0, sqrt(outer**2 - z**2), *(lift + c * outer * cos(angle) for angle in reversed(polar)))
-    discs = discs._replace(position=(a * RADIUS * cos(PHI), b * RADIUS * sin(PHI), Z), jacobian=a * b * RADIUS)
-    return Region(position, a * b * c * RADIUS * across, coordinates, discs if inner == 0 else None)
+    discs = swept(0, sqrt(outer**2 - Z**2), outer * cos(polar[1]), outer * cos(polar[0]))
+    u, v, w = discs.position
+    stacks = [
+        discs._replace(position=(a * x, b * y, c * z + lift), jacobian=a * b * c * RADIUS)
+        for x, y, z in ([(u, v, w), (w, u, v), (v, w, u)] if polar == (0, pi) else [(u, v, w)])
+    ]
+    return Region(position, a * b * c * RADIUS * across, coordinates, tuple(stacks) if inner == 0 else ())
 
 
 def doughnut(radius: Expr, tube_radius: Expr) -> Region:

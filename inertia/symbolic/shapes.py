@@ -17,8 +17,9 @@ from inertia.shapes import closed_forms
 from inertia.shapes.closed_forms import ClosedForm
 from inertia.symbolic.algebra import as_positive, column, exact, is_nonnegative, tidy
 from inertia.symbolic.body import SymbolicShape
+from inertia.symbolic.holes import can_be_real
 from inertia.symbolic.integrals import moments
-from inertia.symbolic.parts import Part, can_be_real
+from inertia.symbolic.parts import Part
 from inertia.symbolic.regions import PLACE, Region, Z, ball, block, doughnut, fan, swept
 from inertia.symbolic.trials import Values, evaluated, numbers, trial_values, unknowns
 

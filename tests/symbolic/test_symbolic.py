@@ -54,6 +54,8 @@ def test_outlines():
     clockwise_l = symbolic.polygon([[0, 0], [0, b], [r, b], [r, r], [a, r], [a, 0]], density=k)
     assert sympy.expand(clockwise_l.mass - k * r * (a + b - r)) == 0
     assert symbolic.polygon([[0, 0], [a, 0], [0, b]], density=lambda x, y, z: x * y).mass == a**2 * b**2 / 24
+    pentagon = symbolic.polygon([[a * cos(2 * pi * n / 5), a * sin(2 * pi * n / 5)] for n in range(5)], mass=M)
+    assert pentagon.tensor[2, 2] == M * a**2 * (7 + sqrt(5)) / 24
     assert symbolic.revolution(lambda z: R * sqrt(z / h), 0, h, mass=M).tensor[2, 2] == M * R**2 / 3
 
 
@@ -76,6 +78,20 @@ def test_what_the_symbols_leave_open_is_said():
     assert "does not split" in str(corner)
     with pytest.raises(InertiaError, match="does not split"):
         _ = corner.principal_moments
+
+
+def test_the_order_needs_no_simple_proof():
+    hollow = symbolic.sphere(R, mass=M) - symbolic.sphere(r).translated([a, 0, 0])
+    assert list(hollow.principal_axes.row(2)) == [1, 0, 0] and "may depend" not in str(hollow)
+    narrow = symbolic.plate([sqrt(a * b) / 50, abs(a - b)])  # x is its longer side only while a and b are within 2%
+    assert "may depend" in str(narrow)
+
+
+def test_a_ball_whose_density_varies_along_any_axis():
+    for axis in range(3):
+        ball = symbolic.sphere(R, density=lambda *place, axis=axis: k * sympy.exp(place[axis] / R))
+        assert sympy.simplify(ball.mass - 4 * pi * k * R**3 / sympy.E) == 0
+        assert sympy.simplify(ball.center_of_mass[axis] - R * (sympy.E**2 - 7) / 2) == 0
 
 
 def test_a_hole_takes_the_density_around_it():
@@ -101,6 +117,8 @@ def test_the_dyadic():
     ("make", "words"),
     [
         (lambda: symbolic.sphere(R) - symbolic.cylinder(r, 2 * R), "numeric"),
+        (lambda: symbolic.disc(R) - symbolic.disc(R / 2).translated([0.355 * R, 0.355 * R, 0]), "wholly within"),
+        (lambda: symbolic.sphere(R) - symbolic.sphere(R / 2).translated([0.29 * R] * 3), "wholly within"),
         (lambda: symbolic.disc(R, mass=M) - symbolic.disc(R / 2, mass=M / 2), "density"),
         (lambda: symbolic.disc(R) - symbolic.disc(r) - symbolic.disc(r / 2), "clear of its holes"),
         (lambda: symbolic.tube(R, h, inner_radius=2 * R), "inner_radius"),
