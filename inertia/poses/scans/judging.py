@@ -69,18 +69,27 @@ class ScanPair:
             gain = mirrored.fit_share - fit.fit_share - (OTHER_VIEW if isinstance(self.other, Scan) else 0)
             better = MIRROR_GAIN * mirrored.patch_rms < fit.patch_rms and gain > 0
             if better and mirrored.patch_worst <= allowed:
-                return fit, "mirrored"
+                proper = self._reflected(mirrored)
+                if proper.patch_worst > allowed:
+                    return fit, "mirrored"
+                fit = proper
         near = fit.patch_worst <= allowed or fit.patch_rms <= SIMILAR_RMS * allowed
         if not near or fit.patch_rms > SIMILAR_WIDTH * across or fit.fit_share < LEAST_FIT:
             return fit, "different"
         unexplained = max(fit.patch_rms**2, fit.rms**2 - fit.noise**2) ** 0.5  # also what is finer than a patch
         same = fit.patch_worst <= allowed and unexplained <= SAME_WIDTH * across and size > PART
         same = same and fit.worst <= max(allowed, NOISY * fit.noise)  # the peak of a patch that is off counts in full
-        if same and (missing := self._missing(fit)):
-            return replace(fit, missing=missing, worst=max(fit.worst, missing)), "similar"
         if isinstance(self.other, Scan):  # these may be point masses, of which every one counts
             same = same and fit.fit_share == 1 and not find_strays(self.other.positions).any()
+        if same and (missing := self._missing(fit)):
+            return replace(fit, missing=missing, worst=max(fit.worst, missing)), "similar"
         return fit, "same" if same else "similar"
+
+    def _reflected(self, mirrored: ScanFit) -> ScanFit:
+        """The mirror image's fit, reflected in a principal plane. On a target with no hand, that fits as well."""
+        axes = self._target.axes if isinstance(self.other, Scan) else np.linalg.eigh(self.other.covariance)[1].T
+        motions = (np.eye(3) - 2 * axes[:, :, None] * axes[:, None]) @ mirrored.motion * [-1, -1, -1, 1]
+        return min((self._measure(motion, 1) for motion in motions), key=lambda fit: fit.patch_worst)
 
     def _missing(self, fit: ScanFit) -> float:
         points = placed(fit.motion, self._measured)
@@ -91,8 +100,10 @@ class ScanPair:
     def _fit(self, hand: int, rounds: int) -> ScanFit:
         """A `hand` of −1 fits the mirror image."""
         surfels = self.scan.surfels(self.other.radius, hand)
-        motion = find_pose(surfels, self.scan.flat, self._target, self._roughness, rounds)
-        points = hand * self._measured
+        return self._measure(find_pose(surfels, self.scan.flat, self._target, self._roughness, rounds), hand)
+
+    def _measure(self, motion: Floats, hand: int) -> ScanFit:
+        surfels, points = self.scan.surfels(self.other.radius, hand), hand * self._measured
         distances = lengths(self._target.steps(placed(motion, points)))
         noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _local_noise(points, distances)), MOST_NOISE)
         for _ in range(2):  # the second time, without the strays
