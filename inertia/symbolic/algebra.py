@@ -130,12 +130,9 @@ def is_nonnegative(expression: Expr) -> bool:
 
 def common_factor(matrix: ImmutableMatrix) -> tuple[Expr, ImmutableMatrix]:
     """What stands in front of a factored matrix, and the matrix that is left."""
-    entries = [each.as_coeff_Mul() for each in matrix if each != 0]
-    if len(entries) < 2:
+    tagged = {sympy.Dummy(): each for each in matrix if each != 0}  # so that no two entries add up or cancel
+    if len(tagged) < 2:
         return sympy.S.One, matrix
-    factor, powers = sympy.gcd_list([number for number, _ in entries]), [rest.as_powers_dict() for _, rest in entries]
-    for base in powers[0]:
-        exponents = [sympy.S(each.get(base, 0)) for each in powers]
-        if all(each.is_Rational and each * exponents[0] > 0 for each in exponents):
-            factor *= base ** min(exponents, key=abs)
+    total = sympy.gcd_terms([tag * each for tag, each in tagged.items()], isprimitive=False, fraction=False)
+    factor, _ = total.as_independent(*tagged, as_Add=False)
     return factor, matrix / factor

@@ -16,7 +16,7 @@ from inertia.base.arrays import finite_array
 from inertia.base.errors import InertiaError
 from inertia.bodies.composite import MassProperties, Shape
 from inertia.symbolic.algebra import column, exact, is_nonnegative, tidy
-from inertia.symbolic.holes import can_be_real
+from inertia.symbolic.holes import fitted, lie_within
 from inertia.symbolic.parts import IDENTITY, ORIGIN, Part
 from inertia.symbolic.report import SymbolicAbout
 from inertia.symbolic.trials import Values, numbers
@@ -136,39 +136,21 @@ class SymbolicShape(SymbolicAbout):
 
     def __sub__(self, other: "SymbolicShape") -> "SymbolicShape":
         tool = tuple(each.scaled(-1, is_hole=not each.is_hole) for each in part(other)._parts)
-        takes_all, choices = not any(each.weighed for each in tool), [tool]
-        if takes_all:
-            hosts = [each for each in self._parts if not each.is_hole and each.dimension == tool[0].dimension]
-            choices = list(dict.fromkeys(tuple(each.filled_like(host) for each in tool) for host in hosts))
-
-        def fits(holes: tuple[Part, ...], given: Values | None = None) -> bool:
-            probes = [each for each in (*holes, *self._parts) if each.is_hole]
-            return can_be_real((*self._parts, *holes), probes, holes if takes_all else (), given)
-
-        if not (choices := list(filter(fits, choices))):
-            raise InertiaError(
-                f"for no values of the symbols does the {tool[0].name} lie wholly within the body, clear of its holes "
-                "and at a density that it has there; for a real cut, subtract with numbers, as in "
-                "a.numeric(values) - b.numeric(values)"
-            )
-        if len(choices) > 1:
-            raise InertiaError(
-                f"the {tool[0].name} may lie in parts of different densities; subtract it from one before you add them"
-            )
+        holes, takes_all = fitted(tool, self._parts), not any(each.weighed for each in tool)
 
         def build(values: Values) -> Shape:
             body, cutter = self._build(values), other._build(values)
-            if not fits(choices[0], values):
+            if not lie_within(holes, self._parts, takes_all, values):
                 return body - cutter
             with suppress(InertiaError):
                 if math.isclose((cut := body - cutter).mass, numbers(rest.mass, values), rel_tol=SAME_MASS):
                     return cut
             # Wires, curved sheets and varying densities cannot be cut. The hole is within, so its moments will do.
-            hole = SymbolicAbout(tuple(each.scaled(-1) for each in choices[0]))
+            hole = SymbolicAbout(tuple(each.scaled(-1) for each in holes))
             given = numbers((hole.tensor.tolist(), hole.mass, hole.center_of_mass), values)
             return body - MassProperties.from_tensor(*given).named(tool[0].name)
 
-        rest = SymbolicShape((*self._parts, *choices[0]), build)
+        rest = SymbolicShape((*self._parts, *holes), build)
         if rest.mass == 0:
             raise InertiaError(f"the {tool[0].name} takes all of the mass; nothing would be left")
         return rest

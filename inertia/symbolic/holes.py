@@ -8,6 +8,7 @@ import sympy
 from sympy import ImmutableMatrix
 
 from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.symbolic.parts import Part
 from inertia.symbolic.regions import COORDINATES, PLACE
 from inertia.symbolic.trials import Values, evaluated, trial_values
@@ -18,6 +19,32 @@ TRIALS = (16, 4000)  # a few settle most cases, and the many find values that me
 # The points along each coordinate, and how many of the trials that passed so far are tried on them. The last grid
 # covers only the surface, where it sees an overhang of 0.05% of a radius in any direction.
 GRIDS = [((3, 3, 3), max(TRIALS)), ((13, 13, 13), 64), ((2, 121, 121), 4)]
+
+
+def fitted(tool: tuple[Part, ...], body: Sequence[Part]) -> tuple[Part, ...]:
+    """The holes that the tool leaves. If it was not weighed, they have the density of the one part that can hold it."""
+    takes_all, choices = not any(each.weighed for each in tool), [tool]
+    if takes_all:
+        hosts = [each for each in body if not each.is_hole and each.dimension == tool[0].dimension]
+        choices = list(dict.fromkeys(tuple(each.filled_like(host) for each in tool) for host in hosts))
+    choices = [holes for holes in choices if lie_within(holes, body, takes_all)]
+    if not choices:
+        raise InertiaError(
+            f"for no values of the symbols does the {tool[0].name} lie wholly within the body, clear of its holes "
+            "and at a density that it has there; for a real cut, subtract with numbers, as in "
+            "a.numeric(values) - b.numeric(values)"
+        )
+    if len(choices) > 1:
+        raise InertiaError(
+            f"the {tool[0].name} may lie in parts of different densities; subtract it from one before you add them"
+        )
+    return choices[0]
+
+
+def lie_within(holes: Sequence[Part], body: Sequence[Part], takes_all: bool, given: Values | None = None) -> bool:
+    """The body's earlier holes must fit at the same values."""
+    probes = [each for each in (*holes, *body) if each.is_hole]
+    return can_be_real((*body, *holes), probes, holes if takes_all else (), given)
 
 
 def can_be_real(
