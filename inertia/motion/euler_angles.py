@@ -22,9 +22,8 @@ class Path(Protocol):
     def knots(self) -> Floats:
         """Times between which the rate of turning changes little."""
 
-    @property
-    def halvings(self) -> int:
-        """How often a step may be halved. A pass by the vertical that this does not resolve goes through it."""
+    def resolution(self, times: Floats) -> Floats:
+        """The least step to be trusted. A pass by the vertical that it does not resolve goes through the vertical."""
 
     @property
     def repeat(self) -> tuple[float, Floats] | None:
@@ -85,16 +84,16 @@ def _followed(times: Floats, path: Path, leaps: Leaps | None) -> tuple[Floats, F
     found, lean = [(grid, turns)], _lean(turns)
     short = slice(None) if leaps is None else ~leaps.over(grid)
     ends, leans = np.array([grid[:-1], grid[1:]])[:, short], np.array([lean[:-1], lean[1:]])[:, short]
-    halvings = path.halvings
-    while halvings > 0:  # φ swings quickly only where the z axis passes close to the vertical
+    while True:  # φ swings quickly only where the z axis passes close to the vertical
         clear = np.abs(leans) > _AT_POLE
         quick = np.where(clear.all(axis=0), np.abs(np.angle(leans[1] * leans[0].conj())) > 1, clear.any(axis=0))
-        if not quick.any():
+        parts = (ends[1] - ends[0]) / np.maximum(path.resolution(ends[0]), 4 * np.spacing(np.abs(ends[0])))
+        if not (quick := quick & (parts >= 2)).any():
             break
-        at_once = min(halvings, 6 if quick.sum() < 1000 else 1)  # a call costs as much as many samples
-        finer = np.linspace(*ends[:, quick], 2**at_once + 1)
+        at_once = min(int(parts[quick].min()), 64 if quick.sum() < 1000 else 2)  # a call costs as much as many samples
+        finer = np.linspace(ends[0, quick], ends[1, quick], at_once + 1)
         found.append((finer.ravel(), path.quaternions(finer.ravel())))
-        lean, halvings = _lean(found[-1][1]).reshape(finer.shape), halvings - at_once
+        lean = _lean(found[-1][1]).reshape(finer.shape)
         ends, leans = (np.reshape([each[:-1], each[1:]], (2, -1)) for each in (finer, lean))
     grid, turns = map(np.concatenate, zip(*found, strict=True))
     grid, first = np.unique(grid, return_index=True)

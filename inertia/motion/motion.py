@@ -13,7 +13,7 @@ from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, counted, number, plain, vector
 from inertia.bodies.composite import MassProperties
 from inertia.mass.principal import ROUNDING
-from inertia.motion.euler_angles import Path, euler_angles
+from inertia.motion.euler_angles import euler_angles
 from inertia.motion.top import held_at
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Motion(Result):
     pivot: Floats | None = None
     gravity: float = 0.0
     rotor: Floats | None = None
-    _path: Callable[[int], Path] | None = None  # of the motion with this index
+    _path: Callable[[int], Any] | None = None  # gives the `euler_angles.Path` of the motion with this index
 
     json_attributes = (
         "period", "precession_period", "first_flip", "flip_interval", "flip_count", "times", "omega", "energy",
@@ -235,7 +235,9 @@ class Motion(Result):
         leaning = order[np.sin(self.tilt).ravel()[order] > 1e-8]
         x, y, _ = self.attitude.apply(self.top_axis).reshape(-1, 3)[leaning].T
         phi, times = np.unwrap(np.arctan2(y, x)), self.times.ravel()[leaning]
-        if len(phi) > _FEWEST_FOR_A_RATE and np.ptp(times) and np.abs(np.diff(phi)).max() < 1:
+        sweep = np.hypot.reduce(np.cross(self.omega, self.top_axis), axis=-1).ravel()[leaning] / np.hypot(x, y)
+        close = (np.abs(np.diff(phi)) < 1) & (np.minimum(sweep[1:], sweep[:-1]) * np.diff(times) < np.pi)
+        if len(phi) > _FEWEST_FOR_A_RATE and np.ptp(times) and close.all():
             rows.append(("its precession in these times", number(round(phi[-1] - phi[0], 7) / np.ptp(times), "rad/s")))
         return rows
 

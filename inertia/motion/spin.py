@@ -77,7 +77,7 @@ def spin(body: Spinnable, omega: ArrayLike, times: ArrayLike, *, attitude: Any =
 class _FreePath:
     """One of the motions from these states, as `euler_angles` follows it."""
 
-    knots, halvings = np.zeros(0), 30  # the solution is exact, so halving can go on nearly to rounding
+    knots = np.zeros(0)
 
     def __init__(self, body: MassProperties, states: Floats, index: int) -> None:
         from scipy.spatial.transform import Rotation
@@ -88,6 +88,9 @@ class _FreePath:
         speed = float(np.hypot.reduce(some.omega, axis=1).max())
         steady = speed and some.omega_momentum_angle.max() < ROUNDING
         self._speed, self.repeat = speed, (math.tau / speed if steady else period, some.world_angular_momentum[0])
+
+    def resolution(self, times: Floats) -> Floats:
+        return np.full(len(times), 1e-9 / (self._speed or 1))  # the solution is exact but for rounding
 
     def speeds(self, times: Floats) -> Floats:
         return np.full(len(times) - 1, self._speed)

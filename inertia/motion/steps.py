@@ -19,7 +19,6 @@ class Steps:
     frame: Floats  # as in `Equations`
     spin: Floats
 
-    halvings = 12  # the cubic between two steps is good to about 1e-5 of their distance
     repeat = None
 
     @cached_property
@@ -29,6 +28,10 @@ class Steps:
     @property
     def knots(self) -> Floats:
         return self._ordered[:, 0]
+
+    def resolution(self, times: Floats) -> Floats:
+        # The cubic between two steps is good to about 1e-4 of their distance.
+        return 1e-3 * np.diff(self.knots).take(self.knots.searchsorted(times, "right") - 1, mode="clip")
 
     def speeds(self, times: Floats) -> Floats:
         at_knots = np.hypot.reduce(self._ordered[:, 1:4], axis=1) + math.hypot(*self.spin)

@@ -60,3 +60,16 @@ def test_dry_friction_stops_with_the_time_and_a_remedy_that_works():
         integrate_spin(DISC, [0, 0, 3], [0, 5], torque=lambda t, omega, _: -np.sign(omega))
     smooth = integrate_spin(DISC, [0, 0, 3], [0, 2, 3.2], torque=lambda t, omega, _: -np.tanh(omega / 0.001))
     assert_allclose(smooth.omega[:, 2], [3, 1, 0], atol=1e-6)
+
+
+def test_no_precession_is_printed_from_one_sample_in_each_turn():
+    numbers = {"moments": (2, 1), "weight_torque": 3, "spin": 9, "tilt": 1}
+    rate = heavy_top(**numbers).steady_precession[0]
+    top = heavy_top(**numbers, precession=rate)
+    assert ["its precession" in str(top.motion(np.arange(25) * step / rate)) for step in (0.5, 6.5)] == [True, False]
+
+
+def test_an_integrated_axis_goes_through_the_vertical_each_time():
+    for omega in np.random.default_rng(0).normal(size=(6, 3)):
+        exact, found = (solve([1, 1, 1.7], omega, np.linspace(0, 30, 999)) for solve in (spin, integrate_spin))
+        assert_allclose(found.euler_angles, exact.euler_angles, atol=1e-3)
