@@ -205,3 +205,12 @@ def test_the_biplot_has_no_power_of_ten_in_its_corners():
     ax.figure.draw_without_rendering()
     assert not any(axis.get_offset_text().get_text() for a in (ax, *ax.child_axes) for axis in (a.xaxis, a.yaxis))
     assert "5e13" in [label.get_text() for label in ax.get_yticklabels()]
+
+
+def test_a_title_with_a_comma_does_not_make_the_first_column_row_names(tmp_path):
+    with pytest.raises(InertiaError, match="line 1 is ambiguous"):
+        read_dataset(write(tmp_path, "a.csv", "Run 3, in March\n98,51,9\n59,63,85\n47,81,24\n78,8,65\n57,44,28\n"))
+
+
+def test_a_name_in_a_small_molecule_is_no_noble_gas(tmp_path):
+    assert load(write(tmp_path, "a.xyz", "2\n\nCD 0 0 0\nNE 0 0 1.17\n")).formula == "CN"

@@ -86,3 +86,9 @@ def test_a_crystal_without_bonds_is_refused(tmp_path):
     assert load(write(tmp_path, "cluster.pdb", CELL + atoms)).formula == "Ar4"
     with pytest.raises(InertiaError, match="crystal"):
         load(write(tmp_path, "crystal.pdb", CELL.replace("20.000", " 5.260") + atoms))
+
+
+def test_a_long_bond_is_joined_across_the_cell(tmp_path):
+    places = {"CL": 18.5, "N": 0.6, "O": 1.75}
+    atoms = "".join(f"{'HETATM    1':30}{x:8.3f}{0:8.3f}{0:8.3f}{name:>24}\n" for name, x in places.items())
+    assert np.ptp(load(write(tmp_path, "a.pdb", CELL + atoms)).positions) * 1e10 == pytest.approx(3.25)

@@ -118,7 +118,7 @@ def _bonded_names(labels: Sequence[str], angstroms: Floats, lines: Sequence[int]
         symbol, partner = spelt[index], initials.get(other) or spelt[other] or "C"
         is_bonded = distance < LONGEST_BOND * (radius(initial) + radius(partner))
         if symbol in ("He", "Ne"):  # small, and bonded only in ions with hydrogen
-            is_name = is_bonded and len(labels) > 3
+            is_name = is_bonded and (len(labels) > 3 or partner != "H")
         else:
             is_name = is_bonded and (not symbol or distance < SHORTEST_BOND * (radius(symbol) + radius(partner)))
         if is_name or symbol in ("Nh", "Og", "Sg"):  # no one has molecules of these

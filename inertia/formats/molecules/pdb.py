@@ -47,9 +47,13 @@ def read_pdb(path: Path) -> Cloud:
     atoms, masses, notes = identify(list(map(_label, kept.values())), positions, list(kept))
     notes.insert(0, "the masses are standard atomic weights")
     cell = _simulation_cell(lines, positions)
-    if cell is not None and not is_one_whole_molecule(atoms, positions, cell):
-        steps, joined = made_whole(atoms, positions, cell, "delete its CRYST1 line")
-        positions, notes = positions + steps @ cell, notes + joined
+    if cell is not None:
+        try:
+            steps, joined = made_whole(atoms, positions, cell, "delete its CRYST1 line")
+            positions, notes = positions + steps @ cell, notes + joined
+        except InertiaError:
+            if not is_one_whole_molecule(atoms, positions, cell):  # which may fill its cell, as a protein does
+                raise
     if alternates := len(listed) - len(kept):
         notes.append(f"left out: {counted(alternates, 'alternate location')} of atoms")
     if waters := sum(line[RESIDUE] in WATERS for line in kept.values()):

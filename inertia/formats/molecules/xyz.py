@@ -97,7 +97,7 @@ def read_xyz(path: Path, columns: Sequence[str] | str | None, units: str | None)
 
 def _has_bonds_in_bohr(atoms: list[str], positions: Floats, comment: str) -> bool:
     """Whether every atom is bonded in that unit. So is argon in ångströms, which is why it takes a second sign."""
-    if not (BOHR_WORD.search(comment) or (len(atoms) > 2 and {"H", "C"} & set(atoms))):
+    if not (BOHR_WORD.search(comment) or (len(atoms) > 2 and {"H", "C", "N", "O", "F", "S", "Cl"} & set(atoms))):
         return False
     shares = bond_shares(atoms, positions * METRES_PER_UNIT["bohr"] / ANGSTROM)
     return bool(shares.min() > SHORTEST_LIGHT_BOND and shares.max() < LONGEST_BOND + 0.1)  # H₂ has 1.2

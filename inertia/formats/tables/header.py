@@ -203,7 +203,7 @@ def _has_row_names(header: Row, body: list[Row], delimiter: str) -> bool:
     if counts_up(names) and len(names) > 2:
         return True
     is_likely = len(names) > (1 if counts_up(names) else 4)
-    if is_likely and delimiter == " ":
+    if is_likely and (delimiter == " " or names != sorted(names, key=int)):
         raise InertiaError(
             f"line {header.line} is ambiguous: it may be a title, or a header with no cell for the row names in "
             "column 1; start it with # if it is a title, or with the word id if it is a header"
