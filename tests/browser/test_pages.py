@@ -144,6 +144,25 @@ def test_the_prediction_stands_beside_what_happens(lab):
         assert float(observed.removesuffix(" s")) == pytest.approx(period, rel=0.01)
 
 
+@pytest.mark.parametrize(("axis", "friction"), [("smallest", 0.8), ("middle", 0.5), ("largest", 1)])
+def test_the_prediction_allows_for_friction(lab, axis, friction):
+    follow(lab, f"axis={axis}&friction={friction}&nudge=1e-9&duration=20&tab=spin")
+    _, predicted, observed = lab.locator("#outcomes tr").first.locator("td").all_inner_texts()
+    # The growth is measured early, while a little of the part that decays is left.
+    share = 0.05 if axis == "middle" else 0.01
+    assert float(predicted.removesuffix(" s")) == pytest.approx(float(observed.removesuffix(" s")), rel=share)
+
+
+def test_back_restores_the_masses_that_another_body_replaced(lab):
+    lab.click("#add")
+    masses = lab.evaluate("settings.masses")
+    lab.select_option("#body", "book")
+    assert "Back" in lab.inner_text("#message")
+    lab.go_back()
+    lab.wait_for_function("settings.body === 'given'")
+    assert lab.evaluate("settings.masses") == masses
+
+
 def test_a_newcomer_builds_a_body_that_flips_and_sends_its_link(lab, cli):
     lab.select_option("#body", label="One mass")
     assert "one point" in lab.inner_text("#symmetry")
@@ -216,6 +235,9 @@ def test_it_works_by_keyboard(lab):
     assert lab.evaluate("document.activeElement.value") == "middle"
     lab.keyboard.press("ArrowRight")
     assert "largest moment is stable" in lab.inner_text("#verdict")
+    tab_to("#to-share")
+    lab.keyboard.press("Enter")
+    assert lab.evaluate("document.activeElement.id") == "copy"
 
 
 def test_bad_numbers_and_damaged_links_get_a_message(lab):

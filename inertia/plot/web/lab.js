@@ -25,6 +25,7 @@ let framing = null;
 let held = null; // the position of the mass that is being dragged, before rounding
 let sharing = false;
 
+const hasAddress = location.protocol !== "about:"; // a page inside a notebook has none
 const player = new Player(drawAtRest);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const preset = () => DATA.bodies[settings.body];
@@ -66,7 +67,7 @@ function refresh(typedIn = null) {
   showControls(typedIn);
   showBody(body, units, settings.pca === "positions");
   if (settings.tab === "spin") {
-    const [motion, prediction] = [motionOfSettings(), predict(body, startingOmega())];
+    const [motion, prediction] = [motionOfSettings(), predict(body, startingOmega(), settings.friction)];
     showSpin(motion, prediction);
     player.load(motion, prediction.axis, axisNames(body));
   } else {
@@ -79,8 +80,7 @@ function refresh(typedIn = null) {
 function showLink() {
   const address = `${location.href.split("#")[0]}#${toLink(settings)}`;
   byId("link").value = address;
-  // A page inside a notebook has no address of its own.
-  if (location.protocol !== "about:") history.replaceState(null, "", address);
+  if (hasAddress) history.replaceState(null, "", address);
 }
 
 function showControls(typedIn) {
@@ -191,6 +191,14 @@ function addMass() {
   byId("mass-list").scrollTop = byId("mass-list").scrollHeight;
 }
 
+/** Another body replaces the masses, so those that the user placed are left in the browser's history. */
+function chooseBody(key) {
+  const keep = hasAddress && String(settings.masses) !== String(defaults(settings.body).masses);
+  if (keep) history.pushState(null, "", location.href);
+  change({ body: key, masses: defaults(key).masses });
+  if (keep) say("This body replaces your masses. The browser's Back button brings them back.");
+}
+
 function playUnlessUnwanted() {
   if (player.motion && !matchMedia("(prefers-reduced-motion: reduce)").matches) player.play();
 }
@@ -237,6 +245,7 @@ const listen = (target, type, listener) => target.addEventListener(type, listene
 byId("body").append(...Object.entries(DATA.bodies).map(([value, { name }]) => element("option", { value }, name)));
 for (const i of XYZ) all("#axes span")[i].style.color = COLORS.axes[i];
 byId("no-webgl").hidden = Boolean(player.view.gl);
+byId("legend").hidden = byId("dragging").hidden = !player.view.gl;
 byId("local-file").hidden = location.protocol.startsWith("http");
 for (const field of all("input[data-setting]")) {
   onTyping(field, (text) => {
@@ -249,9 +258,10 @@ for (const [i, field] of all("#omega input").entries()) {
   });
 }
 for (const button of all("[data-open]")) listen(button, "click", () => openPanel(button.value));
-// This button hides itself, so it hands the keyboard on.
+// These buttons hide themselves, so they hand the keyboard on.
 listen(byId("to-spin"), "click", () => all("[name=axis]:checked")[0].focus({ preventScroll: true }));
-listen(byId("body"), "change", ({ target }) => change({ body: target.value, masses: defaults(target.value).masses }));
+listen(byId("to-share"), "click", () => byId("copy").focus({ preventScroll: true }));
+listen(byId("body"), "change", ({ target }) => chooseBody(target.value));
 listen(byId("add"), "click", addMass);
 listen(byId("bare"), "change", ({ target }) => change({ pca: target.checked ? "positions" : "mass" }));
 listen(byId("axes"), "change", ({ target }) => change({ axis: target.value }));

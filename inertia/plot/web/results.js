@@ -67,7 +67,8 @@ export function showBody(body, units, bare) {
   const { mass, center } = body.inertia;
   const noise = ROUNDING * Math.sqrt(body.variances[0]);
   const place = center.map((part) => formatted(Math.abs(part) > noise ? part : 0)).join(", ");
-  byId("totals").textContent = `Mass: ${formatted(mass, 4)} ${units.mass}\nCentre of mass: (${place}) ${units.length}`;
+  const centre = `(${place}) ${units.length}`.replaceAll(" ", "\u00a0");
+  byId("totals").textContent = `Mass: ${formatted(mass, 4)} ${units.mass}\nCentre of mass: ${centre}`;
 }
 
 function verdictOf(motion, { behavior, axis, nudge }) {
@@ -86,7 +87,7 @@ function verdictOf(motion, { behavior, axis, nudge }) {
 
 /** What theory predicts, beside what the motion shows. */
 export function showSpin(motion, prediction) {
-  const { behavior, rate, nudge } = prediction;
+  const { behavior, axis, rate, nudge } = prediction;
   const { states, duration } = motion;
   const seconds = (time) => (Number.isFinite(time) ? `${formatted(time)} s` : "not seen");
   const [name, angle] =
@@ -98,7 +99,7 @@ export function showSpin(motion, prediction) {
   const rows = rate && nudge ? [[name, seconds(angle / rate), seconds(angle / measuredRate(motion, prediction))]] : [];
   const flips = flipTimes(motion);
   const expectsFlips = behavior === "flip" && nudge > 0;
-  const expected = motion.friction ? "–" : expectsFlips ? "yes" : "none";
+  const expected = motion.friction ? "–" : expectsFlips ? "eventually" : "none";
   rows.push([`Flips in ${seconds(duration)}`, expected, flips.length ? `${flips.length}` : "none"]);
   if (flips.length) rows.push(["First flip at", "–", seconds(flips[0])]);
   const percent = (energy) => `${formatted((100 * energy) / motion.energyOf(states[0]))}%`;
@@ -108,10 +109,13 @@ export function showSpin(motion, prediction) {
   }
   byId("verdict").textContent = verdictOf(motion, prediction);
   byId("outcomes").replaceChildren(...rows.map((row) => tableRow(...row)));
+  const awaitsFlip = expectsFlips && nudge <= SMALL_NUDGE && !flips.length && !motion.friction && !motion.cutShort;
+  const leavesItsAxis = motion.friction && rate && nudge && (axis === 0 || behavior === "drift");
   const remarks = [
     rate && nudge > SMALL_NUDGE && "The prediction is for a small nudge, and this ω is far from every principal axis.",
     behavior === "wobble" && flips.length && !motion.friction && "This nudge is too large for these moments.",
-    expectsFlips && !flips.length && !motion.friction && "The nudge grows too slowly for a flip in this time.",
+    awaitsFlip && "There is no flip yet. Choose a longer duration.",
+    leavesItsAxis && "Friction moves the spin away from where it starts, so the predicted time holds only at first.",
     motion.cutShort && `The motion stops at ${seconds(duration)}, because more would take too long to compute.`,
   ];
   byId("remarks").textContent = remarks.filter(Boolean).join(" ");

@@ -6,7 +6,7 @@ const SHORTEST_TURN = 60; // radians, which is about ten turns
 const LONGEST_TURN = 1500;
 
 /** For spin near the principal axis that is nearest to `omega`. The `rate` is that of the wobble, growth or drift. */
-export function predict(body, omega) {
+export function predict(body, omega, friction = 0) {
   const { moments, lower, upper, line } = topOf(body);
   const axis = largestEntry(omega);
   const [spin, tie] = [Math.abs(omega[axis]), body.inertia.ties[axis]];
@@ -20,7 +20,12 @@ export function predict(body, omega) {
     return { ...found, behavior: "drift", rate: (Math.abs(omega[distinct]) * gapTo(distinct)) / moments[axis] };
   }
   const [one, other] = others.map((i) => gapTo(i) / moments[i]);
-  return { ...found, behavior: axis === 1 ? "flip" : "wobble", rate: spin * Math.sqrt(one * other) };
+  // The rates are the eigenvalues of the linear equations for the nudge. Friction adds these to their diagonal:
+  // it drains the part along an axis of smaller moment, and feeds the part along one of larger moment.
+  const [first, second] = others.map((i) => (friction * Math.sign(i - axis) * gapTo(i)) / moments[i]);
+  const [mean, spread] = [(first + second) / 2, ((first - second) / 2) ** 2];
+  if (axis === 1) return { ...found, behavior: "flip", rate: spin * (mean + Math.sqrt(spread + one * other)) };
+  return { ...found, behavior: "wobble", rate: spin * Math.sqrt(Math.max(one * other - spread, 0)) };
 }
 
 /** Long enough for about ten flips, a few wobbles, or for friction to do its work. */
