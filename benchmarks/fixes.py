@@ -59,6 +59,7 @@ MISTAKES: dict[str, list[Plant]] = {
     "The tensor about the origin": [about_origin],
     "The tensor turned": [mapped(turn(axis), center=False) for axis in "xyz"],
     "Both turned": [*(mapped(turn(axes)) for axes in ("x", "y", "z", "xz")), mapped(turn("z", 180))],
+    "Both turned oddly": [mapped(Rotation.from_rotvec(it).as_matrix()) for it in ((1, -2, 0.4), (0.9, 0.5, 0.7))],
     "Both mirrored": [mapped(np.diag([1, -1, 1]))],
 }
 

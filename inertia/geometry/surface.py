@@ -24,6 +24,7 @@ class Surface(Triangles):
     part_names: tuple[tuple[str, ...], ...] = ()
     part_of_face: Ints | None = None
     notes: tuple[str, ...] = ()  # on what the file holds that is not part of the surface
+    is_y_up: bool = False  # a DAE says so, and some programs then turn it
 
 
 @dataclass(frozen=True, eq=False)

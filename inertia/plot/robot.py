@@ -19,6 +19,7 @@ from inertia.plot.geometry import MAX_TRIANGLES, lightened
 from inertia.plot.pieces import Piece
 from inertia.plot.style import AXIS_COLORS, ink, new_figure
 from inertia.robots.audit import Auditor
+from inertia.robots.checks import is_frame
 from inertia.robots.findings import Audit
 from inertia.robots.model import Link
 
@@ -36,7 +37,8 @@ def audit_figure(auditor: Auditor, audit: Audit) -> Figure:
     worst = {link: min((each.severity for each in findings[link]), default="no finding") for link in links}
     faulty = sorted((link for link in links if findings[link]), key=worst.__getitem__)
     listed = faulty[:MOST_LISTED]
-    boxes = {link: corners for link in links if (corners := box_corners(link)) is not None}
+    shown = [link for link in links if findings[link] or not _is_only_a_frame(auditor, link)]
+    boxes = {link: corners for link in shown if (corners := box_corners(link)) is not None}
     pieces = {link: piece for link in links if (piece := _piece(auditor, link))}
     places = {link: (pieces[link].vertices.mean(axis=0) if link in pieces else link.pose[:3, 3]) for link in links}
     near = np.vstack([*places.values(), *(piece.vertices for piece in pieces.values())])
@@ -92,6 +94,11 @@ def box_corners(link: Link) -> Floats | None:
     variances, axes = np.linalg.eigh(second_moment_of(link.inertial.tensor) / link.inertial.mass)
     corners = _CORNERS * np.sqrt(12 * np.maximum(variances, 0)) @ axes.T + link.inertial.center
     return corners @ link.pose[:3, :3].T + link.pose[:3, 3]
+
+
+def _is_only_a_frame(auditor: Auditor, link: Link) -> bool:
+    """A token inertial is not judged, and its box may be metres wide."""
+    return bool(link.inertial and is_frame(link.inertial, next(iter(auditor.readings(link)), None)))
 
 
 def _piece(auditor: Auditor, link: Link) -> Piece | None:

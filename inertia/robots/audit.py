@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from inertia.base.results import vector
+from inertia.base.results import counted, vector
 from inertia.export.loadable import rounded_over
 from inertia.formats.files import StrPath
 from inertia.mass.tensors import impossibility
@@ -17,10 +17,9 @@ from inertia.robots.findings import SEVERITIES, Audit, Finding
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import Geometries, LinkGeometry
 from inertia.robots.meshes import MissingMeshError
-from inertia.robots.model import Inertial, Link, RobotModel
+from inertia.robots.model import LEAST, Inertial, Link, RobotModel
 from inertia.robots.twins import WrongSigns, signs_by_twin
 
-LEAST = 1e-15  # MuJoCo's least mass and moment for a body that moves
 SIGNS = "products-sign"
 BOUNDS = ("exceeds-geometry", "center-outside-geometry")
 
@@ -60,7 +59,7 @@ class Auditor:
 
     def audit(self) -> Audit:
         links = self.model.links
-        findings = [*self.model.broken_joints, *self.model.unportable]
+        findings = [*self.model.broken_joints, *self.model.unportable, *self._up_axis()]
         findings += [replace(finding, file=link.file) for link in links for finding in self._findings(link)]
         unmeasured = tuple(link.name for link in links if not link.is_massless and not self.readings(link))
         if (refusal := self.model.refusal) and all(finding.severity != "error" for finding in findings):
@@ -128,6 +127,16 @@ class Auditor:
             yield Finding(
                 link.name, each.code, link.inertial_line, each.message, each.values, cause.words, cause.evidence
             )
+
+    def _up_axis(self) -> Iterator[Finding]:
+        if links := self.geometries.lying_across:
+            message = (
+                f"its mesh and those of {counted(len(links) - 1, 'more link')} reach their joints only if turned from "
+                "y-up to z-up, so every Y_UP DAE is taken as turned. RViz, Gazebo and Pinocchio do not turn them"
+            )
+            cause = "the robot was built in a program that obeys <up_axis>; export its meshes again with z up"
+            first = links[0]
+            yield Finding(first.name, "mesh-up-axis", first.geoms[0].line, message, {}, cause, file=first.file)
 
     def _apart(self, link: Link) -> Iterator[Finding]:
         readings = self.geometries.readings(link, [link])

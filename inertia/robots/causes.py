@@ -35,6 +35,8 @@ def placeholder(inertial: Inertial) -> Cause | None:
 
 def of_impossible(inertial: Inertial) -> Cause:
     tensor = inertial.written
+    if inertial.is_blank:
+        return Cause(LEFT_AT_ZERO)
     if cause := placeholder(inertial):
         return cause
     if not impossibility(with_products_negated(tensor)):
@@ -52,7 +54,7 @@ def of_center(inertial: Inertial) -> Cause:
 
 def of_size(inertial: Inertial, geometry: LinkGeometry) -> Cause:
     """For a tensor that is too large or too small for the geometry."""
-    if not inertial.written.any():
+    if inertial.is_blank:
         return Cause(LEFT_AT_ZERO)
     if cause := placeholder(inertial):
         return cause

@@ -38,7 +38,7 @@ class Fault:
 def check_inertial(inertial: Inertial, geometry: LinkGeometry | None, group: LinkGeometry | None = None) -> list[Fault]:
     """`group` is the geometry of all the links that are fixed to this one, where its mass may lie instead."""
     faults = list(_physics(inertial))
-    if inertial.mass <= 0 or _is_frame(inertial, geometry):
+    if inertial.mass <= 0 or is_frame(inertial, geometry):
         return faults
     if geometry is not None:
         if wrong_scale := list(_scale(inertial, geometry)):
@@ -65,7 +65,7 @@ def _explained(fault: Fault, found: Diagnosis) -> Fault:
     return fault if not words or (fault.cause and fault.cause.words == words) else replace(fault, cause=Cause(words))
 
 
-def _is_frame(inertial: Inertial, geometry: LinkGeometry | None) -> bool:
+def is_frame(inertial: Inertial, geometry: LinkGeometry | None) -> bool:
     """Whether the link has a token inertial, only to keep a simulator from dropping its frame."""
     is_marker = geometry is None or (geometry.size <= MARKER_SIZE and not geometry.best.has_mesh)
     is_token = inertial.mass <= TOKEN_MASS and inertial.written.max() <= TOKEN_MOMENT

@@ -92,7 +92,7 @@ def fill(
         kept = sum(model.least_mass if link in markers else link.simulated_mass for link in others)
         sharing = {link: geometry for link, geometry in chosen.items() if link.name not in own}
         density = _shared_density(sharing, mass, density, kept + sum(own.values()))
-        changes = []
+        changes, raised = [], []
         for link, geometry in chosen.items():
             solid, taken_as = geometry.solid()
             weight = own.get(link.name) or float(f"{(density or 0) * solid.mass:.14g}")
@@ -100,6 +100,8 @@ def fill(
             old = link.inertial or link.legible
             inertial = Inertial(weight, old.pose if old and link.source == "file" else np.eye(4), np.eye(3))
             inertial = inertial.with_center(solid.center_of_mass).with_tensor(solid.with_mass(weight).tensor)
+            if np.linalg.eigvalsh(inertial.written)[0] < model.least_moment:
+                raised.append(link.name)
             with naming(link.name):
                 changes.append(change(model, link, inertial, f"from its {geometry.best.role} geometry, as {taken_as}"))
         total = kept + sum(each.after["mass"] for each in changes)
@@ -111,6 +113,16 @@ def fill(
     if model is not as_read:
         notes.append(INLINED)
     notes += [f"{note}." for note in _anchor_notes(model, chosen)]
+    if raised:
+        notes.append(
+            f"MuJoCo will raise the moments of {', '.join(raised)} to at least {model.least_moment:g} kg·m²; "
+            "to keep them, lower boundinertia in <compiler>."
+        )
+    if covered := [link.name for link, geometry in chosen.items() if geometry.cover and link in sharing]:
+        notes.append(
+            f"A thin mesh was taken for a cover, and the fuller geometry was weighed, in {', '.join(covered)}. "
+            "If such a link is hollow, as a bowl is, it is now too heavy; give its mass with --masses."
+        )
     if turned := [link.name for link in chosen if any(map(is_gltf, link.geoms))]:
         notes.append(f"Programs differ on which way up glTF is, so check the centres of {', '.join(turned)}.")
     return Fill(tuple(changes), total, density, after, tuple(notes))

@@ -17,7 +17,7 @@ SEVERITIES = {
     ), "error"),
     **dict.fromkeys((
         "products-sign", "misplaced-tensor", "placeholder-tensor", "too-small-for-geometry", "unreadable-mesh",
-        "geometry-apart", "needs-version",
+        "geometry-apart", "needs-version", "mesh-up-axis",
     ), "warning"),
 }  # fmt: skip
 SHOWN_REPEATS = 3

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.bodies.composite import MassProperties
@@ -76,6 +78,23 @@ class Gaps(NamedTuple):
     size: float  # the absolute logarithm of the ratio of their tensors' traces
     shape: float  # the `misfit` of their second moments
     center: float  # the distance between their centres, in the solid's radii of gyration
+
+
+def turned_to_fit(inertial: Inertial, solid: MassProperties) -> Inertial:
+    """The inertial, turned whole about the link's origin by whatever angle brings it nearest the solid."""
+    own, wanted = second_moment_of(inertial.tensor), second_moment_of(solid.tensor)
+    gyration = np.sqrt(np.trace(wanted) / solid.mass)
+    own, wanted = own / np.linalg.norm(own), wanted / np.linalg.norm(wanted)
+
+    def residuals(vector: Floats) -> Floats:
+        turn = Rotation.from_rotvec(vector).as_matrix()
+        return np.append(turn @ own @ turn.T - wanted, (turn @ inertial.center - solid.center_of_mass) / gyration)
+
+    start, end = (axes * np.linalg.det(axes) for axes in np.linalg.eigh([own, wanted])[1])
+    aligned = Rotation.from_matrix(end) * Rotation.create_group("D2") * Rotation.from_matrix(start.T)
+    best = min((least_squares(residuals, each, ftol=1e-3) for each in aligned.as_rotvec()), key=lambda it: it.cost)
+    turn = Rotation.from_rotvec(best.x).as_matrix()
+    return inertial.with_tensor(turn @ inertial.tensor @ turn.T).with_center(turn @ inertial.center)
 
 
 def gaps_from(solid: MassProperties, inertials: Sequence[Inertial]) -> Floats:

@@ -132,7 +132,7 @@ def mend(
         raise InertiaError("it has no geometry to check a fix against")
     keeps_center = CENTER_OUTSIDE in found - wanted
     keeps_tensor = bool(of_tensor := found & FIXABLE - {CENTER_OUTSIDE}) and not of_tensor & wanted
-    if not link.inertial or not inertial.written.any() or placeholder(inertial):
+    if not link.inertial or inertial.is_blank or placeholder(inertial):
         if of_tensor and not keeps_tensor:
             is_center_unset = not keeps_center and (CENTER_OUTSIDE in found or not inertial.center.any())
             return _uniform(inertial, geometry, with_center=is_center_unset)

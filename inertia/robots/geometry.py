@@ -1,6 +1,6 @@
 """A link's geometry, in the link's frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,6 +32,8 @@ STAND_IN_SIZE = 0.7  # collision geometry that is smaller than this share of the
 COVER_VOLUME = {"collision": 1 / 3, "visual": 1 / 10}
 APART = 0.05  # of its size; a foot or a fingertip for collision may have its middle this far outside the visual
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+# Of a link's size. A joint is seldom this much farther from its link than it would be from the link turned.
+JOINT_GAP = 0.15
 MOST_OPENING = 0.1  # the net area of its holes times its size, as a share of its volume
 AS_SHEET = "a thin sheet"
 
@@ -166,9 +168,13 @@ class LinkGeometry:
         if collision.size < STAND_IN_SIZE * visual.size:
             return visual
         usual, other = (visual, collision) if visual.has_mesh > collision.has_mesh else (collision, visual)
-        if usual.enclosed and other.enclosed and usual.enclosed.mass < COVER_VOLUME[usual.role] * other.enclosed.mass:
-            return other
-        return usual
+        return other if _is_cover(usual, other) else usual
+
+    @property
+    def cover(self) -> LinkOutline | None:
+        """A mesh that was passed over as a thin cover. Nothing tells that from a hollow link, such as a bowl."""
+        meshes = (each for each in self.outlines if each.has_mesh and not self.is_apart)
+        return next((each for each in meshes if _is_cover(each, self.best)), None)
 
     def solid(self) -> Filled:
         """The uniform body to compute an inertial from."""
@@ -186,7 +192,32 @@ class Geometries:
         self._meshes, self._turns_gltf = model.meshes, model.turns_gltf
         # A plain dict, since a robot must pickle and `functools.cache` on a method does not.
         self._shapes: dict[tuple[Geom, bool], LinkShape | InertiaError | None] = {}
-        self.groups = model.groups()
+        self._links, self.groups = model.links, model.groups()
+
+    @cached_property
+    def lying_across(self) -> list[Link]:
+        """The links that show that the robot was built in a program that turns DAE from y-up to z-up.
+
+        Only turned do their meshes reach the joints that they carry. The inertials have no say, as they are on trial.
+        """
+        gains = {}
+        for link in self._links:
+            if not any(map(self._is_y_up, link.geoms)):
+                continue
+            joints = [np.linalg.solve(link.pose, each.pose[:, 3])[:3] for each in self._links if each.parent is link]
+            geoms = [(geom, None) for geom in link.geoms]
+            plain, turned = (self._geometry(geoms, gltf=self._turns_gltf, dae=dae) for dae in (False, True))
+            if joints and plain and turned:
+                gaps = [distance_outside(plain.points, at) - distance_outside(turned.points, at) for at in joints]
+                gains[link] = np.mean(gaps) / plain.size
+        better = [link for link, gain in gains.items() if gain > JOINT_GAP]
+        worse = [link for link, gain in gains.items() if gain < -JOINT_GAP]
+        return better if len(better) >= 2 + 3 * len(worse) else []  # one link alone may be chance
+
+    def _is_y_up(self, geom: Geom) -> bool:
+        if geom.kind != "mesh" or not isinstance(geom.mesh, str) or not geom.mesh.lower().endswith(".dae"):
+            return False
+        return not self.error_of(geom) and self._meshes.triangles(geom.mesh, geom.folder).is_y_up
 
     def error_of(self, geom: Geom) -> InertiaError | None:
         shape = self._shape(geom, False)
@@ -222,15 +253,16 @@ class Geometries:
         to_link = np.linalg.inv(link.pose)
         geoms = [(geom, None if each is link else to_link @ each.pose) for each in members for geom in each.geoms]
         ways = [self._turns_gltf, not self._turns_gltf] if any(is_gltf(geom) for geom, _ in geoms) else [False]
-        found = [geometry for turned in ways if (geometry := self._geometry(geoms, turned))]
+        found = [geometry for way in ways if (geometry := self._geometry(geoms, gltf=way, dae=bool(self.lying_across)))]
         # Where a visual lies on its collision, the two take less room together.
         is_apart = len(found) == 2 and len(found[0].outlines) == 2 and found[0].size > 1.02 * found[1].size
         return found[::-1] if is_apart else found
 
-    def _geometry(self, geoms: list[tuple[Geom, Floats | None]], turned: bool) -> LinkGeometry | None:
-        outlines = []
+    def _geometry(self, geoms: Sequence[tuple[Geom, Floats | None]], *, gltf: bool, dae: bool) -> LinkGeometry | None:
+        """`gltf` and `dae` tell which meshes are turned from y-up to z-up."""
+        outlines, turned = [], {geom: gltf if is_gltf(geom) else dae and self._is_y_up(geom) for geom, _ in geoms}
         for role in GEOMETRY_ROLES:
-            read = [(self._shape(geom, turned and is_gltf(geom)), pose) for geom, pose in geoms if geom.role == role]
+            read = [(self._shape(geom, turned[geom]), pose) for geom, pose in geoms if geom.role == role]
             pieces = [it if pose is None else it.moved(pose) for it, pose in read if isinstance(it, LinkShape)]
             if len(pieces) == len(read) > 0 and (outline := LinkOutline(role, pieces)).size > 0:
                 outlines.append(outline)
@@ -245,6 +277,11 @@ def distance_outside(points: Floats, place: Floats) -> float:
     # The weights of the hull's nearest point, but for a factor, solve this with none below 0.
     weights = nnls(np.vstack([arms.T / size, np.ones(len(arms))]), np.array([0.0, 0, 0, 1]))[0]
     return float(np.linalg.norm(weights @ arms) / weights.sum())
+
+
+def _is_cover(outline: LinkOutline, other: LinkOutline) -> bool:
+    own, whole = outline.enclosed, other.enclosed
+    return bool(own and whole and own.mass < COVER_VOLUME[outline.role] * whole.mass)
 
 
 def _bearer(member: Link, link: Link) -> Link:

@@ -9,6 +9,7 @@ from inertia.base.errors import InertiaError
 from inertia.formats.catalogue import format_of
 from inertia.formats.files import StrPath
 from inertia.formats.read import read_surface
+from inertia.geometry.surface import Surface
 from inertia.geometry.triangles import Triangles
 
 _PACKAGE = re.compile(r"(?:package|model)://+([^/]+)/*(.*)")
@@ -43,9 +44,9 @@ class Meshes:
         self.meshdir = ""  # MuJoCo's, in a URDF
         self.found_packages: dict[str, Path] = {}
         self.package_files: dict[str, str] = {}  # one name that was found in each
-        self.read: dict[Path, Triangles] = {}
+        self.read: dict[Path, Surface] = {}
 
-    def triangles(self, filename: str, folder: Path | None) -> Triangles:
+    def triangles(self, filename: str, folder: Path | None) -> Surface:
         """The triangles as simulators place them: in a DAE's own unit, with no turn for its up axis."""
         path = self.find(filename, folder)
         if (real := path.resolve()) not in self.read:
@@ -55,7 +56,8 @@ class Meshes:
             if not len(surface.faces):
                 raise InertiaError(f"{path}: the file has no faces; export it again")
             unit = (path.suffix.lower() == ".dae" and surface.metres_per_unit) or 1.0
-            self.read[real] = Triangles(surface.vertices.astype(float) * unit, surface.faces).compact()
+            used = Triangles(surface.vertices.astype(float) * unit, surface.faces).compact()
+            self.read[real] = Surface(*used, is_y_up=surface.is_y_up)
         return self.read[real]
 
     def locate(self, filename: str, folder: Path | None = None) -> Path | None:

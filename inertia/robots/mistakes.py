@@ -5,7 +5,7 @@ counts only if its result is close to that solid, and clearly closer than every 
 """
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import compress, permutations, product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from inertia.base.arrays import Floats
 from inertia.bodies.composite import MassProperties
 from inertia.mass.tensors import impossibility, nearest_possible, tensor_of, with_products_negated
-from inertia.robots.fit import Gaps, gaps_from, size_ratio, uniform_tensor
+from inertia.robots.fit import Gaps, gaps_from, size_ratio, turned_to_fit, uniform_tensor
 from inertia.robots.geometry import LinkGeometry
 from inertia.robots.model import Inertial
 
@@ -23,6 +23,7 @@ MATCHING = Gaps(size=0.15, shape=0.1, center=0.15)  # a wrong result comes this 
 NOISE = Gaps(size=0.1, shape=0.05, center=0.05)  # a gap below this is hardly better than one of 0
 CLEARLY = 2.8  # the factor by which a result must be closer than its rivals
 FRAME_ODDS = 2  # there are so many frames to try that one fits by chance more easily, so it must be this much closer
+ANY_ANGLE_ODDS = 2  # a turn by any angle has three numbers to fit, so it is a rival only if this much closer
 FURTHER_ODDS = 3  # likewise for each mistake after the first
 SAME = 0.02  # of the tensor's norm and of the radius of gyration; results that differ by less are no rivals
 NEARLY_POSSIBLE = 0.05  # of the tensor's norm
@@ -107,14 +108,13 @@ class Diagnosis(NamedTuple):
 def diagnose(inertial: Inertial, geometry: LinkGeometry) -> Diagnosis | None:
     """None if the inertial as written fits about as well as any, or if no usual mistake explains it."""
     solid = geometry.best.rough
-    if solid is None or not inertial.written.any():
+    if solid is None or inertial.is_blank:
         return None
     options = list(_options(inertial, geometry))
     if not options:
         return None
     gaps = gaps_from(solid, [each.inertial for each in options])
-    # In a product, a gap that two results share cancels, so a centre that neither moves does not blur their tensors.
-    distances = np.prod(gaps + NOISE, axis=1)
+    distances = _distances(gaps)
     costs = distances * [each.odds for each in options]
     best = np.argmin(np.round(costs / costs.min(), 6))  # of equals, the first is the simplest
     contenders = np.flatnonzero(costs < CLEARLY * costs.min())
@@ -129,6 +129,11 @@ def diagnose(inertial: Inertial, geometry: LinkGeometry) -> Diagnosis | None:
     if (gaps[best] > limits).any():
         return None
     is_unique = all(_is_same(options[index].inertial, mended, solid) for index in contenders)
+    if is_unique and any(each.kind == "frame" for each in mistakes):
+        # An inertial that was turned by an odd angle may lie near a quarter turn or a mirror image by chance.
+        rivals = [turned_to_fit(each, solid) for each in (inertial, mended) if not impossibility(each.written)]
+        is_closer = ANY_ANGLE_ODDS * _distances(gaps_from(solid, rivals)) < distances[best]
+        is_unique = all(_is_same(rival, mended, solid) for rival in compress(rivals, is_closer))
     # Three equal moments are a guess unless the link is like a ball or a cube, and a guess has no right unit.
     is_guess = np.ptp(np.linalg.eigvalsh(mended.written)) == 0 and Gaps(*gaps[best]).shape > NOISE.shape
     is_far = bool(options[0].mistakes) or distances[0] > FRAME_ODDS * CLEARLY * distances[best]
@@ -141,6 +146,11 @@ def is_mass_in_grams(inertial: Inertial, geometry: LinkGeometry) -> bool:
     if solid is None or uniform is None or inertial.mass < DENSEST * solid.mass:
         return False
     return 1e-4 < size_ratio(inertial, uniform) < 1e-2
+
+
+def _distances(gaps: Floats) -> Floats:
+    """In a product, a gap that two results share cancels: a centre that neither moves does not blur their tensors."""
+    return np.prod(gaps + NOISE, axis=1)
 
 
 def _is_same(one: Inertial, other: Inertial, solid: MassProperties) -> bool:

@@ -18,6 +18,7 @@ from inertia.robots.document import Document, Node
 from inertia.robots.findings import Finding
 from inertia.robots.meshes import Meshes
 
+LEAST = 1e-15  # MuJoCo's least mass and moment for a body that moves
 JOINT_KINDS = {"revolute": "hinge", "continuous": "hinge", "prismatic": "slide"}  # as URDF and SDF name them
 
 
@@ -59,6 +60,11 @@ class Inertial:
     def tensor(self) -> Floats:
         """Along the link's axes."""
         return self.turn @ self.written @ self.turn.T
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the tensor was left at 0, but for what rounding put into its products."""
+        return not np.diag(self.written).any() and bool(np.abs(self.written).max() < LEAST)
 
     def changes_from(self, old: "Inertial | None") -> dict[str, str]:
         """The text of each value that differs: "center", "mass", "ixx", "ixy" and so on."""
@@ -190,6 +196,7 @@ class RobotModel(ABC):
         self.broken_joints: list[Finding] = []  # those that leave a link's place unknown
         self.unportable: list[Finding] = []  # what can be read, but the format's own parser refuses or ignores
         self.least_mass = 0.0  # the simulator raises every link's mass to this
+        self.least_moment = 0.0  # and every principal moment to this
         self.loops: list[tuple[Link | None, Link, Joint]] = []  # joints beyond the tree, with their parent and child
         self.overridden: str | None = None  # the setting by which written masses do not count
         self.refusal: str | None = None  # why MuJoCo does not accept its inertials

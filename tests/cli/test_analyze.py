@@ -28,7 +28,7 @@ def test_json_is_si_under_the_python_names(cli, part):
 def test_the_report(cli, part):
     status, output, _ = cli("analyze", part)
     assert status == 0
-    assert "coincide" in output and "per unit density" in output and "degrees" in output
+    assert "coincide" in output and "per unit density" in output and "the largest angle between them" in output
 
 
 def test_parts_take_their_own_densities(cli, tmp_path):

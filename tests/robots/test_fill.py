@@ -273,3 +273,17 @@ def test_a_fault_in_an_included_mjcf_has_its_place_and_is_fixed(tmp_path):
     result = fix(tmp_path / "a.xml", tmp_path / "b.xml")
     assert [(Path(each.file).name, each.line) for each in result.findings] == [("part.xml", 4)]
     assert_allclose(mujoco.MjModel.from_xml_path(result.after.path).body_inertia[1:], [[0.05, 0.1, 0.13]] * 2)
+
+
+@pytest.mark.parametrize(("inner", "is_noted"), [(0.049, True), (0.02, False)])
+def test_a_mesh_that_is_passed_over_as_a_cover_is_named(tmp_path, inner, is_noted):
+    trimesh.creation.annulus(inner, 0.05, 0.1).export(tmp_path / "cup.stl")
+    path = robot(tmp_path, shape('<box size="0.1 0.1 0.1"/>') + shape('<mesh filename="cup.stl"/>', "visual"))
+    assert ("too heavy" in str(fill(path, tmp_path / "b.urdf", density=1000).notes)) == is_noted
+
+
+@pytest.mark.parametrize(("least", "is_noted"), [(0.005, True), (0.003, False)])
+def test_moments_that_mujoco_will_raise_are_named(tmp_path, least, is_noted):
+    ball = '<worldbody><body><joint/><geom size=".1"/></body></worldbody>'  # with moments of 0.004 at 1 kg
+    (tmp_path / "a.xml").write_text(f'<mujoco><compiler boundinertia="{least}"/>{ball}</mujoco>')
+    assert ("boundinertia" in str(fill(tmp_path / "a.xml", tmp_path / "b.xml", mass=1).notes)) == is_noted

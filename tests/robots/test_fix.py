@@ -267,3 +267,18 @@ def test_a_fault_that_no_usual_mistake_explains_is_left(tmp_path, tensor, center
     result = fix(path, tmp_path / "left.urdf", links="a")
     assert (tmp_path / "left.urdf").read_bytes() == path.read_bytes()
     assert (result.ok, "--replace a" in result.notes[0]) == (False, True)
+
+
+@pytest.mark.parametrize(("degrees", "is_fixed"), [(90, True), (83, False), (98, False), (173, False)])
+def test_a_turn_by_an_odd_angle_is_not_taken_for_a_quarter_turn(tmp_path, degrees, is_fixed):
+    turn = Rotation.from_euler("z", degrees, degrees=True).as_matrix()
+    path = robot(tmp_path, inertial(turn @ RIGHT @ turn.T, turn @ CENTER) + shape())
+    result = fix(path, tmp_path / "fixed.urdf")
+    assert (bool(result.changes), result.ok) == (is_fixed, is_fixed)
+
+
+def test_a_tensor_of_0_with_rounding_in_a_product_is_one_of_0(tmp_path):
+    path = robot(tmp_path, inertial(1e-20 * (1 - np.eye(3))) + shape())
+    result = fix(path, tmp_path / "fixed.urdf")
+    assert all("left at 0" in finding.cause for finding in result.before.findings)
+    assert_allclose(pinocchio.buildModelFromUrdf(str(tmp_path / "fixed.urdf")).inertias[1].inertia, RIGHT, atol=1e-9)

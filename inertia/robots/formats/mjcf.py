@@ -56,6 +56,7 @@ class Mjcf(RobotModel):
         state = mujoco.MjData(compiled)
         mujoco.mj_kinematics(compiled, state)
         self.least_mass = 0.0 if self.refusal else spec.compiler.boundmass
+        self.least_moment = spec.compiler.boundinertia
         elements: dict[tuple[str, int], list[tuple[Document, Node]]] = {}
         for holder, node in self._bodies(document):  # MuJoCo gives line 0 to all that is included
             elements.setdefault((node.get("name"), node.line if holder is document else 0), []).append((holder, node))

@@ -54,3 +54,11 @@ def test_the_figure_names_the_faulty_link(cli):
     assert cli("audit", "a.urdf", "--plot", "a.png")[0] == 1
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
     assert "for one file" in cli("audit", ".", "--plot", "a.png")[2]
+
+
+def test_a_token_inertial_gets_no_box():
+    token = '<inertial><mass value="1e-6"/><inertia ixx="{0}" iyy="{0}" izz="{0}" ixy="0" ixz="0" iyz="0"/></inertial>'
+    path = Path(robot("a.urdf"))
+    path.write_text(path.read_text().replace('<link name="base"/>', f'<link name="base">{token.format(1e-4)}</link>'))
+    auditor = Auditor(read_model(path))
+    assert len(audit_figure(auditor, auditor.audit()).axes[1].lines) == 1  # the centre of the arm's box

@@ -31,7 +31,8 @@ def read_dae(path: Path) -> Surface:
     if local_name(root) != "COLLADA":
         raise InertiaError("this XML is not COLLADA; export it again")
     scene = _Scene(root)
-    return scene_surface(expand(scene.roots(), scene.node), _only_unit(root), scene.left_out)
+    surface = scene_surface(expand(scene.roots(), scene.node), _only_unit(root), scene.left_out)
+    return replace(surface, is_y_up=root.findtext("{*}asset/{*}up_axis", "Y_UP").strip() == "Y_UP")
 
 
 class _Scene:
