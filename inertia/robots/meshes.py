@@ -57,7 +57,7 @@ class Meshes:
                 raise InertiaError(f"{path}: the file has no faces; export it again")
             unit = (path.suffix.lower() == ".dae" and surface.metres_per_unit) or 1.0
             used = Triangles(surface.vertices.astype(float) * unit, surface.faces).compact()
-            self.read[real] = Surface(*used, is_y_up=surface.is_y_up)
+            self.read[real] = Surface(used.vertices, used.faces, is_y_up=surface.is_y_up)
         return self.read[real]
 
     def locate(self, filename: str, folder: Path | None = None) -> Path | None:
