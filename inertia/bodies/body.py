@@ -24,7 +24,8 @@ def as_body(body: Body, purpose: str) -> MassProperties:
     if isinstance(body, TrimeshObject):
         return Mesh.from_trimesh(body)
     raise InertiaError(
-        f"{purpose} needs a body, not a {type(body).__name__}; make one with load(path), PointMasses(...) or Mesh(...)"
+        f"{purpose} needs a body, not this {type(body).__name__}; make one with load(path), PointMasses(...), "
+        "Mesh(...) or MassProperties.from_tensor(tensor, mass)"
     )
 
 

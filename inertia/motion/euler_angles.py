@@ -36,9 +36,11 @@ class Path(Protocol):
 
 
 def euler_angles(times: Floats, quaternions: Floats, path: Path | None) -> Floats:
-    """φ, θ, ψ at each time. At the time nearest 0, θ is in [0, π] and the others in ±π."""
+    """φ, θ, ψ at each time. At time 0 (with no path, the nearest to it), θ is in [0, π] and the others in ±π."""
     if not len(times):
         return np.zeros((0, 3))
+    if path is not None and times.all():  # the turns before the first time count too
+        return euler_angles(np.append(0, times), np.vstack([path.quaternions(np.zeros(1)), quaternions]), path)[1:]
     grid, first = np.unique(times, return_index=True)
     turns, leaps = quaternions[first], None
     if path is not None and len(grid) > 1:

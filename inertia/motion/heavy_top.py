@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from inertia.base.arrays import Floats, finite_array, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, number, percent
+from inertia.bodies.about import About
 from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 from inertia.geometry.frames import frame_about
@@ -19,6 +20,7 @@ from inertia.motion.hinge import STANDARD_GRAVITY, gravity_for
 from inertia.motion.integrate import integrate_spin
 from inertia.motion.motion import Motion
 from inertia.motion.nutation import Level, Nod
+from inertia.motion.top import body_and_pivot
 from inertia.shapes import disc
 
 _FASTEST = 1e5  # times the rate of a swing; there the mean precession has six digits left
@@ -163,11 +165,13 @@ class HeavyTop(Result):
         note = _PATHS[self.path]
         if self.path == "point" and math.isinf(self.nutation_period):
             note = "The top is balanced upright, but it spins too slowly to sleep. The lightest push makes it fall."
+            if math.isclose(abs(self.spin), self.sleeping_spin):
+                note = "The top only just sleeps. The lighter a push, the longer its nod takes, without limit."
         return [Table(title, ("", "working", "result"), rows, note, key="top")]
 
 
 def heavy_top(
-    body: Body | None = None,
+    body: Body | About | None = None,
     pivot: ArrayLike | None = None,
     *,
     spin: float,
@@ -184,6 +188,7 @@ def heavy_top(
     ----------
     body, pivot
         The top, and the point of it that is held still. Its axis runs from the pivot to the centre of mass.
+        `body.about(point)` gives both.
     spin : float
         ω₃, the part of the angular velocity along that axis, in rad/s.
     tilt : float
@@ -205,6 +210,8 @@ def heavy_top(
     >>> np.round(top.steady_precession, 3), round(top.sleeping_spin, 3), top.path
     (array([0.697, 4.303]), 4.899, 'cusps')
     """
+    if isinstance(body, About):
+        body, pivot = body_and_pivot(body, "heavy_top", pivot)
     given = [each is not None for each in (body, pivot, moments, weight_torque)]
     if given not in ([True, True, False, False], [False, False, True, True]):
         raise InertiaError("heavy_top needs either a body and its pivot, or `moments=(I1, I3)` and `weight_torque=`")

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from inertia.base.arrays import Floats, finite_array, positive_number, unit_vector
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, number, plain, vector
-from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 
 STANDARD_GRAVITY = 9.80665  # m/s²
@@ -159,7 +159,8 @@ def hinge(body: Body, point: ArrayLike, direction: ArrayLike) -> Hinge:
     >>> rod.moment, round(rod.period(), 3), round(rod.period(amplitude=np.pi / 2), 3)
     (1.0, 1.638, 1.934)
     """
-    return Hinge(mass_properties(body), finite_array(point, "point", (3,)), unit_vector(direction, "direction"))
+    properties = as_body(body, "hinge").mass_properties
+    return Hinge(properties, finite_array(point, "point", (3,)), unit_vector(direction, "direction"))
 
 
 def gravity_for(body: MassProperties, gravity: float | None, caller: str) -> float:

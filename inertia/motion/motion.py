@@ -75,7 +75,7 @@ class Motion(Result):
         """φ, θ, ψ of the attitude in radians, as intrinsic z-x-z: precession, tilt of the body's z axis, and spin.
 
         They run on past a whole turn, and θ on through the vertical, so that none jumps. The turns are counted
-        from the motion itself, however far apart the times are.
+        from time 0 along the motion itself, however far apart the times are.
         """
         count = math.prod(self.omega.shape[: -1 - self.times.ndim])
         angles = [

@@ -55,7 +55,7 @@ class Nod(NamedTuple):
             speed_squared += pull * (level.drop - start.drop)
 
         # `level` is one root. The other two solve pull × drop² − linear × drop − constant = 0, and differ in sign.
-        linear = 2 * pull - speed_squared - axial**2
+        linear = _sum(2 * pull, -speed_squared - axial**2)  # 0 for a top that only just sleeps
         constant = about_top**2 / level.drop if level.drop else 0.0
         larger = (abs(linear) + math.sqrt(linear**2 + 4 * pull * constant)) / 2
         smaller = pull * constant / larger if larger else 0.0

@@ -59,7 +59,8 @@ def _plot_potential(top: HeavyTop, ax: Axes) -> None:
         ax.axvline(end, color=PATH_COLOR, linestyle=":", linewidth=1)
     unit = top.body.units.heading("energy", mass=1, length=2, time=-2)
     ax.set(xlabel="tilt θ [°]", ylabel=unit, ylim=(values.min() - 0.1 * depth, top.energy + 1.5 * depth))
-    ax.set_title("It turns at " + " and ".join(dict.fromkeys(f"{end:.4g}°" for end in ends)))
+    verb = "stays" if top.path in ("point", "circle") else "turns"
+    ax.set_title(f"It {verb} at " + " and ".join(dict.fromkeys(f"{end:.4g}°" for end in ends)))
     ax.ticklabel_format(useOffset=False)
     ax.margins(x=0)
     ax.legend(loc="upper center")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from inertia import InertiaError, PointMasses, integrate_spin, shapes, spin, stability, strike
+from inertia import InertiaError, PointMasses, hinge, integrate_spin, shapes, spin, stability, strike
 
 CORNER = shapes.box([1, 1, 1], mass=1).about([-0.5, -0.5, -0.5])
 
@@ -40,3 +40,9 @@ def test_a_blow_changes_the_momenta_of_the_points_by_the_impulses(seed, held):
     assert after.energy == pytest.approx(masses @ (new**2).sum(axis=1) / 2)
     assert ("impulse from the pivot" in str(after)) == held
     assert not held or np.abs(after.velocity_at(pivot)).max() < 1e-12
+
+
+@pytest.mark.parametrize("call", [hinge, strike])
+def test_a_tensor_is_refused_with_a_remedy_where_the_mass_counts(call):
+    with pytest.raises(InertiaError, match=f"^{call.__name__} needs a body.*from_tensor"):
+        call(np.eye(3), [1, 0, 0], [0, 1, 0])

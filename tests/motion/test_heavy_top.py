@@ -124,3 +124,22 @@ def test_a_body_in_any_pose():
 def test_refusals(arguments, words):
     with pytest.raises(InertiaError, match=words):
         inertia.heavy_top(**{"spin": 1, "tilt": 1} | arguments)
+
+
+@pytest.mark.parametrize("weight", [1, 3, 7, 0.0123])
+def test_a_top_that_only_just_sleeps_has_no_period(weight):
+    top = heavy_top(moments=(2, 1), weight_torque=weight, spin=-np.sqrt(8 * weight), tilt=0)
+    assert top.nutation_period == np.inf
+    assert "only just sleeps" in str(top)
+
+
+def test_a_body_held_at_a_point_is_a_top():
+    held = shapes.disc(1, mass=2).about([0, 0, -1])
+    assert heavy_top(held, spin=9, tilt=1, gravity=5).sleeping_spin == pytest.approx(10)  # 2 √(2.5 × 10) / 1
+    with pytest.raises(InertiaError, match=r"heavy_top.*elsewhere"):
+        heavy_top(held, [0, 0, 1], spin=9, tilt=1)
+
+
+def test_the_figure_of_a_steady_top_names_no_turning_angle():
+    figure = inertia.plot.heavy_top_figure(book(spin=5, tilt=np.pi / 2, precession=0.6))
+    assert "It stays at 90°" in [ax.get_title() for ax in figure.axes]

@@ -73,3 +73,11 @@ def test_an_integrated_axis_goes_through_the_vertical_each_time():
     for omega in np.random.default_rng(0).normal(size=(6, 3)):
         exact, found = (solve([1, 1, 1.7], omega, np.linspace(0, 30, 999)) for solve in (spin, integrate_spin))
         assert_allclose(found.euler_angles, exact.euler_angles, atol=1e-3)
+
+
+@pytest.mark.parametrize("solve", [spin, integrate_spin])
+@pytest.mark.parametrize("times", [20, [20, 21], [-21, -20]])
+def test_turns_count_from_time_0_when_it_is_not_asked_for(solve, times):
+    lean = Rotation.from_rotvec([np.arctan(1 / 2), 0, 0])  # L is vertical
+    angles = solve(DISC, [0, 1, 1], times, attitude=lean).euler_angles
+    assert_allclose(angles[..., ::2], np.multiply.outer(times, [np.sqrt(5), -1]), atol=1e-6)
