@@ -22,16 +22,13 @@ SECTIONS = {
 }
 
 
-def write_lab() -> list[str]:
-    if not hasattr(plot, "lab"):
-        return []
+def write_lab() -> None:
     plot.lab().save(SITE / "lab-page.html")
     frame = '<iframe class="lab" src="lab-page.html" title="The spin lab"></iframe>'
     (SOURCE / "lab.md").write_text(
         "---\nhtml_theme.sidebar_secondary.remove: true\n---\n# Lab\n\n"
         f'You can also <a href="lab-page.html">open the lab in the whole window</a>.\n\n{frame}\n'
     )
-    return ["lab"]
 
 
 def main() -> int:
@@ -46,10 +43,10 @@ def main() -> int:
             write_page(notebook, notebooks.as_markdown(notebook))
         reference.write_library()
         reference.write_commands()
-        lab = write_lab()
+        write_lab()
         gallery.write_index(examples)
     sections = [f"{title} <{folder}/index>" for folder, title in SECTIONS.items()]
-    add_contents([*sections, *lab, "CHANGELOG", "CONTRIBUTING"])
+    add_contents([*sections, "lab", "CHANGELOG", "CONTRIBUTING"])
     options = ["--fail-on-warning", "--quiet", "--jobs=auto", f"--conf-dir={Path(__file__).parent}"]
     status = sphinx([*options, f"--doctree-dir={SOURCE / '.doctrees'}", str(SOURCE), str(SITE)])
     print("Mend the warnings above." if status else f"Open {SITE / 'index.html'}")

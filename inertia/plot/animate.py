@@ -35,18 +35,42 @@ _CHARTS = {"left": 0.07, "right": 0.985, "bottom": 0.16, "top": 0.34, "wspace": 
 
 
 def animate_spin(body: Spinnable, motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
-    """Animate the body through a motion, with L, ω and its principal axes. Without `ax`, ω(t) is drawn beside it.
+    """Animate a body through a motion, with its angular momentum L, its ω and its principal axes.
 
-    A top is shown over a floor, with the path of its axis and its tilt. The result of `roll` is shown whole, on a
-    floor with the track of its contact point.
+    The scene is turned so that L points up. Under gravity, or where a torque changes L, the world's z is up. The arrows
+    show only the directions of L and ω, and L includes a rotor's. A bead marks one end of each principal axis, and the
+    bead of the starting axis leaves a trail. A clock shows the true time.
 
-    By default the body turns about once a second, whatever its true rate, and only its first 64 turns are shown.
-    With `frames`, that many cover the whole motion.
+    A top is shown over a floor, with the path of its axis. The result of `roll` is shown on a floor with the track of
+    its contact point.
 
-    >>> from inertia import MassProperties, spin
-    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
-    >>> animate_spin(book, spin(book, [0, 1, 0.01], np.linspace(0, 40, 400)), frames=100)
-    Animation of 100 frames, from 0 to 40 s
+    Parameters
+    ----------
+    body : body, About or array_like
+        A mesh, point masses, a shape, or a sum or cut of them. It may also be ``body.about(point)``, three moments or a
+        tensor.
+    motion : Motion
+        The motion of that body. An integrated motion is interpolated, so it needs a sample for each radian that the
+        body turns.
+    ax : Axes3D, optional
+        The 3-D axes in which to draw the body alone. By default a new figure is made, with a chart of ω or of the tilt
+        beside the body.
+    frames : int, optional
+        The number of frames, from 2 to 5,000, which then cover the whole motion. By default the body turns a little
+        under once a second, whatever its true rate, and at most 64 turns are shown.
+
+    Returns
+    -------
+    Animation
+        It plays in a notebook, and ``.save("name.gif")`` writes it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from inertia import plot, spin
+    >>> motion = spin([1, 2, 2.5], [0, 1, 0.01], np.linspace(0, 100, 500))
+    >>> plot.animate_spin([1, 2, 2.5], motion, frames=100)
+    Animation of 100 frames, from 0 to 100 s
     """
     if isinstance(motion, Rolling):
         return _animate_rolling(body, motion, ax, frames)
@@ -71,10 +95,38 @@ def animate_axes(
     duration: float | None = None,
     frames: int | None = None,
 ) -> Animation:
-    """Animate the same nudged spin about each principal axis, side by side. `ax` is three 3-D axes.
+    """Animate the same nudged spin about each principal axis, side by side.
 
-    >>> from inertia.bodies.samples import t_handle
-    >>> [ax.get_title() for ax in animate_axes(t_handle()).figure.axes[:3]]
+    Each title says what happens. "Barely stable" means that the moment is so near the middle one that the nudge carries
+    ω far from the axis. If the first flip comes after the end, the title gives its time.
+
+    Parameters
+    ----------
+    body : body, About or array_like
+        A mesh, point masses, a shape, or a sum or cut of them. It may also be ``body.about(point)``, three moments or a
+        tensor.
+    ax : sequence of three Axes3D, optional
+        The 3-D axes to draw in. By default a new figure is made, with a chart of ω under each body.
+    rate : float, optional
+        The rate of each spin, in rad/s.
+    nudge : float, optional
+        A small extra spin about another axis, as a fraction of `rate`.
+    duration : float, optional
+        The length of the motion, in seconds. By default the body has time to flip and come back, within a limit of
+        about 32 turns.
+    frames : int, optional
+        The number of frames, from 2 to 5,000, which then cover the whole motion. By default the body turns a little
+        under once a second, whatever its true rate, and at most 64 turns are shown.
+
+    Returns
+    -------
+    Animation
+        It plays in a notebook, and ``.save("name.gif")`` writes it.
+
+    Examples
+    --------
+    >>> from inertia import plot, t_handle
+    >>> [ax.get_title() for ax in plot.animate_axes(t_handle()).figure.axes[:3]]
     ['smallest moment: stable', 'middle moment: flips', 'largest moment: stable']
     """
     held = as_turning(body, "animate_axes")

@@ -29,10 +29,31 @@ _LEAST_SIDE = 0.4  # of the longest, so that each edge has room for ticks
 
 
 def plot_body(body: Spinnable, ax: Axes3D | None = None) -> SolidArtist:
-    """Draw any body, at equal aspect. Bare mass properties are drawn as a box.
+    """Draw a body, with the same scale on all three axes.
 
-    >>> from inertia.bodies.samples import t_handle
-    >>> plot_body(t_handle(), Figure().add_subplot(projection="3d")).axes.get_xlabel()
+    A mesh is drawn as its mended surface. Past 60,000 triangles, nearby vertices are merged for the drawing only. Point
+    masses are balls with volumes in proportion to the masses. Past 3,750 of them, the heaviest and a random sample are
+    drawn. A bare tensor is drawn as the uniform box that has it.
+
+    Parameters
+    ----------
+    body : body, About or array_like
+        A mesh, point masses, a shape, or a sum or cut of them. It may also be ``body.about(point)``, three moments or a
+        tensor.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib.artist.Artist
+        The solid that was drawn.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, t_handle
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> plot.plot_body(t_handle(), ax).axes.get_xlabel()
     'x [m]'
     """
     pieces, held = body_pieces(body), as_turning(body, "plot_body")
@@ -67,12 +88,27 @@ def _through(points: Floats, center: Floats, axis: Floats) -> Floats:
 
 
 def plot_comparison(comparison: Comparison | Spinnable, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw a body with its axes of inertia (wide bands) and PCA axes (dashes). Returns "body", "inertia", "pca".
+    """Draw a body with its axes of inertia as wide bands, and its PCA axes as dashes.
 
-    For `body.about(point)`, three moments or a tensor, it draws only the axes of inertia, through that point.
+    Parameters
+    ----------
+    comparison : Comparison, body, About or array_like
+        The result of `compare`, or a body to compare. For ``body.about(point)``, three moments or a tensor, only the
+        axes of inertia are drawn.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
 
-    >>> from inertia.bodies.samples import t_handle
-    >>> sorted(plot_comparison(compare(t_handle()), Figure().add_subplot(projection="3d")))
+    Returns
+    -------
+    dict
+        The Matplotlib artists, under the keys "body", "inertia" and, if there are PCA axes, "pca".
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import compare, plot, t_handle
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> sorted(plot.plot_comparison(compare(t_handle()), ax))
     ['body', 'inertia', 'pca']
     """
     if is_body(comparison):
@@ -129,6 +165,25 @@ def _plot_axes(body: Spinnable, ax: Axes3D | None) -> dict[str, Any]:
 
 
 def comparison_figure(comparison: Comparison | Spinnable) -> Figure:
+    """Make a whole figure of a body with its axes of inertia and its PCA axes.
+
+    Parameters
+    ----------
+    comparison : Comparison, body, About or array_like
+        The result of `compare`, or a body to compare. For ``body.about(point)``, three moments or a tensor, only the
+        axes of inertia are drawn.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import compare, plot, t_handle
+    >>> plot.comparison_figure(compare(t_handle())).axes[0].get_title()[:17]
+    'The axes coincide'
+    """
     figure = new_figure(*_SIZE)
     plot_comparison(comparison, figure.add_subplot(projection="3d"))
     return figure

@@ -19,14 +19,30 @@ _SPACE_COLOR = "#B87800"
 
 
 def plot_cones(motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw the cones that ω sweeps: about L in space, and about the axis of symmetry in the body.
+    """Draw the space cone and the body cone of a body with two equal moments.
 
-    They touch along ω. Returns "space" and "body", the cones' rims.
+    In free spin, ω keeps one angle from L and another from the axis of symmetry. So it sweeps one cone in space and one
+    in the body. The two touch along ω, and the body cone rolls on the space cone.
 
+    Parameters
+    ----------
+    motion : Motion
+        A free spin from `spin`, of a body with exactly two equal moments.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    dict
+        The lines of the cones' rims, under the keys "space" and "body".
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> from inertia import MassProperties, spin
-    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 1, 2])), [1, 0, 1], [0, 1])
-    >>> [rim.get_label() for rim in plot_cones(motion, Figure().add_subplot(projection="3d")).values()]
+    >>> from inertia import plot, spin
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> motion = spin([1, 1, 2], [1, 0, 1], [0, 1])
+    >>> [rim.get_label() for rim in plot.plot_cones(motion, ax).values()]
     ['space cone, 18.4° about L', 'body cone, 45° about the axis']
     """
     first = time_order(motion)[0]

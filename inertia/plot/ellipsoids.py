@@ -32,11 +32,29 @@ def require_three_moments(body: MassProperties) -> None:
 
 
 def plot_covariance_ellipsoid(body: Spinnable, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw the body in the uniform ellipsoid of the same covariance. Returns "body", "ellipsoid" and "axes".
+    """Draw a body with the uniform solid ellipsoid that has the same covariance.
 
+    Each semi-axis is √5 times the standard deviation σ of the mass along it.
+
+    Parameters
+    ----------
+    body : body, About or array_like
+        A mesh, point masses, a shape, or a sum or cut of them. It may also be ``body.about(point)``, three moments or a
+        tensor.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    dict
+        The Matplotlib artists, under the keys "body", "ellipsoid" and "axes".
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
-    >>> plot_covariance_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
+    >>> from inertia import plot
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> plot.plot_covariance_ellipsoid([1, 2, 2.5], ax)["axes"][0].get_label()
     'σ = 1.32'
     """
     held = as_turning(body, "plot_covariance_ellipsoid")
@@ -46,11 +64,30 @@ def plot_covariance_ellipsoid(body: Spinnable, ax: Axes3D | None = None) -> dict
 
 
 def plot_inertia_ellipsoid(body: Spinnable, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw the body in its inertia ellipsoid, scaled to be as long as the covariance ellipsoid. Returns as that does.
+    """Draw a body with its inertia ellipsoid.
 
+    The semi-axes are in proportion to 1 / √I, so all three moments must be above 0. The ellipsoid is scaled to be as
+    long as the covariance ellipsoid.
+
+    Parameters
+    ----------
+    body : body, About or array_like
+        A mesh, point masses, a shape, or a sum or cut of them. It may also be ``body.about(point)``, three moments or a
+        tensor.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    dict
+        The Matplotlib artists, under the keys "body", "ellipsoid" and "axes".
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
-    >>> plot_inertia_ellipsoid(book, Figure().add_subplot(projection="3d"))["axes"][0].get_label()
+    >>> from inertia import plot
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> plot.plot_inertia_ellipsoid([1, 2, 2.5], ax)["axes"][0].get_label()
     'I = 1 (smallest)'
     """
     held = as_turning(body, "plot_inertia_ellipsoid")
@@ -63,11 +100,31 @@ def plot_inertia_ellipsoid(body: Spinnable, ax: Axes3D | None = None) -> dict[st
 
 
 def plot_ellipsoids(body: Spinnable, ax: Sequence[Axes3D] | None = None) -> dict[str, dict[str, Any]]:
-    """Draw both ellipsoids side by side, in a pair of axes. Returns "covariance" and "inertia".
+    """Draw the covariance ellipsoid beside the inertia ellipsoid.
 
+    They differ in shape and share their axes. The largest variance goes with the smallest moment, so both are longest
+    in the same direction.
+
+    Parameters
+    ----------
+    body : body, About or array_like
+        A mesh, point masses, a shape, or a sum or cut of them. It may also be ``body.about(point)``, three moments or a
+        tensor.
+    ax : pair of Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    dict
+        The results of `plot_covariance_ellipsoid` and `plot_inertia_ellipsoid`, under the keys "covariance" and
+        "inertia".
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, t_handle
     >>> pair = Figure().subplots(1, 2, subplot_kw={"projection": "3d"})
-    >>> list(plot_ellipsoids(MassProperties.from_tensor(np.diag([1, 2, 2.5])), pair))
+    >>> list(plot.plot_ellipsoids(t_handle(), pair))
     ['covariance', 'inertia']
     """
     require_three_moments(as_turning(body, "plot_ellipsoids"))

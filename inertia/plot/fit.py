@@ -23,10 +23,28 @@ _WIDTH, _FLIGHT_HEIGHT, _LOG_HEIGHT = 12, 5.2, 2.0
 
 
 def plot_recording(recording: Recording, ax: Axes | None = None, *, fit: SpinFit | None = None) -> list[Line2D]:
-    """Draw the three rates against time, with the flights of a `fit` shaded, and return the three lines.
+    """Draw the three rates of a gyroscope's log, in rad/s, against time.
 
-    >>> from inertia import simulated_toss
-    >>> [line.get_label() for line in plot_recording(simulated_toss(), Figure().subplots())]
+    Parameters
+    ----------
+    recording : Recording
+        The log, from `load_recording`.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    fit : SpinFit, optional
+        The result of `fit_spin`. Its flights are shaded.
+
+    Returns
+    -------
+    list of Line2D
+        The lines for the sensor's x, y and z.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, simulated_toss
+    >>> ax = Figure().add_subplot()
+    >>> [line.get_label() for line in plot.plot_recording(simulated_toss(), ax)]
     ['x', 'y', 'z']
     """
     ax = axes_or_new(ax, (10, 3))
@@ -45,11 +63,27 @@ def plot_recording(recording: Recording, ax: Axes | None = None, *, fit: SpinFit
 
 
 def flight_figure(flight: Flight) -> Figure:
-    """One flight: the data with the fitted curves, the residuals, the energy and |L|, and the path of L in the body.
+    """Make a figure of one flight, which is a stretch of a log in which the body turned freely.
 
-    >>> from inertia import fit_spin, simulated_toss
-    >>> len(flight_figure(fit_spin(simulated_toss()).flights[0]).axes)
-    4
+    It shows the measured rates with the fitted curves, the residuals, the energy and |L|, and the path of L as seen
+    from the body.
+
+    Parameters
+    ----------
+    flight : Flight
+        One of the ``flights`` of a result of `fit_spin`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import fit_spin, plot, simulated_toss
+    >>> flight = fit_spin(simulated_toss()).flights[0]
+    >>> plot.flight_figure(flight).axes[0].get_ylabel()
+    'ω [rad/s]'
     """
     figure = new_figure(_WIDTH, _FLIGHT_HEIGHT)
     _draw_flight(flight, figure)
@@ -57,10 +91,25 @@ def flight_figure(flight: Flight) -> Figure:
 
 
 def fit_figure(fit: SpinFit) -> Figure:
-    """The recordings with their flights shaded, and under them each flight as in `flight_figure`, up to eight.
+    """Make a figure of a whole fit.
 
-    >>> from inertia import fit_spin, simulated_toss
-    >>> len(fit_figure(fit_spin(simulated_toss())).subfigs)
+    The logs are at the top, with their flights shaded. The first eight flights follow, as in `flight_figure`.
+
+    Parameters
+    ----------
+    fit : SpinFit
+        The result of `fit_spin`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import fit_spin, plot, simulated_toss
+    >>> figure = plot.fit_figure(fit_spin(simulated_toss()))
+    >>> len(figure.subfigs)  # one log and three flights
     4
     """
     if not isinstance(fit, SpinFit):

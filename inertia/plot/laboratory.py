@@ -23,7 +23,19 @@ LAB = page_kind("a lab that inertia wrote", _PAGE)
 
 @dataclass(frozen=True, repr=False)
 class Lab:
-    """The page that `lab` makes. A notebook shows it, `save` writes it, and `html` is its text."""
+    """The web page that `lab` makes. A notebook shows it, and `save` writes it.
+
+    Attributes
+    ----------
+    html : str
+        The whole text of the page.
+
+    Examples
+    --------
+    >>> from inertia import plot
+    >>> plot.lab().html[:15]
+    '<!doctype html>'
+    """
 
     html: str
 

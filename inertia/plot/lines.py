@@ -21,10 +21,31 @@ _MOST_RESIDUALS = 80
 
 
 def plot_lines(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None = None) -> Axes:
-    """Draw the points with their PCA line and their least-squares line. The legend says if one does not exist.
+    """Draw points with their PCA line and their least-squares line.
 
-    >>> ax = plot_lines([[0, 0], [1, 2], [2, 1], [3, 3]], Figure().subplots())
-    >>> ax.get_legend_handles_labels()[1]
+    The legend gives each slope, or says that there is no single best line.
+
+    Parameters
+    ----------
+    points : array_like of shape (n, 2), or PointMasses
+        The x and y of each point, in one unit. Point masses must lie in the plane z = 0.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    weights : array_like of shape (n,), optional
+        A weight for each point. By default all count equally. Point masses bring their own.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn in.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot
+    >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+    >>> ax = Figure().add_subplot()
+    >>> plot.plot_lines(points, ax).get_legend_handles_labels()[1]
     ['PCA: slope 1', 'least squares: slope 0.8']
     """
     sums_of_squares(points, 0, weights=weights)  # refuses points that have neither line
@@ -46,10 +67,32 @@ def plot_lines(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None
 
 
 def plot_sums(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None = None) -> Axes:
-    """Draw both sums of squares against the angle of a line through the centroid, with each minimum marked.
+    """Draw the sums of squared residuals against the angle of a line through the centroid.
 
-    >>> plot_sums([[0, 0], [1, 2], [2, 1], [3, 3]], Figure().subplots()).get_xlim() == (-90, 90)
-    True
+    One curve is for vertical residuals, and one for perpendicular residuals. The minimum of each is marked.
+
+    Parameters
+    ----------
+    points : array_like of shape (n, 2), or PointMasses
+        The x and y of each point, in one unit. Point masses must lie in the plane z = 0.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    weights : array_like of shape (n,), optional
+        A weight for each point. By default all count equally. Point masses bring their own.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn in.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot
+    >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+    >>> ax = Figure().add_subplot()
+    >>> plot.plot_sums(points, ax).get_legend_handles_labels()[1][2:]
+    ['perpendicular: moment I', 'least at 45.0°']
     """
     degrees = np.linspace(-90, 90, 1441)
     vertical, perpendicular = sums_of_squares(points, np.radians(degrees), weights=weights)
@@ -73,10 +116,31 @@ def plot_sums(points: Any, ax: Axes | None = None, *, weights: ArrayLike | None 
 
 
 def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tuple[Figure, Callable[[float], list]]:
-    """A line through the centroid with its residuals, above both sums; and a function that turns it to an angle.
+    """Make a figure of a line that you can turn about the centroid, with its residuals and their sums of squares.
 
-    >>> figure, turn = turning_line_figure([[0, 0], [1, 2], [2, 1], [3, 3]])
-    >>> artists = turn(np.pi / 6)
+    Parameters
+    ----------
+    points : array_like of shape (n, 2), or PointMasses
+        The x and y of each point, in one unit. Point masses must lie in the plane z = 0.
+    weights : array_like of shape (n,), optional
+        A weight for each point. By default all count equally. Point masses bring their own.
+
+    Returns
+    -------
+    figure : matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+    turn : callable
+        It takes an angle from the x axis in radians, turns the line to it, and returns the artists that changed.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from inertia import plot
+    >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+    >>> figure, turn = plot.turning_line_figure(points)
+    >>> changed = turn(np.pi / 4)
+    >>> figure.axes[0].texts[0].get_text()
+    'θ = 45°, sum = 1'
     """
     figure = new_figure(7.2, 6.4)
     panels = figure.subplot_mosaic([list(COLORS), ["sums", "sums"]], height_ratios=(4, 3))
@@ -119,9 +183,27 @@ def turning_line_figure(points: Any, *, weights: ArrayLike | None = None) -> tup
 
 
 def animate_turning_line(points: Any, *, weights: ArrayLike | None = None, frames: int = 120) -> Animation:
-    """That line turning through half a circle. It plays in a notebook, and `.save("line.gif")` writes it.
+    """Animate the line of `turning_line_figure` as it turns through half a circle.
 
-    >>> len(animate_turning_line([[0, 0], [1, 2], [2, 1], [3, 3]], frames=30).times)
+    Parameters
+    ----------
+    points : array_like of shape (n, 2), or PointMasses
+        The x and y of each point, in one unit. Point masses must lie in the plane z = 0.
+    weights : array_like of shape (n,), optional
+        A weight for each point. By default all count equally. Point masses bring their own.
+    frames : int, optional
+        The number of frames, from 2 to 5,000.
+
+    Returns
+    -------
+    Animation
+        It plays in a notebook, and ``.save("name.gif")`` writes it.
+
+    Examples
+    --------
+    >>> from inertia import plot
+    >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+    >>> len(plot.animate_turning_line(points, frames=30).times)
     30
     """
     check_frames(frames)

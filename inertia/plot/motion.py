@@ -28,11 +28,32 @@ def time_order(motion: Motion) -> Ints:
 def plot_omega(
     motion: Motion, ax: Axes | None = None, *, frame: str = "principal", legend: bool = True
 ) -> list[Line2D]:
-    """Draw ω against time, along each principal axis or, with `frame="body"`, the body's x, y and z. Returns the lines.
+    """Draw the three components of the angular velocity ω, in rad/s, against time.
 
-    >>> from inertia import MassProperties, spin
-    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [0, 1, 0.01], np.linspace(0, 100, 500))
-    >>> [line.get_label() for line in plot_omega(motion, Figure().subplots())]
+    Parameters
+    ----------
+    motion : Motion
+        One motion over a list of times, from `spin` or `integrate_spin`.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    frame : {"principal", "body"}, optional
+        Whether the components are along the principal axes, or along the body's own x, y and z.
+    legend : bool, optional
+        Whether to add a legend.
+
+    Returns
+    -------
+    list of Line2D
+        One line for each component.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, spin
+    >>> motion = spin([1, 2, 2.5], [0, 1, 0.01], np.linspace(0, 100, 500))
+    >>> ax = Figure().add_subplot()
+    >>> [line.get_label() for line in plot.plot_omega(motion, ax)]
     ['smallest', 'middle', 'largest']
     """
     if frame not in ("principal", "body"):
@@ -63,11 +84,29 @@ def _principal_along_xyz(motion: Motion) -> Ints | None:
 
 
 def plot_angle(motion: Motion, ax: Axes | None = None) -> Line2D:
-    """Draw the angle between ω and L against time, in degrees. It is zero on a principal axis.
+    """Draw the angle between ω and the angular momentum L, in degrees, against time.
 
-    >>> from inertia import MassProperties, spin
-    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 1, 2])), [1, 0, 1], [0, 1])
-    >>> plot_angle(motion, Figure().subplots()).get_ydata().round(1)
+    The angle is zero for a spin about a principal axis.
+
+    Parameters
+    ----------
+    motion : Motion
+        One motion over a list of times, from `spin` or `integrate_spin`.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    Line2D
+        The line that was drawn.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, spin
+    >>> ax = Figure().add_subplot()
+    >>> motion = spin([1, 1, 2], [1, 0, 1], [0, 1])
+    >>> plot.plot_angle(motion, ax).get_ydata().round(1)
     array([18.4, 18.4])
     """
     order, ax = time_order(motion), axes_or_new(ax)
@@ -79,14 +118,33 @@ def plot_angle(motion: Motion, ax: Axes | None = None) -> Line2D:
 
 
 def plot_errors(motion: Motion, ax: Axes | None = None, *, label: str = "") -> list[Line2D]:
-    """Draw how far the energy and the vector L in space stray from their first values, as shares. Returns both lines.
+    """Draw the relative change in the energy, and in the vector L in space, against time.
 
-    Under gravity they are the total energy and the vertical part of L. With no other torque and no dissipation,
-    these are errors. Call it again with another `label` to compare two motions in one `ax`.
+    Under gravity it draws the total energy and the vertical part of L. If there is no other torque and no dissipation,
+    these should stay constant, so any change is a numerical error.
 
-    >>> from inertia import MassProperties, spin
-    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], np.linspace(0, 1e6))
-    >>> [bool(line.get_ydata().max() < 1e-14) for line in plot_errors(motion, Figure().subplots())]
+    Parameters
+    ----------
+    motion : Motion
+        One motion over a list of times, from `spin` or `integrate_spin`.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    label : str, optional
+        A name for this motion in the legend. To compare two motions, draw both in one `ax` with different labels.
+
+    Returns
+    -------
+    list of Line2D
+        The lines for the energy and for L.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, spin
+    >>> ax = Figure().add_subplot()
+    >>> motion = spin([1, 2, 2.5], [1, 1, 1], np.linspace(0, 1e6))
+    >>> [bool(line.get_ydata().max() < 1e-14) for line in plot.plot_errors(motion, ax)]
     [True, True]
     """
     order, ax = time_order(motion), axes_or_new(ax)
@@ -116,11 +174,26 @@ def against_time(ax: Axes, quantity: str) -> None:
 
 
 def motion_figure(motion: Motion) -> Figure:
-    """ω with the flips marked, its angle from L, and the changes in energy and L, one above another.
+    """Make a whole figure of a motion.
 
-    >>> from inertia import MassProperties, spin
-    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [0, 1, 0.01], np.linspace(0, 100, 500))
-    >>> motion_figure(motion).axes[0].get_title()
+    It shows ω with the flips marked, the angle between ω and L, and the changes in the energy and in L.
+
+    Parameters
+    ----------
+    motion : Motion
+        One motion over a list of times, from `spin` or `integrate_spin`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from inertia import plot, spin
+    >>> motion = spin([1, 2, 2.5], [0, 1, 0.01], np.linspace(0, 100, 500))
+    >>> plot.motion_figure(motion).axes[0].get_title()
     'Angular velocity in the body: 4 flips'
     """
     time_order(motion)

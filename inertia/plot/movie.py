@@ -59,7 +59,30 @@ def _palette(pixels: np.ndarray) -> Image.Image:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Animation:
-    """A figure that moves. It plays as the last line of a notebook cell; `show_frame(i)` poses it at `times[i]`."""
+    """A figure that moves, as the ``animate_`` functions return it.
+
+    It plays when it is the last line of a notebook cell.
+
+    Attributes
+    ----------
+    figure : matplotlib.figure.Figure
+        The figure, which shows one frame at a time.
+    times : ndarray
+        The time of each frame, in seconds.
+    show_frame : callable
+        ``show_frame(i)`` sets the figure to frame i. Then `save_figure` can write it as a still picture.
+    artists : sequence of Artist
+        The parts of the figure that move.
+
+    Examples
+    --------
+    >>> from inertia import plot
+    >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+    >>> animation = plot.animate_turning_line(points, frames=26)
+    >>> animation
+    Animation of 26 frames, from 0 to 1 s
+    >>> changed = animation.show_frame(10)
+    """
 
     figure: Figure
     times: Floats
@@ -70,12 +93,48 @@ class Animation:
         return f"Animation of {len(self.times)} frames, from {self.times[0]:g} to {self.times[-1]:g} s"
 
     def save(self, path: StrPath, *, dpi: float = 100, inputs: Iterable[StrPath] = (), overwrite: bool = False) -> None:
-        """Write a GIF or an MP4, by the name's suffix."""
+        """Write the animation as a GIF or an MP4, at 25 frames a second.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in ``.gif`` or ``.mp4``. An MP4 is much smaller. It needs ``ffmpeg`` on the PATH, or ``pip
+            install ".[mp4]"`` in a clone.
+        dpi : float, optional
+            The resolution, in pixels per inch.
+        inputs : iterable of paths, optional
+            Files that must never be replaced.
+        overwrite : bool, optional
+            Replace any other file. By default, only a picture or an animation is replaced.
+
+        Examples
+        --------
+        >>> from inertia import plot
+        >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+        >>> animation = plot.animate_turning_line(points, frames=26)
+        >>> animation.save("line.gif")  # doctest: +SKIP
+        """
         with writing(path, ANIMATION, inputs=inputs, overwrite=overwrite) as scratch:
             (self._write_gif if scratch.suffix.lower() == ".gif" else self._write_mp4)(scratch, dpi)
 
     def to_matplotlib(self) -> FuncAnimation:
-        """For a window (draw into pyplot's axes, keep this, and call `plt.show()`), or for `to_jshtml()`."""
+        """Convert the animation to Matplotlib's own kind.
+
+        To play it in a window, give pyplot's axes to the ``animate_`` function, keep this result in a variable, and
+        call ``plt.show()``.
+
+        Returns
+        -------
+        matplotlib.animation.FuncAnimation
+            Its ``to_jshtml()`` gives a player with buttons for a web page.
+
+        Examples
+        --------
+        >>> from inertia import plot
+        >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
+        >>> animation = plot.animate_turning_line(points, frames=26)
+        >>> player = animation.to_matplotlib().to_jshtml()  # doctest: +SKIP
+        """
         return FuncAnimation(self.figure, self.show_frame, len(self.times), interval=1000 / FRAME_RATE)
 
     def _repr_html_(self) -> str:

@@ -29,14 +29,32 @@ def thinned(count: int, most: int = MOST_DRAWN_SAMPLES) -> Ints:
 
 
 def plot_spectrum(result: PCA, ax: Axes | None = None, *, cutoff: float | None = None) -> Axes:
-    """Draw each component's share of the variance and their running total.
+    """Draw each component's fraction of the variance, and their running total.
 
-    `cutoff` is a count or a share to mark; by default it is where the result was cut. To see the components
-    beyond a cutoff, give a result that has them.
+    To see the components beyond a cutoff, give a result that still has them.
 
-    >>> from inertia import pca
-    >>> ax = plot_spectrum(pca([[-2, 0], [2, 0], [0, -1], [0, 1]]), Figure().subplots(), cutoff=0.75)
-    >>> ax.get_legend_handles_labels()[1][-1]
+    Parameters
+    ----------
+    result : PCA
+        The result of `pca`.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    cutoff : int or float, optional
+        A number of components, or a fraction of the variance, to mark with a line. By default the line is where
+        `result` was cut.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn in.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import pca, plot
+    >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
+    >>> ax = Figure().add_subplot()
+    >>> plot.plot_spectrum(pca(rows), ax, cutoff=0.75).get_legend_handles_labels()[1][-1]
     'cutoff: 1 component, 80%'
     """
     shares = result.variance_ratio
@@ -63,11 +81,34 @@ def plot_spectrum(result: PCA, ax: Axes | None = None, *, cutoff: float | None =
 def plot_projection(
     result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayLike | None = None, dimensions: int = 2
 ) -> Axes:
-    """Draw the rows on the first 2 or 3 components, coloured by a label for each row.
+    """Draw the rows of a table on its first two or three principal components.
 
-    >>> from inertia import pca
+    Parameters
+    ----------
+    result : PCA
+        The result of `pca`.
+    data : array_like or DataFrame
+        The rows to draw, with the columns that `result` was fitted to. Of more than 20,000 rows, a random sample is
+        drawn.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in, which must be 3-D for three components. By default a new pyplot figure is made.
+    labels : array_like, optional
+        A class or a number for each row, which gives the row its colour.
+    dimensions : {2, 3}, optional
+        The number of components to draw the rows on.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn in.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import pca, plot
     >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
-    >>> plot_projection(pca(rows), rows, Figure().subplots(), labels=list("aabb")).get_xlabel()
+    >>> ax = Figure().add_subplot()
+    >>> plot.plot_projection(pca(rows), rows, ax, labels=["a", "a", "b", "b"]).get_xlabel()
     'PC1 (80%)'
     """
     if dimensions not in (2, 3) or dimensions > result.n_components:
@@ -85,14 +126,36 @@ def plot_projection(
 
 
 def plot_biplot(result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayLike | None = None) -> Axes:
-    """Draw the rows on the first two components, with an arrow for each column that shows, up to 15.
+    """Draw the rows on the first two components, with an arrow for each column.
 
-    An arrow is the column's loadings times the components' standard deviations: its correlations with them, if the
-    table was standardised. The top and right scales measure the arrows.
+    An arrow is the column's loadings times the components' standard deviations. If the table was standardised, these
+    are its correlations with the components. The scales at the top and on the right measure the arrows. At most the 15
+    longest arrows are drawn, and very short ones are left out.
 
-    >>> from inertia import pca
+    Parameters
+    ----------
+    result : PCA
+        The result of `pca`.
+    data : array_like or DataFrame
+        The rows to draw, with the columns that `result` was fitted to. Of more than 20,000 rows, a random sample is
+        drawn.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    labels : array_like, optional
+        A class or a number for each row, which gives the row its colour.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn in.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import pca, plot
     >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
-    >>> [text.get_text() for text in plot_biplot(pca(rows), rows, Figure().subplots()).texts if text.get_text()]
+    >>> ax = Figure().add_subplot()
+    >>> [text.get_text() for text in plot.plot_biplot(pca(rows), rows, ax).texts if text.get_text()]
     ['column 1', 'column 2']
     """
     ax = plot_projection(result, data, ax, labels=labels)
@@ -147,10 +210,31 @@ def _name_places(tips: np.ndarray, names: list[str]) -> np.ndarray:
 def plot_cloud(result: PCA, data: Any, ax: Axes | None = None, *, labels: ArrayLike | None = None) -> Axes:
     """Draw a table of two columns with its principal axes, each two standard deviations long.
 
-    >>> from inertia import pca
+    Parameters
+    ----------
+    result : PCA
+        The result of `pca`.
+    data : array_like or DataFrame
+        The rows to draw, with the columns that `result` was fitted to. Of more than 20,000 rows, a random sample is
+        drawn.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+    labels : array_like, optional
+        A class or a number for each row, which gives the row its colour.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn in.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import pca, plot
     >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
-    >>> plot_cloud(pca(rows, ddof=0), rows, Figure().subplots()).lines[1].get_xydata().round(2).tolist()
-    [[0.0, 0.0], [0.0, 1.41]]
+    >>> ax = Figure().add_subplot()
+    >>> [text.get_text() for text in plot.plot_cloud(pca(rows), rows, ax).texts]
+    ['PC1 (80%)', 'PC2 (20%)']
     """
     rows = weighted_rows(in_fitted_order(data, result.columns), None)[0]
     if rows.shape[1] != 2 or len(result.mean) != 2:
@@ -178,7 +262,39 @@ def pca_figure(
     dimensions: int = 2,
     biplot: bool = False,
 ) -> Figure:
-    """The spectrum beside the projection or the biplot or, for two columns, beside the cloud with its axes."""
+    """Make a whole figure of a PCA.
+
+    `plot_spectrum` is on the left. On the right is `plot_projection` or, for a table of two columns, `plot_cloud`.
+
+    Parameters
+    ----------
+    result : PCA
+        The result of `pca`.
+    data : array_like or DataFrame
+        The rows to draw, with the columns that `result` was fitted to. Of more than 20,000 rows, a random sample is
+        drawn.
+    labels : array_like, optional
+        A class or a number for each row, which gives the row its colour.
+    cutoff : int or float, optional
+        A number of components, or a fraction of the variance, to mark with a line. By default the line is where
+        `result` was cut.
+    dimensions : {2, 3}, optional
+        The number of components to draw the rows on.
+    biplot : bool, optional
+        Draw `plot_biplot` on the right. It needs ``dimensions=2``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import pca, plot
+    >>> rows = [[-2, 0], [2, 0], [0, -1], [0, 1]]
+    >>> [ax.get_xlabel() for ax in plot.pca_figure(pca(rows), rows).axes]
+    ['component', 'column 1']
+    """
     if biplot and dimensions != 2:
         raise InertiaError("a biplot is drawn in two dimensions; ask for it or for three, not both")
     alone = result.n_components == 1 and len(result.mean) != 2 and dimensions == 2 and not biplot

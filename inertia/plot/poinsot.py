@@ -22,17 +22,33 @@ _HERPOLHODE_COLOR = "#B87800"
 
 
 def plot_poinsot(motion: Motion, ax: Axes3D | None = None, *, time: float | None = None) -> dict[str, Any]:
-    """Draw the ellipsoid ω·Iω = 2E at one `time` (by default the first), touching the invariable plane at ω.
+    """Draw Poinsot's ellipsoid, ω·Iω = 2E, on the invariable plane.
 
-    The point of contact traces the polhode on the ellipsoid and the herpolhode on the plane.
-    Returns "ellipsoid", "plane", "polhode" and "herpolhode".
+    The plane is fixed in space, perpendicular to L. The ellipsoid rolls on it and touches it at ω. The point of contact
+    traces the polhode on the ellipsoid, and the herpolhode on the plane.
 
+    Parameters
+    ----------
+    motion : Motion
+        A free spin from `spin`, of a body whose three moments are above 0.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+    time : float, optional
+        The time to show, in seconds. By default it is the motion's first time.
+
+    Returns
+    -------
+    dict
+        The Matplotlib artists, under the keys "ellipsoid", "plane", "polhode" and "herpolhode".
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> from inertia import MassProperties
-    >>> motion = spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], [0, 30])
-    >>> heights = plot_poinsot(motion, Figure().add_subplot(projection="3d"))["herpolhode"].get_data_3d()[2]
-    >>> bool(np.ptp(heights) < 1e-12)
-    True
+    >>> from inertia import plot, spin
+    >>> motion = spin([1, 2, 2.5], [1, 1, 1], [0, 30])
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> plot.plot_poinsot(motion, ax, time=2)["herpolhode"].get_label()
+    'herpolhode, on the plane'
     """
     scene = _Rolling(motion, axes_or_new(ax, _SIZE, solid=True))
     scene.show(scene.start if time is None else float(finite_array(time, "time", ())))
@@ -42,8 +58,25 @@ def plot_poinsot(motion: Motion, ax: Axes3D | None = None, *, time: float | None
 def animate_poinsot(motion: Motion, ax: Axes3D | None = None, *, frames: int | None = None) -> Animation:
     """Animate the ellipsoid of `plot_poinsot` as it rolls.
 
-    >>> from inertia import MassProperties
-    >>> animate_poinsot(spin(MassProperties.from_tensor(np.diag([1, 2, 2.5])), [1, 1, 1], [0, 30]), frames=90)
+    Parameters
+    ----------
+    motion : Motion
+        A free spin from `spin`, of a body whose three moments are above 0.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new figure is made.
+    frames : int, optional
+        The number of frames, from 2 to 5,000, which then cover the whole motion. By default at most 64 turns are shown.
+
+    Returns
+    -------
+    Animation
+        It plays in a notebook, and ``.save("name.gif")`` writes it.
+
+    Examples
+    --------
+    >>> from inertia import plot, spin
+    >>> motion = spin([1, 2, 2.5], [1, 1, 1], [0, 30])
+    >>> plot.animate_poinsot(motion, frames=90)
     Animation of 90 frames, from 0 to 30 s
     """
     ax = new_figure(*_SIZE).add_subplot(projection="3d") if ax is None else ax

@@ -27,14 +27,32 @@ _VIEW = (27, 58)
 
 
 def plot_polhodes(body: Spinnable | Motion, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw the paths that L takes in the body, each in the colour of the axis it circles, and the separatrix.
+    """Draw the paths that the angular momentum L can take, as seen from the body.
 
-    Given a `Motion`, its path is added and faced. Returns "sphere", "polhodes", "separatrix" and "path".
+    In free spin, the length of L and the energy stay constant, so L follows one closed path on a sphere. Each path has
+    the colour of the axis that it circles. Paths near the middle axis lead along the separatrix to the other end of
+    that axis, and that is the flip.
 
+    Parameters
+    ----------
+    body : body, About, array_like or Motion
+        A body, three moments or a tensor. All three moments must be above 0. If you give a motion, which must have no
+        rotor, its own path is drawn too.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    dict
+        The Matplotlib artists, under the keys "sphere", "polhodes", "separatrix" and "path". Without a motion, "path"
+        is None.
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> from inertia import MassProperties
-    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
-    >>> len(plot_polhodes(book, Figure().add_subplot(projection="3d"))["separatrix"])
+    >>> from inertia import plot, t_handle
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> len(plot.plot_polhodes(t_handle(), ax)["separatrix"])  # two great circles
     2
     """
     if isinstance(body, Motion) and body.rotor is not None and body.rotor.any():

@@ -28,10 +28,28 @@ _ARM = 1.25  # the coordinate axes' length, in radii
 
 
 def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform | None = None) -> SolidArtist:
-    """Draw a body, moved if a transform is given, with the directions of x, y and z from its centre of mass.
+    """Draw a body with the directions of x, y and z from its centre of mass.
 
-    >>> from inertia.bodies.samples import t_handle
-    >>> [text.get_text() for text in plot_pose(t_handle(), ax=Figure().add_subplot(projection="3d")).axes.texts]
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, or a sum or cut of them.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+    transform : RigidTransform, optional
+        A rotation and translation to apply first, such as the result of `orient`.
+
+    Returns
+    -------
+    matplotlib.artist.Artist
+        The solid that was drawn.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import plot, t_handle
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> [text.get_text() for text in plot.plot_pose(t_handle(), ax).axes.texts]
     ['x', 'y', 'z']
     """
     held, body = body, as_body(body, "a figure")
@@ -43,12 +61,25 @@ def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform
 
 
 def orientation_figure(body: Body, transform: RigidTransform) -> Figure:
-    """The body before and after the transform from `orient`.
+    """Make a figure of a body before and after it is oriented.
 
-    >>> from inertia import orient
-    >>> from inertia.bodies.samples import t_handle
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, or a sum or cut of them.
+    transform : RigidTransform
+        The result of `orient` for this body.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import orient, plot, t_handle
     >>> handle = t_handle(tilted=True)
-    >>> [ax.get_title() for ax in orientation_figure(handle, orient(handle)).axes]
+    >>> [ax.get_title() for ax in plot.orientation_figure(handle, orient(handle)).axes]
     ['Before', 'After']
     """
     body, transform = as_body(body, "a figure"), as_held(transform, body, undo=True)
@@ -59,10 +90,25 @@ def orientation_figure(body: Body, transform: RigidTransform) -> Figure:
 
 
 def box_figure(body: Body, transform: RigidTransform) -> Figure:
-    """The body in its box, before and after the transform from `bounding_box`.
+    """Make a figure of a body in its bounding box, before and after the box is turned onto x, y and z.
 
-    >>> from inertia import bounding_box, t_handle
-    >>> box_figure(t_handle(), bounding_box(t_handle()).transform).axes[1].get_title()
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, or a sum or cut of them.
+    transform : RigidTransform
+        The ``transform`` of the result of `bounding_box` for this body.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import bounding_box, plot, t_handle
+    >>> handle = t_handle()
+    >>> plot.box_figure(handle, bounding_box(handle).transform).axes[1].get_title()
     'After: 0.1 × 0.06 × 0.012 m'
     """
     body, transform = with_geometry(body, "a figure"), as_held(transform, body, undo=True)
@@ -82,13 +128,29 @@ def box_figure(body: Body, transform: RigidTransform) -> Figure:
 
 
 def resting_figure(body: Body, poses: Sequence[RestingPose], *, chosen: int | None = None) -> Figure:
-    """The body on a table in the likeliest poses from `resting_poses`, and in the one with the number `chosen`.
+    """Make a figure of a body on a table, in up to six of its most likely poses.
 
-    A dot, seen through the body, is the centre of mass, and a dotted line drops from it to the table.
+    A dot marks the centre of mass, and a dotted line drops from it to the table.
 
-    >>> from inertia import resting_poses, shapes
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, or a sum or cut of them.
+    poses : sequence of RestingPose
+        The result of `resting_poses` for this body.
+    chosen : int, optional
+        The number of a pose, counted from 1. It is always shown, and its title is bold.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import plot, resting_poses, shapes
     >>> can = shapes.cylinder(radius=1, height=3)
-    >>> [ax.get_title() for ax in resting_figure(can, resting_poses(can)).axes]
+    >>> [ax.get_title() for ax in plot.resting_figure(can, resting_poses(can)).axes]
     ['1: 83.2%, rolls', '2: 16.8%, tips at 34°']
     """
     held, body = body, as_body(body, "a figure")
@@ -119,11 +181,31 @@ def resting_figure(body: Body, poses: Sequence[RestingPose], *, chosen: int | No
 
 
 def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Figure:
-    """Both bodies before and after the transform from `align`. Where their surfaces coincide, the colours mingle.
+    """Make a figure of two bodies before and after they are aligned.
 
-    >>> from inertia.bodies.samples import t_handle
-    >>> len(alignment_figure(t_handle(), t_handle(), RigidTransform.identity()).axes)
-    2
+    Where their surfaces coincide, the two colours mix.
+
+    Parameters
+    ----------
+    moving : body
+        The body that is moved.
+    fixed : body
+        The body that stays where it is.
+    transform : RigidTransform
+        The ``transform`` of the result of ``align(moving, fixed)``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> from inertia import align, plot, t_handle
+    >>> moving, fixed = t_handle(tilted=True), t_handle()
+    >>> figure = plot.alignment_figure(moving, fixed, align(moving, fixed).transform)
+    >>> [ax.get_title() for ax in figure.axes]
+    ['Before', 'After']
     """
     transform = as_held(transform, moving, undo=True)
     moving, fixed = as_body(moving, "a figure"), as_body(fixed, "a figure")

@@ -47,7 +47,18 @@ _MEANING = {
 
 
 def check_report(path: StrPath | None) -> None:
-    """Refuse, before any long work, a name that is not HTML. None is passed over."""
+    """Raise an `InertiaError` if `write_report` could not use this name, so that no long work is wasted.
+
+    Parameters
+    ----------
+    path : str, path or None
+        The name, which must end in ``.html``. None is accepted too.
+
+    Examples
+    --------
+    >>> from inertia import plot
+    >>> plot.check_report("part.html")
+    """
     if path is not None:
         check_outputs((path, REPORT), inputs=(), overwrite=True)
 
@@ -62,13 +73,33 @@ def write_report(
     inputs: Iterable[StrPath] = (),
     overwrite: bool = False,
 ) -> None:
-    """Write the report on a comparison. It replaces only a report unless told to `overwrite`, and never `inputs`.
+    """Write a report on a body as one HTML file that needs no network.
 
-    `about` is a `body.about(point)` to show too, and `source` the name of the body's file.
+    It holds the covariance C and the inertia tensor I side by side, the stability of each axis, figures, the matrices
+    as LaTeX, and a 3-D view that plays the spin about each principal axis. It fits a phone, and prints on A4. On paper,
+    and in a browser without WebGL, a picture replaces the view.
 
-    >>> from inertia import compare
-    >>> from inertia.bodies.samples import t_handle
-    >>> write_report(compare(t_handle()), "handle.html", title="A T-handle")  # doctest: +SKIP
+    Parameters
+    ----------
+    comparison : Comparison
+        The result of `compare`.
+    path : str or path
+        A name that ends in ``.html``.
+    title : str
+        The page's heading.
+    about : About, optional
+        A result of ``body.about(point)``. The report then shows the tensor about that point too.
+    source : str, optional
+        The name of the body's file, for the report to show.
+    inputs : iterable of paths, optional
+        Files that must never be replaced.
+    overwrite : bool, optional
+        Replace any other file. By default, only an earlier report is replaced.
+
+    Examples
+    --------
+    >>> from inertia import compare, plot, t_handle
+    >>> plot.write_report(compare(t_handle()), "handle.html", title="A T-handle")  # doctest: +SKIP
     """
     inputs = list(inputs)
     check_report(path)

@@ -92,6 +92,24 @@ def label_scene(ax: Any, title: str, handles: Sequence[Artist], columns: int = 1
 
 
 def save_figure(figure: Figure, path: StrPath, *, inputs: Iterable[StrPath] = (), overwrite: bool = False) -> None:
-    """Write the figure atomically, in the format that the name's suffix gives."""
+    """Write a figure to a file. If that fails, no partial file is left.
+
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+        Any Matplotlib figure.
+    path : str or path
+        A name that ends in ``.png``, ``.jpg``, ``.pdf`` or ``.svg``. In PDF and SVG, solids are images, while lines and
+        text stay vectors.
+    inputs : iterable of paths, optional
+        Files that must never be replaced.
+    overwrite : bool, optional
+        Replace any other file. By default, only a picture or a PDF of one Matplotlib figure is replaced.
+
+    Examples
+    --------
+    >>> from inertia import plot, t_handle
+    >>> plot.save_figure(plot.comparison_figure(t_handle()), "axes.png")  # doctest: +SKIP
+    """
     with writing(path, FIGURE, inputs=inputs, overwrite=overwrite) as scratch:
         figure.savefig(scratch, dpi=130)

@@ -29,14 +29,34 @@ def floor_color() -> str:
 
 
 def plot_top(body: Spinnable, motion: Motion, ax: Axes3D | None = None) -> dict[str, Any]:
-    """Draw a top at its last time, and the path of its axis: the line from the pivot through the centre of mass.
+    """Draw a top at its last time, with the path of its axis.
 
-    Returns "body", "path", "floor" and "vertical".
+    The axis is the line from the pivot through the centre of mass. The floor is level with the pivot, unless the top
+    dips lower.
 
-    >>> from inertia import integrate_spin, shapes
+    Parameters
+    ----------
+    body : body
+        The body whose motion it is.
+    motion : Motion
+        A motion about a pivot, such as the result of `integrate_spin` with ``pivot=`` and ``gravity=``.
+    ax : Axes3D, optional
+        The 3-D axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    dict
+        The Matplotlib artists, under the keys "body", "path", "floor" and "vertical".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import integrate_spin, plot, shapes
     >>> disc = shapes.disc(radius=0.05, mass=0.2).translated([0, 0, 0.04])
-    >>> motion = integrate_spin(disc, [3, 0, 80], np.linspace(0, 1, 200), pivot=[0, 0, 0], gravity=9.81)
-    >>> sorted(plot_top(disc, motion, Figure().add_subplot(projection="3d")))
+    >>> motion = integrate_spin(disc, [3, 0, 80], np.linspace(0, 0.1), pivot=[0, 0, 0], gravity=9.81)
+    >>> ax = Figure().add_subplot(projection="3d")
+    >>> sorted(plot.plot_top(disc, motion, ax))
     ['body', 'floor', 'path', 'vertical']
     """
     order = time_order(motion)
@@ -51,12 +71,32 @@ def plot_top(body: Spinnable, motion: Motion, ax: Axes3D | None = None) -> dict[
 
 
 def plot_tilt(motion: Motion, ax: Axes | None = None) -> Line2D:
-    """Draw the angle of a top's axis from the upward vertical against time, in degrees. Its ripple is the nutation.
+    """Draw the angle of a top's axis from the upward vertical, in degrees, against time.
 
-    >>> from inertia import integrate_spin, shapes
-    >>> motion = integrate_spin(shapes.box([3, 1, 1]), [0, 0, 0], [0, 0.1], pivot=[1, 0, 0], gravity=9.81)
-    >>> float(plot_tilt(motion, Figure().subplots()).get_ydata()[0])
-    90.0
+    The ripple in this angle is the nutation.
+
+    Parameters
+    ----------
+    motion : Motion
+        A motion about a pivot, such as the result of `integrate_spin` with ``pivot=`` and ``gravity=``.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw in. By default a new pyplot figure is made.
+
+    Returns
+    -------
+    Line2D
+        The line that was drawn.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from matplotlib.figure import Figure
+    >>> from inertia import integrate_spin, plot, shapes
+    >>> disc = shapes.disc(radius=0.05, mass=0.2).translated([0, 0, 0.04])
+    >>> motion = integrate_spin(disc, [3, 0, 80], np.linspace(0, 0.1), pivot=[0, 0, 0], gravity=9.81)
+    >>> ax = Figure().add_subplot()
+    >>> float(plot.plot_tilt(motion, ax).get_ydata()[0])  # it starts upright
+    0.0
     """
     order, ax = time_order(motion), axes_or_new(ax)
     degrees = np.degrees(motion.tilt[order]).round(6)  # finer than that is the integrator's error
@@ -67,12 +107,31 @@ def plot_tilt(motion: Motion, ax: Axes | None = None) -> Line2D:
 
 
 def top_figure(body: Spinnable, motion: Motion) -> Figure:
-    """The path of a top's axis, beside its tilt, ω in the body, and the changes in total energy and vertical L.
+    """Make a whole figure of a top's motion.
 
-    >>> from inertia import integrate_spin, shapes
-    >>> box = shapes.box([1, 1, 3])
-    >>> len(top_figure(box, integrate_spin(box, [1, 0, 50], [0, 0.1], pivot=[0, 0, -2], gravity=9.81)).axes)
-    4
+    It shows the path of the axis, the tilt, ω in the body, and the changes in the total energy and the vertical part of
+    L.
+
+    Parameters
+    ----------
+    body : body
+        The body whose motion it is.
+    motion : Motion
+        A motion about a pivot, such as the result of `integrate_spin` with ``pivot=`` and ``gravity=``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from inertia import integrate_spin, plot, shapes
+    >>> disc = shapes.disc(radius=0.05, mass=0.2).translated([0, 0, 0.04])
+    >>> motion = integrate_spin(disc, [3, 0, 80], np.linspace(0, 0.1), pivot=[0, 0, 0], gravity=9.81)
+    >>> [ax.get_title() for ax in plot.top_figure(disc, motion).axes[:2]]
+    ['The path of the axis', 'Nutation']
     """
     figure = new_figure(12, 5.8)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(1, 1.25)).flat
