@@ -98,16 +98,16 @@ def working(body: RawProperties, parts: tuple[Part, ...], pieces: tuple[Part, ..
     header = ["part", body.units.heading("mass", mass=1), body.units.heading("centre", length=1)]
     header += [body.units.heading(name, mass=1, length=2) for name in ("own tensor", "parallel-axis term")]
     place = "the centre of mass" if about is None else vector(point, noise=noise)
-    table = table_of_parts(header, rows, total, place, is_point=[not part.tensor.any() for part in parts])
+    table = table_of_parts(header, rows, total, place)
     return replace(table, note=table.note + _overlap_note(pieces, body.units))
 
 
-def table_of_parts(
-    header: Sequence[str], rows: Sequence[Sequence[str]], total: Sequence[str], place: str, *, is_point: Sequence[bool]
-) -> Table:
-    """The working, in numbers or symbols. A single part needs no total, and a point mass has no tensor of its own."""
-    shown, is_point = ([*rows, total], [*is_point, all(is_point)]) if len(rows) > 1 else (list(rows), is_point)
-    shown = [(*row[:3], "0", row[4]) if point else row for row, point in zip(shown, is_point, strict=True)]
+def table_of_parts(header: Sequence[str], rows: Sequence[Sequence[Any]], total: Sequence[Any], place: str) -> Table:
+    """The working, in numbers or symbols. A single part needs no total, and a tensor of zeros is one 0."""
+    shown = [
+        (*row[:3], *(each if any(np.ravel(each.value)) else "0" for each in row[3:]))
+        for row in ([*rows, total] if len(rows) > 1 else rows)
+    ]
     note = f"The two {'totals' if len(rows) > 1 else 'terms'} add up to the tensor about {place}."
     return Table("Parts", header, shown, note, key="parts")
 

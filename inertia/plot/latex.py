@@ -18,7 +18,6 @@ from inertia.mass.properties import without_rounding
 
 _LARGEST_DENOMINATOR = 10_000
 _SHOWN_AS_ZERO = 1e-13  # of the largest entry
-_ROUNDING = 1e-14  # of the largest entry: a smaller one is what rounding leaves of 0 after a few products
 _COINCIDENCE = 1e-4  # the chance that any number lies as near to so simple a fraction
 
 
@@ -27,6 +26,7 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
 
     SymPy's expressions and matrices keep their symbols, and a symbolic body gives its whole report in an `array`.
     With `fractions`, a matrix whose entries are simple fractions, to rounding, has their denominator in front.
+    A 3 × 3 matrix is taken as a tensor, so what rounding leaves of a 0 is shown as 0. Any other keeps every entry.
 
     >>> print(to_latex([[1, 0], [0, 2.5e-7]]))
     \begin{bmatrix} 1 & 0 \\ 0 & 2.5 \times 10^{-7} \end{bmatrix}
@@ -55,9 +55,7 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
         array = finite_array(value, "the matrix")
         if array.ndim not in (1, 2) or not array.size:
             raise InertiaError(f"LaTeX is made of a matrix or a vector, not of an array of shape {array.shape}")
-        if array.shape == (3, 3):
-            return tensor(array)
-        return entries(np.where(np.abs(array) < _ROUNDING * np.abs(array).max(), 0, array))
+        return tensor(array) if array.shape == (3, 3) else entries(array)
 
     shown = value.mass_properties if isinstance(value, Comparison) else value
     shown = shown if isinstance(shown, About) else mass_properties(shown)
@@ -69,7 +67,8 @@ def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
         (r"\text{principal axes, as rows}", axes(shown.principal_axes)),
     ]
     if isinstance(value, About):
-        lines.insert(0, ("P", to_latex(value.point[None], digits, fractions=fractions) + _unit(label(length=1))))
+        point = np.where(np.abs(value.point) < _SHOWN_AS_ZERO * value.body.radii_of_gyration[2], 0, value.point)
+        lines.insert(0, ("P", entries(point[None]) + _unit(label(length=1))))
     if isinstance(value, Comparison):
         lines += [
             ("C", tensor(value.pca.covariance) + area),
@@ -86,7 +85,8 @@ def _as_fractions(array: Floats) -> str | None:
     if denominator > _LARGEST_DENOMINATOR or denominator**2 * slack > _COINCIDENCE:
         return None
     numerators = np.round(array * denominator)
-    if np.abs(numerators / denominator - array).max() > slack:
+    is_lost = array.shape != (3, 3) and np.any((numerators == 0) & (array != 0))
+    if is_lost or np.abs(numerators / denominator - array).max() > slack:
         return None
     whole = _bracketed([[str(int(entry)) for entry in np.ravel(row)] for row in numerators])
     return whole if denominator == 1 else rf"\frac{{1}}{{{denominator}}} {whole}"

@@ -15,6 +15,7 @@ from inertia.base.errors import InertiaError
 SIMPLE_DENOMINATOR = 1000  # a float within rounding of so simple a fraction is that by chance once in 10⁹ times
 ROUNDING = 1e-15
 PLAIN_NUMBER = 8  # operations in a number; a shorter one is not worth the time to simplify
+LONG_SUM = 24  # terms; a longer sum is slow to group, and no book prints one
 
 
 def exact(value: Any, name: str) -> Any:
@@ -28,7 +29,7 @@ def exact(value: Any, name: str) -> Any:
     except sympy.SympifyError:
         expression = None
     if not isinstance(expression, Expr) or not is_finite(expression) or expression.has(sympy.I):
-        raise InertiaError(f"{name} must be a real number or an expression in sympy.symbols, not {value!r}")
+        raise InertiaError(f"{name} must be a finite real number or an expression in sympy.symbols, not {value!r}")
     return expression.xreplace({each: _meant(float(each)) for each in expression.atoms(sympy.Float)})
 
 
@@ -71,6 +72,7 @@ def tidy(value: Any) -> Any:
 @lru_cache(maxsize=4096)
 def _tidy(expression: Expr) -> Expr:
     result = as_positive(_factored, expression)
+    result = result.xreplace({each: _grouped(each) for each in sympy.Mul.make_args(result)})
     # SymPy multiplies a lone number into a sum.
     return sympy.factor_terms(result, clear=True) if result.is_Add else result
 
@@ -83,11 +85,27 @@ def _factored(expression: Expr) -> Expr:
         reduced = min(forms, key=_length)
     above, below = (min(forms, key=lambda form: _length([form])) for forms in zip(reduced, given, strict=True))
     number, rest = sympy.factor(above / below).as_independent(*expression.free_symbols, as_Add=False)
+    # (16 − π) and (π² − 4), rather than −(π − 16) and (π − 2)(π + 2)
+    powers = [each.as_base_exp() for each in sympy.Mul.make_args(number)]
+    number = sympy.sign(number) * sympy.Mul(*(abs(base) ** power for base, power in powers))
+    number = sympy.Mul(
+        *(_binomials(each) ** power for each, power in zip(sympy.fraction(number), (1, -1), strict=True))
+    )
     above, below = map(_binomials, sympy.fraction(rest))
     for each in sympy.Mul.make_args(above):
         if number.is_negative and each.is_Add and _length([each])[1]:  # b − a, rather than −(a − b)
             number, above = -number, sympy.Mul(-each, *(x for x in sympy.Mul.make_args(above) if x != each))
     return sympy.Mul(*_simplest(number).as_content_primitive(), sympy.powsimp(above / below, combine="exp"))
+
+
+def _grouped(total: Expr) -> Expr:
+    """A sum with no factors, as A + h² B if that is no longer. Here h is any symbol that it has in only one way."""
+    forms, terms = [], sympy.Add.make_args(total)
+    for symbol in sympy.ordered(total.free_symbols) if 2 < len(terms) <= LONG_SUM else ():
+        ways = {term.as_independent(symbol, as_Add=False)[1] for term in terms}
+        if len(ways) == 2 and 1 in ways:
+            forms.append(sympy.Add(*map(_tidy, total.as_independent(symbol, as_Add=True))))
+    return min([*forms, total], key=sympy.count_ops)
 
 
 def _length(sums: list[Expr]) -> tuple[int, int]:

@@ -30,6 +30,9 @@ class SymbolicShape(SymbolicAbout):
     `a + b` adds the masses. `a - b` takes `b` to be a hole that lies within `a`, and is refused where no values of the
     symbols allow that. A hole that was given no mass or density takes the density of the body around it.
 
+    The functions of `inertia.symbolic` make these bodies; do not call the class. It has the attributes of
+    `SymbolicAbout`.
+
     Examples
     --------
     >>> from inertia import symbolic
@@ -54,6 +57,13 @@ class SymbolicShape(SymbolicAbout):
         Returns
         -------
         Shape
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import M, R
+        >>> symbolic.sphere(R, mass=M).numeric({M: 5, R: 1}).principal_moments
+        array([2., 2., 2.])
         """
         if not isinstance(values, Mapping | None):
             raise InertiaError("numeric takes a dict with a number for each symbol, such as {M: 2, R: 0.5}")
@@ -70,23 +80,83 @@ class SymbolicShape(SymbolicAbout):
         Returns
         -------
         SymbolicAbout
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import M, R
+        >>> symbolic.disc(R, mass=M).about([R, 0]).tensor[2, 2]
+        3*M*R**2/2
         """
         place = exact(point, "point")
         return SymbolicAbout(self._parts, column((*place, 0) if np.shape(place) == (2,) else point, "point"))
 
     def moment_about(self, axis: Any, point: Any = None) -> Expr:
-        """The moment about the line along `axis` through `point`, or through the centre of mass."""
+        """The moment about the line along `axis` through `point`, or through the centre of mass.
+
+        Parameters
+        ----------
+        axis : sequence of expressions
+            A direction, of any length.
+        point : sequence of expressions, optional
+            A point on the line.
+
+        Returns
+        -------
+        sympy.Expr
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import L, M
+        >>> symbolic.rod(L, mass=M).moment_about([1, 0, 0], [0, 0, L / 2])
+        L**2*M/3
+        """
         along = column(axis, "axis")
         if tidy(along.dot(along)) == 0:
             raise InertiaError("axis is a direction, so it cannot be zero")
         return tidy(along.dot((self if point is None else self.about(point)).tensor * along) / along.dot(along))
 
     def translated(self, offset: Any) -> "SymbolicShape":
-        """The body moved by this x, y and z."""
+        """The body moved by this x, y and z.
+
+        Parameters
+        ----------
+        offset : sequence of expressions
+            How far it moves along each axis.
+
+        Returns
+        -------
+        SymbolicShape
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import R, a
+        >>> list(symbolic.sphere(R).translated([a, 0, 0]).center_of_mass)
+        [a, 0, 0]
+        """
         return self._moved(IDENTITY, column(offset, "offset"))
 
     def transformed(self, transform: Any) -> "SymbolicShape":
-        """The body turned by a 3 × 3 matrix such as `sympy.rot_ccw_axis3(angle)`, or moved by a 4 × 4 one."""
+        """The body turned about the origin, or turned and moved.
+
+        Parameters
+        ----------
+        transform : matrix
+            A 3 × 3 rotation such as `sympy.rot_ccw_axis3(angle)`, or a 4 × 4 one with an offset in its last column.
+
+        Returns
+        -------
+        SymbolicShape
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import L, M, a
+        >>> symbolic.rod(L, mass=M).transformed(sympy.rot_ccw_axis2(a)).tensor[2, 2]
+        L**2*M*sin(a)**2/12
+        """
         if hasattr(transform, "as_matrix"):  # one of SciPy's, where rounding stands in the place of 0
             transform = np.where(np.abs(transform.as_matrix()) < 1e-15, 0, transform.as_matrix())
         rows = exact(transform, "transform")
@@ -113,7 +183,24 @@ class SymbolicShape(SymbolicAbout):
         return SymbolicShape(parts, build)
 
     def with_mass(self, mass: Any) -> "SymbolicShape":
-        """The body with every density scaled to give this mass."""
+        """The body with every density scaled to give this mass.
+
+        Parameters
+        ----------
+        mass : expression
+            The whole mass, after any holes are cut.
+
+        Returns
+        -------
+        SymbolicShape
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import M, R, r
+        >>> (symbolic.disc(R) - symbolic.disc(r)).with_mass(M).tensor[2, 2]
+        M*(R**2 + r**2)/2
+        """
         mass = exact(mass, "mass")
         if not isinstance(mass, Expr) or is_nonnegative(-mass):
             raise InertiaError(f"mass must be one positive value, not {mass}")
@@ -121,7 +208,24 @@ class SymbolicShape(SymbolicAbout):
         return SymbolicShape(parts, lambda values: self._build(values).with_mass(numbers(mass, values)))
 
     def named(self, name: str) -> "SymbolicShape":
-        """The body with this name in the table of parts. Several parts each get it as a prefix."""
+        """The body with this name in the table of parts. Several parts each get it as a prefix.
+
+        Parameters
+        ----------
+        name : str
+            What the working calls it.
+
+        Returns
+        -------
+        SymbolicShape
+
+        Examples
+        --------
+        >>> from inertia import symbolic
+        >>> from sympy.abc import L, R
+        >>> "bob" in str(symbolic.sphere(R).named("bob").about([0, 0, L]))
+        True
+        """
         several = len(self._parts) > 1
         parts = (replace(each, name=f"{name}: {each.name}" if several else str(name)) for each in self._parts)
         return SymbolicShape(parts, lambda values: self._build(values).named(name))
@@ -172,7 +276,26 @@ class _Given(dict):
 
 
 def part(body: SymbolicShape, name: str | None = None) -> SymbolicShape:
-    """The body, under this name in the table of parts."""
+    """The body, under this name in the table of parts.
+
+    Parameters
+    ----------
+    body : SymbolicShape
+        Any symbolic body.
+    name : str, optional
+        What the working calls it.
+
+    Returns
+    -------
+    SymbolicShape
+
+    Examples
+    --------
+    >>> from inertia import symbolic
+    >>> from sympy.abc import L, R
+    >>> "bob" in str(symbolic.rod(L) + symbolic.part(symbolic.sphere(R), "bob"))
+    True
+    """
     if not isinstance(body, SymbolicShape):
         raise InertiaError(
             f"a {type(body).__name__} cannot join a symbolic body; make it with inertia.symbolic, which takes numbers "
@@ -182,7 +305,24 @@ def part(body: SymbolicShape, name: str | None = None) -> SymbolicShape:
 
 
 def composite(parts: Mapping[str, SymbolicShape] | Iterable[SymbolicShape]) -> SymbolicShape:
-    """The sum of a list of bodies, or of a dict of them by name."""
+    """The sum of a list of bodies, or of a dict of them by name.
+
+    Parameters
+    ----------
+    parts : list or dict of SymbolicShape
+        At least one body, each in its place.
+
+    Returns
+    -------
+    SymbolicShape
+
+    Examples
+    --------
+    >>> from inertia import symbolic
+    >>> from sympy.abc import M, R, m
+    >>> symbolic.composite({"rim": symbolic.ring(R, mass=M), "hub": symbolic.point(mass=m)}).mass
+    M + m
+    """
     if not isinstance(parts, Iterable) or not (parts := parts if isinstance(parts, Mapping) else list(parts)):
         raise InertiaError("composite takes a list or a dict of at least one body")
     named = parts.items() if isinstance(parts, Mapping) else ((None, body) for body in parts)

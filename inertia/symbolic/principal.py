@@ -75,7 +75,8 @@ def _in_a_plane(a: Expr, b: Expr, product: Expr) -> tuple[tuple[Expr, Expr], tup
     factor, (along, across) = common_factor(tidy(ImmutableMatrix([b - a, -2 * product])))
     root = as_positive(sympy.sqrt, _if_short(along**2 + across**2))
     # Either sign gives both eigenvalues, so none is needed where the square was a perfect one.
-    length = sympy.Mul(*(each.args[0] if isinstance(each, sympy.Abs) else each for each in sympy.Mul.make_args(root)))
+    powers = (each.as_base_exp() for each in sympy.Mul.make_args(root))
+    length = sympy.Mul(*((x.args[0] if isinstance(x, sympy.Abs) and n.is_Integer else x) ** n for x, n in powers))
     mean, half_gap = tidy((a + b) / 2), factor * length / 2
     if all(each.exp.is_Integer or each.is_number for each in length.atoms(sympy.Pow)):
         vector = _unit(ImmutableMatrix([along + length, across]))

@@ -21,6 +21,14 @@ class SymbolicAbout:
 
     A body has the same attributes, about its centre of mass. They are SymPy's expressions and matrices.
 
+    Attributes
+    ----------
+    mass, characteristic_polynomial : sympy.Expr
+    point, center_of_mass, principal_moments : sympy.ImmutableMatrix
+        Columns of three.
+    tensor, covariance, principal_axes : sympy.ImmutableMatrix
+        3 × 3. Each axis is a row.
+
     Examples
     --------
     >>> from inertia import symbolic
@@ -111,6 +119,14 @@ class SymbolicAbout:
         Returns
         -------
         sympy.physics.mechanics.Dyadic
+
+        Examples
+        --------
+        >>> from sympy.physics.mechanics import ReferenceFrame
+        >>> from inertia import symbolic
+        >>> from sympy.abc import L, M
+        >>> symbolic.rod(L, mass=M).dyadic(ReferenceFrame("B"))
+        L**2*M/12*(B.x|B.x) + L**2*M/12*(B.y|B.y)
         """
         from sympy.physics.mechanics import ReferenceFrame, inertia
 
@@ -153,7 +169,7 @@ class SymbolicAbout:
             row("total", self.mass, self.center_of_mass, *self._sums),
         )
         place = "the centre of mass" if self._point is None else "the point"
-        table = table_of_parts(header, rows, total, place, is_point=[not each.dimension for each in parts])
+        table = table_of_parts(header, rows, total, place)
         if any(each.is_hole for each in parts):
             table = replace(table, note=f"{table.note} Each part of negative mass is taken to lie within the body.")
         return [table]

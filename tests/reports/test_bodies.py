@@ -85,6 +85,7 @@ def test_the_working_shows_nothing_needless():
     assert [row[0] for row in shapes.rod(1).about([0, 0, 1]).section("parts").rows] == ["rod"]
     rows = (shapes.point([1, 0, 0]) + shapes.rod(1, mass=12)).section("parts").rows
     assert [row[3].split() for row in rows] == [["0"], list("100010000"), list("100010000")]
+    assert shapes.rod(1).about([0, 0, 0]).section("parts").rows[0][4] == "0"
 
 
 def test_the_working_for_each_part():

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 
+import pytest
 from scipy.spatial.transform import Rotation
 
 import inertia
@@ -71,7 +72,13 @@ def test_wrong_axes_turn_the_verdict_though_the_matrices_agree(monkeypatch):
 
 def test_latex_shows_rounding_as_zero():
     assert "10^" not in inertia.plot.to_latex([[2e-3, -1.2e-19, 0], [-1.2e-19, 1e-3, 0], [0, 0, 3e-3]])
-    assert inertia.plot.to_latex([[0.1, -1.2e-19]]) == r"\begin{bmatrix} 0.1 & 0 \end{bmatrix}"
+    assert "10^" not in inertia.plot.to_latex(inertia.shapes.rod(1).about([0.1, -1.2e-19, 0]))
+
+
+@pytest.mark.parametrize("fractions", [False, True])
+@pytest.mark.parametrize("vector", [[1, 1.6e-19], [[1, 1.6e-19]], [[1], [1.6e-19]]])
+def test_latex_keeps_every_entry_of_a_vector(vector, fractions):
+    assert r"1.6 \times 10^{-19}" in inertia.plot.to_latex(vector, fractions=fractions)
 
 
 def test_latex(cli):

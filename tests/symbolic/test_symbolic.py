@@ -142,3 +142,20 @@ def test_the_rest_works_without_sympy():
     code += "; import inertia.symbolic"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.strip() == "1.0" and ".[symbolic]" in done.stderr
+
+
+def test_numbers_in_brackets_are_positive_and_whole():
+    hollow = (symbolic.box([a, a, a]) - symbolic.sphere(a / 2)).with_mass(M)
+    assert str(hollow.tensor[0, 0]) == "M*a**2*(10 - pi)/(10*(6 - pi))"  # (1/6 − π/60) / (1 − π/6)
+    assert symbolic.arc(R, pi, mass=M).tensor[2, 2] == M * R**2 * (pi**2 - 4) / pi**2
+
+
+def test_a_sum_with_no_factors_is_grouped():
+    bored = symbolic.plate([a, b], density=k) - symbolic.disc(r)
+    assert bored.tensor[2, 2] == k * (a * b * (a**2 + b**2) - 6 * pi * r**4) / 12
+
+
+def test_the_axes_of_an_angle_iron_need_no_sign():
+    iron = symbolic.polygon([(0, 0), (a, 0), (a, r), (r, r), (r, a), (0, a)])
+    assert {abs(each) for each in iron.principal_axes} == {0, 1, sqrt(2) / 2}
+    assert not iron.principal_axes.free_symbols
