@@ -75,9 +75,8 @@ def analyze(
         raise InertiaError(f"--json and --{'latex' if latex else 'fractions'} both print the result; choose one")
     check_outputs((plot, FIGURE), report, inputs=files, overwrite=force)
     if report is not None:
-        from inertia.plot.report import REPORT, check_report, write_report
+        from inertia.plot.report import REPORT, write_report
 
-        check_report(report)
         check_outputs((report, REPORT), inputs=files, overwrite=force)
     comparison = compare(load(files[0], **vars(options)), pca_of)
     held = None if about is None else comparison.body.about(point_of(about, comparison.body, "--about"))

@@ -31,6 +31,8 @@ from inertia.plot.viewer import COLORS, body_data
 RATE = 4.0  # rad/s, which is easy to follow in real time
 _WIDE_ANGLE = 10  # degrees between ω and L, which is more than a nudge seems to explain
 _PAGE = page_file("report.html")
+# The template's policy allows eval and blob:, which the page does not use. Those opening lines are also how a report
+# is recognised, so after any change to them, people's existing reports could be replaced only with --force.
 REPORT = page_kind("a report that inertia wrote", _PAGE)
 _TENSOR = (
     "I is the inertia tensor, ∫(r²1 − rrᵀ) dm, which turns an angular velocity ω into the angular momentum L = Iω. "
@@ -102,7 +104,6 @@ def write_report(
     >>> plot.write_report(compare(t_handle()), "handle.html", title="A T-handle")  # doctest: +SKIP
     """
     inputs = list(inputs)
-    check_report(path)
     check_outputs((path, REPORT), inputs=inputs, overwrite=overwrite)
     if not isinstance(comparison, Comparison):
         raise InertiaError(f"a report is made from compare(body), not from a {type(comparison).__name__}")

@@ -47,10 +47,10 @@ function polhodes({ moments, lower, upper, line: isLine }) {
   if (isLine) return [];
   const angles = Array.from({ length: 97 }, (_, k) => (2 * Math.PI * k) / 96);
   const paths = [];
-  for (const [around, far, gap] of [
-    [0, 2, lower],
-    [2, 0, upper],
-  ].filter(([, , gap]) => gap)) {
+  for (const around of [0, 2]) {
+    const far = 2 - around;
+    const gap = around === 0 ? lower : upper;
+    if (!gap) continue;
     // A path is an ellipse when it is seen along its axis. The widest one is the separatrix.
     const flattening = Math.sqrt((gap * moments[far]) / ((lower + upper) * moments[1]));
     for (const size of [0.3, 0.6, 0.85, 1, -0.3, -0.6, -0.85, -1]) {

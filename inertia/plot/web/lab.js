@@ -4,7 +4,7 @@ import { AXIS_NAMES, analyze } from "./mass.js";
 import { Motion, nudgedOmega } from "./motion.js";
 import { byId, COLORS, DATA, element, onDrag } from "./page.js";
 import { Player } from "./player.js";
-import { axisNames, massesCsv, motionCsv, showBody, showSpin, withUnit } from "./results.js";
+import { axisNames, massesCsv, massHeadings, motionCsv, showBody, showSpin } from "./results.js";
 import { buildScene, framingOf, inScene } from "./scenes.js";
 import {
   BadInput,
@@ -90,7 +90,7 @@ function showControls(typedIn) {
   for (const tab of all("nav button")) tab.ariaPressed = tab.value === panel;
   if (byId("masses").rows.length !== settings.masses.length) {
     byId("masses").replaceChildren(...settings.masses.map(massRow));
-    byId("handles").replaceChildren(...(player.view.gl ? settings.masses.map(massHandle) : []));
+    byId("handles").replaceChildren(...settings.masses.map(massHandle));
   }
   const show = (field, value) => {
     field.ariaInvalid = false;
@@ -101,9 +101,7 @@ function showControls(typedIn) {
   for (const [k, field] of all("#masses input").entries()) show(field, settings.masses.flat()[k]);
   for (const radio of all("[name=axis]")) radio.checked = radio.value === settings.axis;
   for (const [i, name] of axisNames(body).entries()) all("#axes span")[i].textContent = name;
-  for (const [i, cell] of all("#mass-table th[scope=col]").entries()) {
-    cell.textContent = withUnit(COLUMNS[i], i < 3 ? units.length : units.mass);
-  }
+  for (const [i, heading] of massHeadings(units).entries()) all("#mass-table th[scope=col]")[i].textContent = heading;
   for (const button of all("#masses button")) button.disabled = !solid && settings.masses.length === 1;
   byId("from").value = settings.from;
   byId("bare").checked = settings.pca === "positions";
@@ -240,12 +238,9 @@ function download(name, text) {
   element("a", { download: name, href: URL.createObjectURL(new Blob([text], { type: "text/csv" })) }).click();
 }
 
-const listen = (target, type, listener) => target.addEventListener(type, listener);
-
 byId("body").append(...Object.entries(DATA.bodies).map(([value, { name }]) => element("option", { value }, name)));
 for (const i of XYZ) all("#axes span")[i].style.color = COLORS.axes[i];
-byId("no-webgl").hidden = Boolean(player.view.gl);
-byId("legend").hidden = byId("dragging").hidden = !player.view.gl;
+document.body.classList.toggle("no-view", !player.view.gl);
 byId("local-file").hidden = location.protocol.startsWith("http");
 for (const field of all("input[data-setting]")) {
   onTyping(field, (text) => {
@@ -257,22 +252,24 @@ for (const [i, field] of all("#omega input").entries()) {
     settings.omega = checkedOmega(settings.omega.map((part, j) => (j === i ? readNumber(text, "omega") : part)));
   });
 }
-for (const button of all("[data-open]")) listen(button, "click", () => openPanel(button.value));
+for (const button of all("[data-open]")) button.addEventListener("click", () => openPanel(button.value));
 // These buttons hide themselves, so they hand the keyboard on.
-listen(byId("to-spin"), "click", () => all("[name=axis]:checked")[0].focus({ preventScroll: true }));
-listen(byId("to-share"), "click", () => byId("copy").focus({ preventScroll: true }));
-listen(byId("body"), "change", ({ target }) => chooseBody(target.value));
-listen(byId("add"), "click", addMass);
-listen(byId("bare"), "change", ({ target }) => change({ pca: target.checked ? "positions" : "mass" }));
-listen(byId("axes"), "change", ({ target }) => change({ axis: target.value }));
-listen(byId("from"), "change", ({ target }) => {
+byId("to-spin").addEventListener("click", () => all("[name=axis]:checked")[0].focus({ preventScroll: true }));
+byId("to-share").addEventListener("click", () => byId("copy").focus({ preventScroll: true }));
+byId("body").addEventListener("change", ({ target }) => chooseBody(target.value));
+byId("add").addEventListener("click", addMass);
+byId("bare").addEventListener("change", ({ target }) => change({ pca: target.checked ? "positions" : "mass" }));
+byId("axes").addEventListener("change", ({ target }) => change({ axis: target.value }));
+byId("from").addEventListener("change", ({ target }) => {
   settings.from = target.value;
   showLink();
 });
-listen(byId("copy"), "click", copyLink);
-listen(byId("copy"), "blur", () => byId("copied").replaceChildren());
-listen(byId("save-masses"), "click", () => download("masses.csv", massesCsv(settings.masses, preset().units)));
-listen(byId("save-motion"), "click", () => download("motion.csv", motionCsv(player.motion ?? motionOfSettings())));
-listen(byId("message"), "click", () => say(""));
-listen(window, "hashchange", openLink);
+byId("copy").addEventListener("click", copyLink);
+byId("copy").addEventListener("blur", () => byId("copied").replaceChildren());
+byId("save-masses").addEventListener("click", () => download("masses.csv", massesCsv(settings.masses, preset().units)));
+byId("save-motion").addEventListener("click", () =>
+  download("motion.csv", motionCsv(player.motion ?? motionOfSettings())),
+);
+byId("message").addEventListener("click", () => say(""));
+window.addEventListener("hashchange", openLink);
 openLink();

@@ -21,7 +21,9 @@ const SYMMETRIES = {
   point: "All the mass is at one point. C and I are zero, so there are no axes and no spin. Add a mass somewhere else.",
 };
 
-export const withUnit = (name, unit) => (unit ? `${name} [${unit}]` : name);
+const withUnit = (name, unit) => (unit ? `${name} [${unit}]` : name);
+export const massHeadings = (units) =>
+  COLUMNS.map((name) => withUnit(name, name === "mass" ? units.mass : units.length));
 const namesOf = (ties, names) => ties.map((tie, i) => (tie.length > 1 ? `equal ${tie.indexOf(i) + 1}` : names[i]));
 export const axisNames = (body) => namesOf(body.inertia.ties, AXIS_NAMES);
 
@@ -123,10 +125,7 @@ export function showSpin(motion, prediction) {
 
 const csv = (header, rows) => `${[header, ...rows].join("\n")}\n`;
 
-export function massesCsv(masses, units) {
-  const header = COLUMNS.map((name) => withUnit(name, name === "mass" ? units.mass : units.length));
-  return csv(header, masses);
-}
+export const massesCsv = (masses, units) => csv(massHeadings(units), masses);
 
 /** Evenly timed rows, with the columns that `inertia spin` writes. */
 export function motionCsv(motion) {
