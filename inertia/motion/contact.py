@@ -2,14 +2,26 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from inertia.base.arrays import Floats
+from inertia.base.arrays import EPSILON, Floats
 
 Vector = Sequence[float]
-# The rates of a state; the normal force; the arm from the centre of mass to the contact; and the centre's velocity.
-Laws = Callable[[Floats], tuple[list[float], float, Vector, Vector]]
+
+
+class Instant(NamedTuple):
+    """What follows from a state. The vectors are in the world."""
+
+    rates: list[float]
+    normal_force: float
+    arm: Vector  # from the centre of mass to the contact
+    velocity: Vector  # of the centre of mass
+    depth: float  # of the contact under the underside's centre
+
+
+Laws = Callable[[Floats], Instant]
 
 
 def contact_laws(moments: Floats, center: Floats, matrix: Floats, sliding: float | None) -> Laws:
@@ -25,7 +37,7 @@ def contact_laws(moments: Floats, center: Floats, matrix: Floats, sliding: float
     def stretched(x: float, y: float, z: float) -> Vector:
         return a11 * x + a12 * y + a13 * z, a12 * x + a22 * y + a23 * z, a13 * x + a23 * y + a33 * z
 
-    def laws(state: Floats) -> tuple[list[float], float, Vector, Vector]:
+    def laws(state: Floats) -> Instant:
         w1, w2, w3, x, y, z, w, _, _, *travel = state.tolist()
         omega, two = (w1, w2, w3), 2 / (x * x + y * y + z * z + w * w)
         east = 1 - two * (y * y + z * z), two * (x * y - w * z), two * (x * z + w * y)  # the world's axes, in the body
@@ -34,7 +46,7 @@ def contact_laws(moments: Floats, center: Floats, matrix: Floats, sliding: float
 
         # The contact is the lowest point of the underside, and it moves over the body as that turns.
         p1, p2, p3 = outward = stretched(*up)
-        depth = math.sqrt(abs(_dot(outward, up))) or math.inf
+        depth = math.sqrt(max(_dot(outward, up), EPSILON))  # a disc that lies flat has none
         arm = c1 - p1 / depth, c2 - p2 / depth, c3 - p3 / depth
         (q1, q2, q3), growth = stretched(*up_rate), _dot(outward, up_rate) / (depth * depth)
         arm_rate = (growth * p1 - q1) / depth, (growth * p2 - q2) / depth, (growth * p3 - q3) / depth
@@ -71,7 +83,7 @@ def contact_laws(moments: Floats, center: Floats, matrix: Floats, sliding: float
             w * a + y * c - z * b, w * b + z * a - x * c, w * c + x * b - y * a, -x * a - y * b - z * c,
             *moving,
         ]  # fmt: skip
-        return rates, normal, (_dot(arm, east), _dot(arm, north), _dot(arm, up)), (vx, vy, vz)
+        return Instant(rates, normal, (_dot(arm, east), _dot(arm, north), _dot(arm, up)), (vx, vy, vz), depth)
 
     return laws
 

@@ -3,10 +3,8 @@
 import decimal
 import math
 from array import array
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from operator import getitem
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -135,10 +133,8 @@ def roll(
     """
     body = as_body(body, "roll")
     omega, times, (start,) = checked_start(finite_array(omega, "omega", (3,)), times, attitude)
-    gravity, underside = (
-        gravity_for(body, gravity, "roll"),
-        Underside.of(as_body(body if surface is None else surface, "roll")),
-    )
+    gravity = gravity_for(body, gravity, "roll")
+    underside = Underside.of(as_body(body if surface is None else surface, "roll"))
     if body.symmetry in ("point", "linear"):
         raise InertiaError("roll needs a moment about every axis, which a point or a line lacks; give it a thickness")
     if times.min(initial=0) < 0:
@@ -148,36 +144,38 @@ def roll(
 
     # The solver's units make the mass, gravity and the underside's size 1, so that its tolerance suits any body.
     size, axes = float(underside.semi_axes.max()), body.principal_axes
-    tick, to_body = math.sqrt(size / gravity), Rotation.from_matrix(axes.T)
+    tick, frame = math.sqrt(size / gravity), frame_of(axes)
+    moments, scale = body.principal_moments / (body.mass * size**2), np.array([tick] * 3 + [1.0] * 4)
     most = _MOST_SLIDING * tick / size
     if sliding is not None and not 0 <= (sliding := float(finite_array(sliding, "sliding", ()))) <= most:
         raise InertiaError(
             f"roll takes `sliding=` from 0 to {most:.3g} here, not {sliding:g}; leave it out for no slip"
         )
     laws = contact_laws(
-        body.principal_moments / (body.mass * size**2),
+        moments,
         axes @ (underside.center - body.center_of_mass) / size,
         axes @ underside.matrix @ axes.T / size**2,
         None if sliding is None else sliding * size / tick,
     )
-    first = Rotation(start[3:])
-    state = np.concatenate([axes @ omega * tick, (first * to_body).as_quat(), np.zeros(2 if sliding is None else 4)])
+    state = np.append(frame @ start * scale, np.zeros(2 if sliding is None else 4))
     if sliding is not None:
-        state[9:] = np.cross(laws(state)[2], first.apply(omega * tick))[:2]
+        state[9:] = np.cross(laws(state).arm, Rotation(start[3:]).apply(omega * tick))[:2]
     instants, order = np.unique(np.append(times, 0), return_inverse=True)
     method = "LSODA" if sliding else "DOP853"  # strong friction makes the equations stiff
-    states, steps = _solve(laws, state, instants / tick, _stops(laws, underside, axes), tick, method)
+    least_depth = 0.0 if underside.semi_axes.all() else _FLAT
+    states, steps = _solve(laws, state, instants / tick, least_depth, tick, method)
 
-    _, normal, arm, velocity = (np.array(series) for series in zip(*map(laws, states), strict=True))
+    _, normal, arm, velocity, _ = (np.array(series) for series in zip(*map(laws, states), strict=True))
     position = np.column_stack([states[:, 7:9], -arm[:, 2]])
-    spin_energy = states[:, :3] ** 2 @ body.principal_moments / (body.mass * size**2)
+    spin_energy = states[:, :3] ** 2 @ moments
     _check_energy((spin_energy + np.square(velocity).sum(axis=1)) / 2 + position[:, 2], slips=bool(sliding))
     rows = order[:-1].reshape(times.shape)
+    in_body = states[rows, :7] / scale @ frame
     return Rolling(
         body.mass_properties,
         times,
-        states[rows, :3] @ axes / tick,
-        (Rotation(states[:, 3:7]) * to_body.inv()).as_quat()[rows],
+        in_body[..., :3].copy(),
+        Rotation(in_body[..., 3:]).as_quat(),
         gravity=gravity,
         position=position[rows] * size,
         velocity=velocity[rows] * size / tick,
@@ -185,33 +183,26 @@ def roll(
         normal_force=normal[rows] * body.mass * gravity,
         sliding=sliding,
         underside=underside,
-        _path=partial(getitem, [Steps(steps * [tick, *[1 / tick] * 3, 1, 1, 1, 1], frame_of(axes), np.zeros(3))]),
+        _path=[Steps(steps * np.append(tick, 1 / scale), frame, np.zeros(3))].__getitem__,
     )
 
 
-def _stops(laws: Laws, underside: Underside, axes: Floats) -> dict[str, Callable[[Floats], float]]:
-    """What ends a motion, each with a function of the state that is positive until then."""
-    stops: dict[str, Callable[[Floats], float]] = {}
-    if not underside.semi_axes.all():
-        a, b, c = (axes @ underside.axes[underside.semi_axes.argmin()]).tolist()
-
-        def lean(state: Floats) -> float:
-            x, y, z, w = state[3:7].tolist()
-            cosine = 2 * a * (x * z - w * y) + 2 * b * (y * z + w * x) + c * (w * w + z * z - x * x - y * y)
-            return math.cos(_FLAT) - abs(cosine) / (x * x + y * y + z * z + w * w)
-
-        stops["the disc lies flat on the table"] = lean
-    stops["the centre of mass is down at the table"] = lambda state: -laws(state)[2][2]
-    stops["the body leaves the table"] = lambda state: laws(state)[1]
-    return stops
-
-
 def _solve(
-    laws: Laws, state: Floats, times: Floats, stops: dict[str, Callable[[Floats], float]], tick: float, method: str
+    laws: Laws, state: Floats, times: Floats, least_depth: float, tick: float, method: str
 ) -> tuple[Floats, Floats]:
     """The states at ascending times from 0, and the rows of `Steps`. `tick` is the unit of time in seconds."""
-    for what, margin in stops.items():
-        if margin(state) <= 0:
+
+    def margins(state: Floats) -> dict[str, float]:
+        """What ends a motion, each with a number that is positive until then."""
+        now = laws(state)
+        return {
+            "the disc lies flat on the table": now.depth - least_depth,
+            "the centre of mass is down at the table": -now.arm[2],
+            "the body leaves the table": now.normal_force,
+        }
+
+    for what, margin in margins(state).items():
+        if margin <= 0:
             raise InertiaError(f"{what} at 0 s, so roll cannot start; give another `attitude=`, or a slower omega")
     if len(times) == 1:
         return state[None], np.zeros((0, 8))
@@ -227,14 +218,15 @@ def _solve(
         def least_margin(time: float, state: Floats) -> float:
             done(time)
             taken.extend([time, *state[:7].tolist()])
-            return min(margin(state) for margin in stops.values())
+            return min(margins(state).values())
 
         least_margin.terminal = True  # type: ignore[attr-defined]
         rtol = min(max(ENERGY_DRIFT / radians, 1e-13), 1e-10)  # the errors of the steps add up
         options = {"events": least_margin, "rtol": rtol, "atol": rtol / 10}
-        path = solve_ivp(lambda _, state: laws(state)[0], (0, times[-1]), state, method, times, **options)
+        path = solve_ivp(lambda _, state: laws(state).rates, (0, times[-1]), state, method, times, **options)
     if path.status == 1:
-        what = min(stops, key=lambda what: stops[what](path.y_events[0][0]))
+        last = margins(path.y_events[0][0])
+        what = min(last, key=last.__getitem__)
         # Rounded down, so that the time which is shown can be asked for.
         when = decimal.Context(5, decimal.ROUND_DOWN).create_decimal(path.t_events[0][0] * tick)
         raise InertiaError(f"{what} at {when:g} s, and roll cannot follow it further; end the times there")
