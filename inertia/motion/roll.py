@@ -203,7 +203,8 @@ def _solve(
 
     for what, margin in margins(state).items():
         if margin <= 0:
-            raise InertiaError(f"{what} at 0 s, so roll cannot start; give another `attitude=`, or a slower omega")
+            remedy = "a slower omega" if "leaves" in what else "another `attitude=`"
+            raise InertiaError(f"{what} at 0 s, so roll cannot start; give {remedy}")
     if len(times) == 1:
         return state[None], np.zeros((0, 8))
     radians = times[-1] * (math.hypot(*state[:3]) + 1)

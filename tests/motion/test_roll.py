@@ -100,7 +100,7 @@ def test_any_body_with_a_round_outside_is_its_own_surface():
         ({"body": shapes.sphere(1) + shapes.cylinder(0.01, 2.1)}, "surface="),
         ({"body": MassProperties.from_tensor(np.eye(3))}, "surface="),
         ({"body": shapes.rod(1), "surface": shapes.sphere(1)}, "thickness"),
-        ({"body": shapes.disc(1)}, "flat on the table at 0 s"),
+        ({"body": shapes.disc(1)}, "flat on the table at 0 s.*another `attitude=`$"),
         ({"surface": shapes.sphere(1).translated([0, 0, 2])}, "centre of mass"),
         ({"times": [-1]}, "forward"),
         ({"times": [1e9]}, "shorter"),
