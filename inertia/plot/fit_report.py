@@ -56,8 +56,8 @@ def write_fit_report(
 
     Examples
     --------
-    >>> from inertia import fit_spin, simulated_toss
-    >>> write_fit_report(fit_spin(simulated_toss()), "toss.html", title="My phone")  # doctest: +SKIP
+    >>> from inertia import fit_spin, plot, simulated_toss
+    >>> plot.write_fit_report(fit_spin(simulated_toss()), "toss.html", title="My phone")  # doctest: +SKIP
     """
     if not isinstance(fit, SpinFit):
         raise InertiaError(f"write_fit_report needs the result of fit_spin, not a {type(fit).__name__}")

@@ -53,7 +53,8 @@ class Lab:
 
         Examples
         --------
-        >>> lab().save("lab.html")  # doctest: +SKIP
+        >>> from inertia import plot
+        >>> plot.lab().save("lab.html")  # doctest: +SKIP
         """
         with writing(path, LAB, inputs=inputs, overwrite=overwrite) as scratch:
             scratch.write_text(self.html, encoding="utf-8")
@@ -86,8 +87,8 @@ def lab(body: Body | None = None, *, title: str = "Inertia lab", name: str = "Yo
 
     Examples
     --------
-    >>> from inertia import shapes
-    >>> page = lab(shapes.box([0.07, 0.15, 0.008], mass=0.19), title="Toss a phone")
+    >>> from inertia import plot, shapes
+    >>> page = plot.lab(shapes.box([0.07, 0.15, 0.008], mass=0.19), title="Toss a phone")
     >>> "<h1>Toss a phone</h1>" in page.html
     True
     """

@@ -22,15 +22,32 @@ _COINCIDENCE = 1e-4  # the chance that any number lies as near to so simple a fr
 
 
 def to_latex(value: Any, digits: int = 6, *, fractions: bool = False) -> str:
-    r"""A matrix or vector as an amsmath `bmatrix`; or those of a body, `body.about` or a comparison, in an `align*`.
+    r"""Write a matrix, a vector or a body's matrices as LaTeX, for the package amsmath.
 
-    SymPy's expressions and matrices keep their symbols, and a symbolic body gives its whole report in an `array`.
-    With `fractions`, a matrix whose entries are simple fractions, to rounding, has their denominator in front.
-    A 3 × 3 matrix is taken as a tensor, so what rounding leaves of a 0 is shown as 0. Any other keeps every entry.
+    A 3 × 3 matrix is taken as a tensor, so an entry that differs from 0 only by rounding is shown as 0. Any other
+    matrix keeps every entry.
 
-    >>> print(to_latex([[1, 0], [0, 2.5e-7]]))
+    Parameters
+    ----------
+    value : array_like, body, About, Comparison or SymPy object
+        What to write. SymPy's expressions and matrices keep their symbols.
+    digits : int, optional
+        The number of significant digits, from 1 to 17.
+    fractions : bool, optional
+        If a matrix holds only simple fractions, write whole numbers with their common denominator in front.
+
+    Returns
+    -------
+    str
+        A ``bmatrix`` for a matrix or a vector. A body, ``body.about(point)`` or a comparison gives an ``align*`` of its
+        matrices with their units. A symbolic body gives its whole report in an ``array``.
+
+    Examples
+    --------
+    >>> from inertia import plot
+    >>> print(plot.to_latex([[1, 0], [0, 2.5e-7]]))
     \begin{bmatrix} 1 & 0 \\ 0 & 2.5 \times 10^{-7} \end{bmatrix}
-    >>> print(to_latex([[2 / 3, -1 / 4]], fractions=True))
+    >>> print(plot.to_latex([[2 / 3, -1 / 4]], fractions=True))
     \frac{1}{12} \begin{bmatrix} 8 & -3 \end{bmatrix}
     """
     if not (isinstance(digits, int) and 1 <= digits <= 17):

@@ -15,20 +15,25 @@ _FEWEST_NODS, _MOST_NODS, _SAMPLES_PER_NOD = 3, 60, 100
 
 
 def heavy_top_figure(top: HeavyTop) -> Figure:
-    """The effective potential with the energy and turning angles, beside the path of the axis for about one turn.
+    """Make a figure of a heavy top's effective potential, beside the path of its axis.
+
+    The energy and the two turning angles are marked on the potential. The path covers about one turn of precession.
 
     Parameters
     ----------
     top : HeavyTop
+        The result of `heavy_top`.
 
     Returns
     -------
-    Figure
+    matplotlib.figure.Figure
+        A notebook shows it, and `save_figure` writes it.
 
     Examples
     --------
-    >>> from inertia import heavy_top
-    >>> heavy_top_figure(heavy_top(moments=(2, 1), weight_torque=3, spin=6, tilt=1)).axes[1].get_title()
+    >>> from inertia import heavy_top, plot
+    >>> top = heavy_top(moments=(2, 1), weight_torque=3, spin=6, tilt=1)
+    >>> plot.heavy_top_figure(top).axes[1].get_title()
     'The path of the axis: cusps'
     """
     if not isinstance(top, HeavyTop):
