@@ -101,7 +101,9 @@ def _factored(expression: Expr) -> Expr:
 def _grouped(total: Expr) -> Expr:
     """A sum with no factors, as A + h² B if that is no longer. Here h is any symbol that it has in only one way."""
     forms, terms = [], sympy.Add.make_args(total)
-    for symbol in sympy.ordered(total.free_symbols) if 2 < len(terms) <= LONG_SUM else ():
+    if len(terms) > LONG_SUM or len(set(map(sympy.count_ops, terms))) == 1:  # a²b² + b²c² + c²a² keeps its symmetry
+        return total
+    for symbol in sympy.ordered(total.free_symbols) if len(terms) > 2 else ():
         ways = {term.as_independent(symbol, as_Add=False)[1] for term in terms}
         if len(ways) == 2 and 1 in ways:
             forms.append(sympy.Add(*map(_tidy, total.as_independent(symbol, as_Add=True))))

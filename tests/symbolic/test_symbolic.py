@@ -153,6 +153,7 @@ def test_numbers_in_brackets_are_positive_and_whole():
 def test_a_sum_with_no_factors_is_grouped():
     bored = symbolic.plate([a, b], density=k) - symbolic.disc(r)
     assert bored.tensor[2, 2] == k * (a * b * (a**2 + b**2) - 6 * pi * r**4) / 12
+    assert symbolic.box([a, b, h], mass=M).moment_about([a, b, h]).has(a**2 * b**2 + a**2 * h**2 + b**2 * h**2)
 
 
 def test_the_axes_of_an_angle_iron_need_no_sign():
