@@ -83,7 +83,7 @@ def graded(
 
     scattered = _random_points(interior)
     _require_pointwise(density, scattered[..., 0])
-    boxes, sums, error = refined_boxes(interior.boxes, integrand, _layer_spacing(interior, half))
+    boxes, sums, error = refined_boxes(interior.boxes, integrand, _layer_spacing(interior, half), ACCURACY)
     added = []
     if extra and len(extra[0]):
         points, measures = extra

@@ -13,6 +13,7 @@ from inertia.base.arrays import Floats, Ints
 INTEGRAL_TOLERANCE = 1e-12  # of the first integral's terms
 NODES_PER_AXIS = 7  # along each axis of a box; exact to degree 11
 MOST_VALUES, MOST_SPLITS = 24_000_000, 5000  # spent on refining
+SECOND_EFFORT = 4  # times as many, for an error that is too large by at most this factor
 NODES_AT_ONCE = 1 << 16  # nodes
 NARROWEST = 2.0**-42
 INSET = 1e-13  # keeps the outer nodes off the boundary, where a function may jump or have no value
@@ -98,11 +99,14 @@ class Boxes:
             yield rows, self[rows].sums(integrand, rules)
 
 
-def refined_boxes(boxes: Boxes, integrand: Integrand, spacing: Floats) -> tuple[Boxes, Floats, float]:
+def refined_boxes(
+    boxes: Boxes, integrand: Integrand, spacing: Floats, needed: float = np.inf
+) -> tuple[Boxes, Floats, float]:
     """The boxes at which the integrals settle or the effort runs out, the integrals, and their error.
 
     The error is a share of the first integral, so the others should be no larger than it. `spacing` has a row for
-    each cube, with the thinnest layer that must be found across each axis.
+    each cube, with the thinnest layer that must be found across each axis. An error just over `needed` gets a
+    second effort.
     """
 
     def examined(boxes: Boxes) -> tuple[Floats, Floats]:
@@ -118,13 +122,17 @@ def refined_boxes(boxes: Boxes, integrand: Integrand, spacing: Floats) -> tuple[
 
     sums, changes = examined(boxes)
     splits_left = min(MOST_SPLITS, MOST_VALUES // (2 * prod(boxes.nodes) * (1 + 2 * len(boxes.nodes))))
+    reserve = SECOND_EFFORT * splits_left
     while True:
         # Errors add up where a jump runs along the boxes, and cancel at random where it cuts across them.
         error = max(np.abs(changes.sum(axis=(0, 1))).max(), np.sqrt((changes**2).sum(axis=(0, 1))).max())
         by_axis = np.abs(changes).max(axis=2) * (boxes.width > 2 * NARROWEST)
         errors = by_axis.max(axis=1)
+        share = float(error / (abs(sums[:, 0].sum()) or 1))
+        if not splits_left and needed < share < SECOND_EFFORT * needed:
+            splits_left, reserve = reserve, 0  # all of it, as stopping at the first low estimate would trust luck
         if error <= INTEGRAL_TOLERANCE * np.abs(sums[:, 0]).sum() or not splits_left or not errors.any():
-            return boxes, sums.sum(axis=0), float(error / (abs(sums[:, 0].sum()) or 1))
+            return boxes, sums.sum(axis=0), share
         count = min(int((errors >= WORST * errors.max()).sum()), splits_left)
         worst, kept = np.split(np.argsort(-errors), [count])
         first, second = boxes[worst].halves(by_axis[worst].argmax(axis=1))

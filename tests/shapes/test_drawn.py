@@ -99,6 +99,12 @@ def test_the_thinnest_layer_is_found(seed):
         assert body.mass == pytest.approx(mass, rel=1e-8)
 
 
+def test_a_slanted_jump_that_nearly_settles_gets_a_second_effort(monkeypatch):
+    monkeypatch.setattr("inertia.mass.cubature.MOST_SPLITS", 80)
+    plate = shapes.plate([2, 2], density=lambda x, y, z: np.where(x + 0.7 * y > 0.1, 10, 1))
+    assert plate.mass == pytest.approx(4 + 9 * 1.8, rel=3e-4)
+
+
 def test_a_layer_between_the_nodes_of_a_ball():
     ball = shapes.sphere(1, density=lambda *xyz: np.where(abs(np.linalg.norm(xyz, axis=0) - 0.905) < 0.01, 10, 1))
     assert ball.mass == pytest.approx(4 / 3 * np.pi * (1 + 9 * (0.915**3 - 0.895**3)), rel=1e-8)
