@@ -162,3 +162,25 @@ def test_a_scan_must_show_what_stands_on_the_surface_that_it_shows(size, at, vie
 def test_a_rib_on_the_side_that_was_not_scanned_is_not_missing():
     model = plate_with([60, 2, 20], (6, 25))
     assert align(seen_from(model, [-1, 0, -1], 3), model).verdict == "same"
+
+
+def test_a_missing_rib_has_its_full_height_where_its_foot_is_off_too():
+    found = align(seen_from(plate_with(), None, 1), plate_with([30, 5, 20], (20, 20)))
+    assert (found.verdict, found.max_distance) == ("similar", pytest.approx(20, rel=0.15))
+
+
+def test_two_scans_of_a_part_with_sharp_edges_are_the_same_unless_a_piece_or_a_stray_differs():
+    first, second = seen_from(plate_with(), None, 1), seen_from(plate_with(), None, 2)
+    assert align(first, second).verdict == "same"
+    assert align(first, seen_from(plate_with([8, 8, 3], (40, 20)), None, 2)).verdict != "same"
+    assert align(first, PointMasses([*second.positions, [40, 20, 12]])).verdict == "similar"
+
+
+def test_a_small_boss_settles_the_turn_of_a_flange():
+    boss = Manifold.cylinder(9, 3, 3, 16).translate([28, 0, 0])
+    mesh = (Manifold.cylinder(6, 40, 40, 48) + Manifold.cylinder(25, 15, 15, 48) + boss).to_mesh64()
+    flange = trimesh.Trimesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts), process=False)
+    points, pose = scan_of(flange, 4, strays=0, noise=3e-4, count=6000)
+    found = align(PointMasses(points), flange)
+    assert found.verdict == "same"
+    assert (found.transform * pose).rotation.magnitude() < 0.02

@@ -10,7 +10,7 @@ from inertia.geometry.nearest import lengths
 from inertia.poses.icp import placed, root_mean_square
 from inertia.poses.scans.missing import missing_height
 from inertia.poses.scans.patches import patchwise, subsample
-from inertia.poses.scans.registration import ROUNDS, find_pose
+from inertia.poses.scans.registration import ROUNDS, find_pose, turned_to_fit
 from inertia.poses.scans.strays import find_strays, with_far_clumps
 from inertia.poses.scans.targets import MeshSurfels, Scan
 from inertia.poses.search.matching import MIRROR_GAIN, SAME_WIDTH, SIMILAR_RMS, SIMILAR_WIDTH
@@ -24,6 +24,7 @@ MOST_NOISE, ROUGHNESS_DOUBT = 0.05, 1.5  # the noise is at most this share of th
 NOISY = 4  # σ: noise alone takes one point in 16,000 this far
 NOISY_PATCH = 2.5  # σ: and no patch
 COVER_POINTS, COVER_REACH = 1000, 1.5  # a place is covered if the scan comes within this many spacings
+WIDEST_GAP = 2.2  # spacings: one place in four million is farther than this from all of some random points
 
 PART = 0.8  # of the target's radius: a smaller scan could lie on many shapes, so it is not "same"
 FRAGMENT = 0.5  # and one smaller than this is no match
@@ -44,6 +45,7 @@ class ScanFit:
     worst: float
     patch_rms: float  # and these the noise too
     patch_worst: float
+    detail: Floats  # the scan's points in patches that are past the tolerance
     missing: float = 0.0  # the height of a piece of the target that the scan should show, and does not
 
 
@@ -80,10 +82,16 @@ class ScanPair:
         same = fit.patch_worst <= allowed and unexplained <= SAME_WIDTH * across and size > PART
         same = same and fit.worst <= max(allowed, NOISY * fit.noise)  # the peak of a patch that is off counts in full
         if isinstance(self.other, Scan):  # these may be point masses, of which every one counts
-            same = same and fit.fit_share == 1 and not find_strays(self.other.positions).any()
-        if same and (missing := self._missing(fit)):
+            same = same and fit.fit_share == 1 and not self._other_has_strays(self.other.positions)
+        if missing := self._missing(fit):
             return replace(fit, missing=missing, worst=max(fit.worst, missing)), "similar"
         return fit, "same" if same else "similar"
+
+    def _other_has_strays(self, points: Floats) -> bool:
+        """A point on a sharp edge may seem to hover, but is no farther from the rest than their gaps are wide."""
+        strays = find_strays(points)
+        distances = KDTree(points[~strays], balanced_tree=False).query(points[strays])[0]
+        return bool((distances > WIDEST_GAP * self._target.spacing * self.other.radius).any())
 
     def _reflected(self, mirrored: ScanFit) -> ScanFit:
         """The mirror image's fit, reflected in a principal plane. On a target with no hand, that fits as well."""
@@ -100,7 +108,11 @@ class ScanPair:
     def _fit(self, hand: int, rounds: int) -> ScanFit:
         """A `hand` of −1 fits the mirror image."""
         surfels = self.scan.surfels(self.other.radius, hand)
-        return self._measure(find_pose(surfels, self.scan.flat, self._target, self._roughness, rounds), hand)
+        fit = self._measure(find_pose(surfels, self.scan.flat, self._target, self._roughness, rounds), hand)
+        if len(fit.detail) and fit.fit_share >= LEAST_FIT:
+            turned = self._measure(turned_to_fit(fit.motion, fit.detail, surfels, self._target, fit.noise), hand)
+            return min(fit, turned, key=lambda each: each.patch_rms)
+        return fit
 
     def _measure(self, motion: Floats, hand: int) -> ScanFit:
         surfels, points = self.scan.surfels(self.other.radius, hand), hand * self._measured
@@ -113,6 +125,10 @@ class ScanPair:
 
         patches = patchwise(points, distances, NOISY_PATCH * noise, surfels.area)
         counted = fits | ~with_far_clumps(points, ~fits & (patches < distances / 2))
+        if isinstance(self.other, Scan):  # it says nothing of the surface between its points, where edges may run
+            rows = np.flatnonzero(~fits & (patches <= self._allowed))
+            rows = rows[self._target.tree.query(placed(motion, points[rows]))[0] <= WIDEST_GAP * self._target.spacing]
+            fits[rows], counted[rows] = True, False
         beyond_noise = np.sqrt((patches**2 - noise**2).clip(0))
         sizes = [
             size
@@ -121,7 +137,8 @@ class ScanPair:
         ]
         places = (self._target.points[:COVER_POINTS] - motion[:, 3]) @ motion[:, :3]
         covered = surfels.tree.query(places)[0] <= COVER_REACH * surfels.spacing + NOISY * noise
-        return ScanFit(motion, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes))
+        detail = points[counted & (beyond_noise > self._allowed)]
+        return ScanFit(motion, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes), detail)
 
 
 def _local_noise(points: Floats, distances: Floats) -> float:

@@ -31,6 +31,8 @@ SLIGHT_MOVE = 0.15  # of the median distance: a smaller move ends the refining
 PULL = 4  # median distances: the reach of a fine step
 
 HALF_SWEEP = np.radians(np.arange(0, 180, 15))
+FINE_SWEEP = np.radians(np.arange(0, 180, 3))  # one of these brings a detail within 3% of the radius of its place
+DETAIL_POINTS, DETAIL_REACHES, DETAIL_POSES = 24, (0.04, 0.03, 0.02, 0.01), 24
 
 
 def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float, rounds: int) -> Floats:
@@ -64,8 +66,23 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
             attempt or np.median(distances) < 2 * LEAST_NOISE or flat.mean() > 0.5
         ):
             break
-        starts = _turned_copies(best, target, center, attempt)
+        starts = _turned_copies(best, target, HALF_SWEEP + attempt * HALF_SWEEP[1] / 3)
     return _polished(best, scan.points[:LAST_POINTS], target, LAST_STEPS)
+
+
+def turned_to_fit(pose: Floats, detail: Floats, scan: Surfels, target: Surfels, noise: float) -> Floats:
+    """The turn of a pose about the target's axes that best fits `detail`, the points that the pose leaves off.
+
+    A small boss on a round flange has too few of the points that `find_pose` looks at to steer it.
+    """
+    detail = detail[:DETAIL_POINTS]
+    starts = _turned_copies(pose, target, FINE_SWEEP)
+    distances = lengths(target.steps(placed(starts, np.vstack([detail, scan.points[:DETAIL_POINTS]]))))
+    starts = starts[np.argsort(misfit(distances, DETAIL_REACHES[0]))[:DETAIL_POSES]]
+    plans = [partial(_robust_round, reach=reach) for reach in DETAIL_REACHES]
+    starts, distances = refined(starts, _closest(np.vstack([detail, scan.points[:FINE_POINTS]]), target.steps), plans)
+    best = starts[misfit(distances, max(DETAIL_REACHES[-1], OFF * noise)).argmin()]
+    return _polished(best, np.vstack([detail, scan.points[:LAST_POINTS]]), target, LAST_STEPS)
 
 
 def _mixed(rows: Ints, telling: Ints, count: int, rng: np.random.Generator) -> Ints:
@@ -74,10 +91,11 @@ def _mixed(rows: Ints, telling: Ints, count: int, rng: np.random.Generator) -> I
     return np.concatenate([chosen, rng.permutation(rows)[: count - len(chosen)]])
 
 
-def _turned_copies(pose: Floats, target: Surfels, center: Floats, attempt: int) -> Floats:
+def _turned_copies(pose: Floats, target: Surfels, angles: Floats) -> Floats:
     """The pose turned about the target's axes. On a nearly symmetric part, one of these fits the details too."""
-    sweeps = Rotation.from_rotvec(np.kron(np.eye(3), (HALF_SWEEP + attempt * HALF_SWEEP[1] / 3)[:, None])).as_matrix()
-    turns = target.axes.T @ (sweeps[:, None] * HALF_TURNS.mT).reshape(-1, 3, 3) @ target.axes
+    sweeps = Rotation.from_rotvec(np.kron(np.eye(3), angles[:, None])).as_matrix()
+    axes, center = target.axes, target.points.mean(axis=0)
+    turns = axes.T @ (sweeps[:, None] * HALF_TURNS.mT).reshape(-1, 3, 3) @ axes
     return motions_about(turns, center, center) @ np.vstack([pose, [0, 0, 0, 1]])
 
 
