@@ -25,7 +25,7 @@ STREAMED_BYTES = 1 << 24  # a table is large past this size
 class Format:
     name: str
     holds: Literal["mesh", "points", "robot"] | None = None  # None for a suffix that is not in the table
-    move: Callable[[Job], bytes] | None = None  # the same file in a new pose
+    move: Callable[[Job], bytes | memoryview] | None = None  # the same file in a new pose
     survey: Callable[[Job, has.Model], None] | None = None  # adds what else the source has, before a conversion
     encode: Callable[[Job, has.Model], bytes] | None = None  # a new file, converted from another format
     carries: tuple[str, ...] = ()  # what `encode` writes, if the model has it

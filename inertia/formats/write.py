@@ -129,7 +129,7 @@ def _is_one_format(*paths: StrPath) -> bool:
     return len(suffixes) == 1 or suffixes in _ONE_FORMAT
 
 
-def _rewritten(job: Job, content: Content) -> bytes:
+def _rewritten(job: Job, content: Content) -> bytes | memoryview:
     kind = format_in(job.source, job.columns)
     if kind.name == "XYZ" and isinstance(content, Cloud) and content.atoms:
         from inertia.formats.molecules.xyz import move_molecule

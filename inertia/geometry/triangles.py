@@ -43,12 +43,14 @@ class Triangles:
 
 
 def join(sets: Sequence[Triangles]) -> Triangles:
-    """One set after another, with no vertex shared between them.
+    """One set after another, with no vertex shared between them. A lone set is not copied.
 
     >>> one = Triangles(np.eye(3), np.array([[0, 1, 2]]))
     >>> join([one, one]).faces.tolist()
     [[0, 1, 2], [3, 4, 5]]
     """
+    if len(sets) == 1:
+        return Triangles(sets[0].vertices, sets[0].faces.astype(np.int32, copy=False))
     starts = np.cumsum([0] + [len(each.vertices) for each in sets]).tolist()
     faces = [each.faces.astype(np.int32, copy=False) + start for each, start in zip(sets, starts, strict=False)]
     return Triangles(np.concatenate([each.vertices for each in sets]), np.concatenate(faces))

@@ -13,7 +13,7 @@ def _products(a: Any, b: Any, c: Any) -> tuple[Any, ...]:
     # Newton's recurrence, from the elementary symmetric polynomials.
     e1, e2, e3 = a + b + c, a * b + c * (a + b), a * b * c
     h2 = e1 * e1 - e2
-    h3 = e1 * h2 - e2 * e1 + e3
+    h3 = e1 * (h2 - e2) + e3
     h4 = e1 * h3 - e2 * h2 + e3 * e1
     h5 = e1 * h4 - e2 * h3 + e3 * h2
     return h2, h3, h4, h5, e1 * h5 - e2 * h4 + e3 * h3

@@ -1,9 +1,7 @@
-import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from inertia.formats.meshes.words import read_words, scan_words
-from inertia.kernels.words import REAL, SLASHED, scan_words_compiled
+from inertia.formats.meshes.words import REAL, read_words
 
 SPELLINGS = st.builds(
     format, st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(["", "e", ".9f", ".18e"])
@@ -35,10 +33,9 @@ PIECES = st.sampled_from([*"0019..,eE+-/#xV \t\f\n\r\x1c\xa0", "\r\n", "EndFacet
 
 @settings(max_examples=200)
 @given(st.lists(PIECES | SPELLINGS | DIGITS, max_size=30))
-def test_the_compiled_twin_reads_the_same(pieces):
+def test_lines_and_words_are_split_as_python_splits_them(pieces):
     text = "".join(pieces).encode("latin-1")
-    plain, compiled = scan_words(text), scan_words_compiled(text)
-    for values, kinds, _, _ in (plain, compiled):  # a corner's number past 2⁵³ is refused, whatever it is
-        values[kinds == SLASHED] = values[kinds == SLASHED].clip(-(2**53), 2**53)
-    for ours, twins in zip(plain, compiled, strict=True):
-        np.testing.assert_array_equal(ours, twins, strict=True)
+    lines = [words for line in text.splitlines() if (words := line.split(b"#")[0].split())]
+    found = read_words(text)
+    assert found.sizes.tolist() == [len(words) for words in lines]
+    assert all(text.startswith(words[0], at) for words, at in zip(lines, found.offsets, strict=True))

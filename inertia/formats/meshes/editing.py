@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
-from inertia.formats.meshes.words import Words
-from inertia.kernels.words import REAL
+from inertia.formats.meshes.words import REAL, Words
 
 BLOCK_WORDS = 1 << 15
 

@@ -9,15 +9,15 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
+from inertia.base.threads import map_blocks
 from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.meshes.editing import mapped_rows, with_numbers
-from inertia.formats.meshes.words import Words, are_among, error_at, line_at, map_words, packed, read_words
+from inertia.formats.meshes.words import REAL, WORD, Words, are_among, error_at, line_at, map_words, packed, read_words
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import FACE_COLOURS, Model
 from inertia.formats.moving.move import narrowed
 from inertia.geometry.surface import Surface
 from inertia.geometry.triangles import weld
-from inertia.kernels.words import REAL, WORD
 
 HEADER_BYTES = 84
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
@@ -105,15 +105,23 @@ def _read_block(words: Words) -> tuple[Floats, Floats, Ints]:
     return words.numbers(corners[:, None] + (1, 2, 3)), keywords, words.offsets[lines]
 
 
-def move_stl(job: Job) -> bytes:
+def move_stl(job: Job) -> bytes | memoryview:
     if job.vertices.dtype != np.float32:  # only text is read in double precision
         return _move_text(job, job.source.read_bytes())
-    moved = np.fromfile(job.source, np.uint8)
-    records = np.frombuffer(moved.data, RECORD, len(job.vertices) // 3, HEADER_BYTES)
-    records["corners"] = narrowed(job.move.points(records["corners"]), np.float32, job.notes)
-    with np.errstate(all="ignore"):
-        records["normal"] = job.move.directions(records["normal"])
-    return moved.tobytes()
+    moved = np.fromfile(job.source, np.uint8).data
+    records = np.frombuffer(moved, RECORD, len(job.vertices) // 3, HEADER_BYTES)
+
+    @np.errstate(all="ignore")
+    def move_block(rows: slice) -> Floats:
+        block, corners = records[rows], job.move.points(records["corners"][rows])
+        block["corners"], block["normal"] = corners, job.move.directions(block["normal"])
+        columns = corners.reshape(-1, 3).T.copy()
+        worst = np.abs(columns - columns.astype(np.float32)).argmax(axis=1)
+        return columns.T[[*columns.argmin(axis=1), *columns.argmax(axis=1), *worst]]
+
+    # The outermost corners and the most rounded ones say what the rounding did to the shape.
+    narrowed(np.vstack(map_blocks(move_block, len(records), 1 << 14)), np.float32, job.notes)
+    return moved
 
 
 def _move_text(job: Job, data: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -13,13 +13,15 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.source import BLOCK_BYTES, quoted
-from inertia.kernels import words as twin
-from inertia.kernels.switch import choose
-from inertia.kernels.words import INTEGER, PACKED_LETTERS, REAL, SLASHED, START, WORD, Scan, grammar
 
 Value = TypeVar("Value")
 
-BYTES_PER_SECOND = 1e8  # that the compiled reader saves
+INTEGER, REAL = 0, 1
+SLASHED = 2  # an integer before a slash, as OBJ writes a corner
+WORD = 3  # anything else; its value packs its first letters, in lower case
+# How far a number has been read. After these states comes one of the kinds above, which is final.
+START, _SIGN, _WHOLE, _POINT, _FRACTION, _E, _E_SIGN, _POWER = range(4, 12)
+PACKED_LETTERS = 6
 _LINE = re.compile(rb"[^\r\n]*")
 _COMMENT = re.compile(rb"#[^\r\n]*")
 _NAN_WORDS = [sign + word for sign in ("", "-", "+") for word in ("nan", "nan(ind)", "inf", "infinity")]
@@ -116,7 +118,7 @@ class Words:
             raise self.error(line, f"{quoted(found)} is not {expected}; correct it, or export the file again")
 
 
-def scan_words(text: bytes) -> Scan:
+def _scan(text: bytes) -> tuple[Floats, NDArray[np.uint8], Ints, Ints]:
     """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
     text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
     codes = np.frombuffer(b"\n" + text.replace(b",", b".") + b" " * PACKED_LETTERS, np.uint8)
@@ -137,13 +139,34 @@ def scan_words(text: bytes) -> Scan:
     return values, kinds, firsts, starts[firsts] - 1
 
 
+@cache
+def _grammar() -> Ints:
+    """The next state, for each state and byte."""
+    digit, point, e, sign, end = b"0123456789", b".,", b"eE", b"+-", b" \t\n\v\f\r#"
+    table = np.full((_POWER + 1, 256), WORD)
+    table[:START] = np.arange(START)[:, None]
+    for state, steps in {
+        START: {sign: _SIGN, digit: _WHOLE, point: _POINT},
+        _SIGN: {digit: _WHOLE, point: _POINT},
+        _WHOLE: {digit: _WHOLE, point: _FRACTION, e: _E, b"/": SLASHED, end: INTEGER},
+        _POINT: {digit: _FRACTION},
+        _FRACTION: {digit: _FRACTION, e: _E, end: REAL},
+        _E: {sign: _E_SIGN, digit: _POWER},
+        _E_SIGN: {digit: _POWER},
+        _POWER: {digit: _POWER, end: REAL},
+    }.items():
+        for characters, following in steps.items():
+            table[state, list(characters)] = following
+    return table
+
+
 def _numbers_at(codes: NDArray[np.uint8], starts: Ints) -> tuple[NDArray[np.uint8], Ints]:
     """The kind of each word, and where its number stops. All words are read together, a byte at a time."""
     kinds, stops = np.empty(len(starts), np.uint8), np.empty_like(starts)
     words, at, states = np.arange(len(starts)), starts.copy(), np.full(len(starts), START)
     while len(words):
         for _ in range(6):  # dropping the finished words costs as much as several steps
-            states = grammar().take(256 * states + codes.take(at))
+            states = _grammar().take(256 * states + codes.take(at))
             at += states > WORD
         kinds[words], stops[words] = states, at
         unfinished = np.flatnonzero(states > WORD)
@@ -157,10 +180,9 @@ def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> li
     while cuts[-1] < len(text) or len(cuts) == 1:
         end = min(cuts[-1] + BLOCK_BYTES, len(text))
         cuts.append(end + len(line_at(text, end)))
-    scan = choose(scan_words, twin.scan_words_compiled, (len(text) - start) / BYTES_PER_SECOND, twin.fill_words)
 
     def read_block(block: slice) -> Value:
-        values, kinds, firsts, offsets = scan(text[cuts[block.start] : cuts[block.stop]])
+        values, kinds, firsts, offsets = _scan(text[cuts[block.start] : cuts[block.stop]])
         sizes = np.diff(firsts, append=len(values))
         return work(Words(text, values, kinds, firsts, sizes, offsets + cuts[block.start]))
 

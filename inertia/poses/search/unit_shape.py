@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre, polynomial
@@ -101,7 +102,7 @@ def alternate_powers(values: Floats, coefficients: np.ndarray) -> Floats:
 def as_triples(cells: Ints) -> Ints:
     """Three indices for each cell. A point is one corner thrice. A segment is two triangles with no area, each heavy
     at one end, which together are even."""
-    columns = {1: [0, 0, 0], 2: [0, 0, 1, 0, 1, 1], 3: [0, 1, 2]}[cells.shape[1]]
+    columns: Any = {1: [0, 0, 0], 2: [0, 0, 1, 0, 1, 1], 3: slice(None)}[cells.shape[1]]
     return np.ascontiguousarray(cells[:, columns].reshape(-1, 3), np.int32)
 
 
@@ -122,7 +123,7 @@ def measures(cells: Triangles, dimension: int, areas: Floats | None = None) -> F
     if dimension < 2:
         return lengths(vertices[faces[:, 2]] - vertices[faces[:, 0]]) if dimension else np.ones(len(faces))
     areas = vector_areas(vertices, faces) if areas is None else areas
-    return np.einsum("ij,ij->i", areas, vertices[faces[:, 0]]) if dimension == 3 else lengths(areas)
+    return np.einsum("ij,ij->i", areas, vertices.take(faces[:, 0], axis=0)) if dimension == 3 else lengths(areas)
 
 
 @dataclass(frozen=True, eq=False)
