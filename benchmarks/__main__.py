@@ -1,7 +1,7 @@
 """Print the tables of docs/explanation/performance.md: all of them, or those that are named."""
 
 import argparse
-from itertools import chain
+from itertools import chain, islice
 
 from benchmarks.commands import COMMANDS, LOOPS, print_commands
 from benchmarks.files import file_races
@@ -21,6 +21,7 @@ from benchmarks.tops import top_races
 TABLES = {
     "commands": lambda: print_commands(COMMANDS, options.repeats),
     "script": lambda: print_commands(LOOPS, 1),
+    "calls": lambda: print_races(chain(islice(mesh_races(), 1), point_races(), spin_races()), "auto"),
     "numpy": lambda: print_races(chain(point_races(), spin_races()), "numpy"),
     "boxes": print_boxes,
     "loops": lambda: print_races(loop_races()),

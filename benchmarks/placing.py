@@ -32,8 +32,7 @@ def race(work: str, mesh: trimesh.Trimesh, ours: Callable[..., Any], theirs: Cal
 
 def print_placing() -> None:
     ball = trimesh.creation.icosphere(5)
-    use_backend("numba")
-    print_header("Work", "Ours", "trimesh's", "Speed-up", "Answers")
+    print_header(use_backend("numba"), "Ours", "trimesh's", "Speed-up", "Answers")
     saved = trimesh.Trimesh(TILT.apply(np.array(ball.vertices)).astype(np.float32), ball.faces, process=False)
     for name, mesh in (("a sphere", ball), ("a tilted sphere in single precision", saved), ("a pebble", pebble(5))):
         cells, found, _ = race(f"`orient` {name}", mesh, inertia.orientation, lambda m: m.principal_inertia_transform)
@@ -49,8 +48,7 @@ def print_placing() -> None:
 
 
 def print_boxes() -> None:
-    use_backend("numpy")
-    print_header("Work, with NumPy forced", "Ours", "trimesh's", "Speed-up", "Answers")
+    print_header(use_backend("numpy"), "Ours", "trimesh's", "Speed-up", "Answers")
     tetrahedron = trimesh.convex.convex_hull(TILT.apply([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]))
     for name, mesh in (("a tetrahedron", tetrahedron), *(("a pebble", pebble(level)) for level in (3, 4, 5))):
         cells, box, (_, size) = race(

@@ -41,8 +41,7 @@ def print_repairs() -> None:
         "40% of the triangles wound the wrong way": random_winding,
         "Overlapping balls, a third inside out (1,250 and 12,500 shells)": shells,
     }
-    use_backend("numba")
-    print_header("Repair", "0.1M triangles", "1M triangles", "Growth")
+    print_header(use_backend("numba"), "0.1M triangles", "1M triangles", "Growth")
     for name, make in cases.items():
         meshes = [make(count) for count in (100_000, 1_000_000)]
         small, large = (best_time(lambda mesh=mesh: inertia.Mesh(*mesh), 1)[0] for mesh in meshes)

@@ -11,6 +11,9 @@ import numpy as np
 
 from inertia.base.threads import map_blocks
 
+SETTINGS = {"auto": "default settings", "numpy": "NumPy forced", "numba": "the compiled twins forced"}
+LOOP_SECONDS = 15.0  # in which a loop with default settings moves to the twins by itself, even with an empty cache
+
 
 @dataclass(frozen=True)
 class Side:
@@ -29,9 +32,10 @@ class Race:
     read_seconds: float | None = None  # to read the input's bytes once, on all cores
 
 
-def use_backend(name: str) -> None:
-    """ "numba" is where a long-running program ends up by itself, and "numpy" is where every process starts."""
+def use_backend(name: str) -> str:
+    """Return the heading of the first column, so that no table forces a path without saying so."""
     os.environ["INERTIA_BACKEND"] = name
+    return f"Call in a running program, with {SETTINGS[name]}"
 
 
 def best_time(job: Callable[[], Any], budget: float = 1.0) -> tuple[float, Any]:
@@ -59,7 +63,7 @@ def relative_error(found: Any, reference: Any) -> float:
 
 
 def side(job: Callable[[], Any], reference: Any, *, memory: bool = True) -> Side:
-    seconds, result = best_time(job)
+    seconds, result = best_time(job, LOOP_SECONDS if os.environ.get("INERTIA_BACKEND") == "auto" else 1.0)
     return Side(seconds, peak_bytes(job) if memory else None, relative_error(result, reference))
 
 
@@ -87,10 +91,8 @@ def print_header(*names: str) -> None:
 
 
 def print_races(races: Iterable[Race], backend: str = "numba") -> None:
-    use_backend(backend)
-    print_header(
-        "Work", "Peer", "Ours", "Peer's", "Speed-up", "Peak MB, ours / peer's", "Error, ours / peer's", "Reads"
-    )
+    work = use_backend(backend)
+    print_header(work, "Peer", "Ours", "Peer's", "Speed-up", "Peak MB, ours / peer's", "Error, ours / peer's", "Reads")
     for race in races:
         ours, theirs = race.ours, race.theirs
         if not max(ours.error, theirs.error) <= race.tolerance:
