@@ -73,3 +73,10 @@ def test_a_thin_tetrahedron_gets_no_larger_box_than_a_random_search_finds(seed):
         best = frames[np.argsort(volumes)[:50]].repeat(20, axis=0)
         frames = Rotation.from_rotvec(rng.normal(0, spread, (1000, 3))).as_matrix() @ best
     assert bounding_box(PointMasses(points)).volume <= volumes.min() * (1 + 1e-4)
+
+
+def test_a_fine_hull_with_sharp_edges_is_boxed_along_them():
+    """A small ball in one corner gives the tetrahedron many faces, and none of them lies on its cube."""
+    corners = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
+    points = np.vstack([corners[1:], 0.95 + 0.05 * trimesh.creation.icosphere(3).vertices])
+    assert bounding_box(PointMasses(TILT.apply(points))).volume <= 8 * (1 + 1e-9)

@@ -2,16 +2,18 @@
 
 Given one axis, rotating calipers find the other two exactly. That is tried for the normal of each face of the hull,
 unless a quick lower bound rules it out. The least box may touch the hull along edges only, so other axes are tried
-too, and the best few boxes are then turned freely for as long as they shrink.
+too where the hull has sharp edges. The best few boxes are then turned freely for as long as they shrink.
 """
 
 import numpy as np
 from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
 from inertia.base.threads import map_blocks
 from inertia.geometry.frames import frame_about, turned_about_third
 from inertia.geometry.integrals import face_areas
+from inertia.geometry.topology import label_rows
 from inertia.poses.placing.outline import Hull, unit
 from inertia.poses.search.unit_shape import spread_directions
 
@@ -19,11 +21,15 @@ SQUARENESS = 1e-5  # the weight of a box's girth, which decides between equal vo
 OTHER_AXES = 400  # over half of the sphere, 7° apart
 EDGE_AXES = 600  # shared among the edges; a hull with more edges has face normals close enough together
 STARTS, APART = 10, np.cos(0.12)  # boxes to be turned freely, and the cosine between the axes of any two
-FREE_ROUNDS, CONTACTS = 12, 10  # each round heeds this many more of the points nearest to each side
+RUNNERS_UP = 6  # the best boxes on faces are turned too, however alike
+SMOOTH = np.cos(0.8)  # where no edge of the hull bends more, its faces' normals come near enough to every axis
+FREE_ROUNDS, CONTACTS = 12, 10  # each round heeds at least this many more of the points nearest to each side
 WORTH_TURNING = 1e-6  # a box that lies on a face stays there, unless turning saves this share
-# A bound comes from this many outermost points, seen from this many sides. What a rough one leaves gets a fine one.
-ROUGH, FINE = (200, 8), (1500, 24)
+# A bound comes from this many outermost points, seen from this many sides. What each leaves gets a finer one.
+ROUGH, *FINER = (200, 8), (600, 16), (2000, 40)
 MAX_NORMALS, MAX_EXACT = 12_000, 2500  # only a finely meshed round body reaches these
+_NUDGES = Rotation.from_rotvec(0.01 * spread_directions(3)).as_matrix()  # facets leave small dips near the least box
+_ODD_LINE = np.array([0.53, 0.31, 0.79])  # along no symmetry
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).mT  # _CROSS[i] @ r is axis i × r
 
 
@@ -67,22 +73,34 @@ def box_frames(hull: Hull, axes: Floats) -> Floats:
     shares = np.linspace(0, 1, EDGE_AXES // len(sides) + 2)[1:-1, None, None]
     crowded = unit(hull.normals @ np.linalg.inv(stretch)) @ stretch
     between = [unit(shares * each[left] + (1 - shares) * each[right]) for each in (hull.normals, crowded)]
-    tried = np.vstack([normals, spread_directions(2 * OTHER_AXES)[:OTHER_AXES], np.reshape(between, (-1, 3))])
+    others = np.vstack([spread_directions(2 * OTHER_AXES)[:OTHER_AXES], np.reshape(between, (-1, 3))])
+    is_smooth = np.vecdot(hull.normals[left], hull.normals[right]).min() > SMOOTH
+    tried = normals if is_smooth else np.vstack([normals, others])
     bounds, rough = _lower_bounds(points, stretch, tried, *ROUGH)
-    found = [exact(normals[bounds[: len(normals)].argmin()])]
-    least = found[0][0]
-    hopeful = np.flatnonzero(bounds <= least)
-    bounds[hopeful], rough[hopeful] = _lower_bounds(points, stretch, tried[hopeful], *FINE)
+    found: dict[int, tuple[float, Floats]] = {}
+    least = np.inf
+    for count, looks in FINER:
+        index = int(bounds[: len(normals)].argmin())
+        found[index] = exact(normals[index])
+        least = min(least, found[index][0])
+        hopeful = np.flatnonzero(bounds <= least)
+        bounds[hopeful], rough[hopeful] = _lower_bounds(points, stretch, tried[hopeful], count, looks)
     for index in np.argsort(bounds[: len(normals)])[:MAX_EXACT]:
         if bounds[index] > least:
             break
-        found.append(exact(tried[index]))
-        least = min(least, found[-1][0])
-    on_faces = np.array([frame for _, frame in sorted(found, key=lambda each: each[0])])
+        found[index] = found.get(index) or exact(normals[index])
+        least = min(least, found[index][0])
+    on_faces = np.array([frame for _, frame in sorted(found.values(), key=lambda each: each[0])])
     if len(points) <= ROUGH[0]:  # a bound may miss the blunt corner of a thin shadow, and rank a poor box first
         bounds = np.ptp(points @ rough.mT, axis=1).prod(axis=1)
-    starts = _unlike(np.vstack([_unlike(on_faces, stretch, STARTS // 2), rough[np.argsort(bounds)]]), stretch, STARTS)
+    starts = [*on_faces[:RUNNERS_UP]]
+    if not is_smooth:
+        ranked = np.vstack([_unlike(on_faces, stretch, STARTS // 2), rough[np.argsort(bounds)]])
+        starts += [*_unlike(ranked, stretch, STARTS)[1:]]
     turned = [_turned_freely(points, start) for start in starts]
+    # Mirror images tie, and rounding must not pick one.
+    best = min(turned, key=lambda each: _cost_of(points, each) + WORTH_TURNING * least * np.abs(each @ _ODD_LINE).max())
+    turned += [_turned_freely(points, best @ nudge) for nudge in _NUDGES]
     better = [frame for frame in turned if _cost_of(points, frame) < least * (1 - WORTH_TURNING)]
     return np.array([*on_faces[: STARTS * STARTS], *better])
 
@@ -94,8 +112,8 @@ def _cost_of(points: Floats, frame: Floats) -> float:
 def _distinct(normals: Floats, hull: Hull) -> Floats:
     """One for each line, from the largest face that has it."""
     normals = normals[np.argsort(-face_areas(hull.corners, hull.faces))]
-    lines = (normals * np.sign(normals @ [0.53, 0.31, 0.79])[:, None]).round(9) + 0.0
-    normals = normals[np.sort(np.unique(lines, axis=0, return_index=True)[1])]
+    lines = (normals * np.sign(normals @ _ODD_LINE)[:, None]).round(9) + 0.0
+    normals = normals[label_rows(lines)[1]]
     half = MAX_NORMALS // 2
     return (
         np.vstack([normals[:half], normals[half :: len(normals) // half + 1]]) if len(normals) > 2 * half else normals
@@ -104,20 +122,20 @@ def _distinct(normals: Floats, hull: Hull) -> Floats:
 
 def _lower_bounds(points: Floats, stretch: Floats, normals: Floats, count: int, looks: int) -> tuple[Floats, Floats]:
     """About each normal, the volume and frame of the least box around a polygon that lies within the shadow."""
-    if len(points) > count:
+    if len(points) > 2 * count:
         directions = spread_directions(count) @ stretch
         outermost = map_blocks(lambda rows: (directions[rows] @ points.T).argmax(axis=1), count, 32)
         points = points[np.unique(np.concatenate(outermost))].copy("F")
     around = np.exp(1j * np.pi * np.arange(2 * looks) / looks)
     frames, volumes, angles = frame_about(normals), np.empty(len(normals)), np.empty(len(normals))
-    across = frames[:, 0] + 1j * frames[:, 1]
+    across, coarse = frames[:, 0] + 1j * frames[:, 1], points.T.astype(np.float32)  # any corners give a bound
     # A side faces between two looks, so the polygon's far corner in each quarter turn from there is one of two.
     far = (np.arange(2 * looks) + np.arange(4)[:, None, None] * looks // 2 + [[0], [1]]) % (2 * looks)
 
     def bound_block(rows: slice) -> None:
-        heights = (across[rows, None] / around[:looks, None]).real.reshape(-1, 3) @ points.T
+        heights = (across[rows, None] / around[:looks, None]).real.reshape(-1, 3).astype(np.float32) @ coarse
         corners = np.hstack([end(axis=1).reshape(-1, looks) for end in (heights.argmax, heights.argmin)])
-        ring = (points[corners] @ across[rows, :, None])[..., 0].T
+        ring = (points.take(corners, axis=0) @ across[rows, :, None])[..., 0].T
         sides = ring[far[0, 1]] - ring
         outward = np.where(np.abs(sides) > 1e-13, -1j * sides, around[:, None])
         turned = ring[far] * (np.abs(outward) / outward)
@@ -127,7 +145,7 @@ def _lower_bounds(points: Floats, stretch: Floats, normals: Floats, count: int, 
         volumes[rows] = areas.min(axis=0) * np.ptp(normals[rows] @ points.T, axis=1)
         angles[rows] = np.angle(outward[areas.argmin(axis=0), np.arange(areas.shape[1])])
 
-    map_blocks(bound_block, len(normals), (1 << 18) // (looks * len(points)) + 1)
+    map_blocks(bound_block, len(normals), (1 << 19) // (looks * len(points)) + 1)
     return volumes, turned_about_third(frames, angles)
 
 
@@ -144,7 +162,7 @@ def _unlike(frames: Floats, stretch: Floats, count: int) -> Floats:
 
 def _turned_freely(points: Floats, frame: Floats) -> Floats:
     """The nearby frame in which the box is least. Only points that have been near its sides are heeded."""
-    best, count = frame, min(CONTACTS, len(points))
+    best, count = frame, min(CONTACTS + len(points) // 300, len(points))
     heeded = np.zeros((6, len(points)), bool)
     for _ in range(FREE_ROUNDS):
         heights = np.vstack([frame, -frame]) @ points.T
@@ -197,6 +215,6 @@ def _shrunk(points: Floats, sides: np.ndarray, sizes: Floats) -> Floats:
         method="SLSQP",
         bounds=[(-0.25, 0.25)] * 3 + [(None, None)] * 6,
         constraints={"type": "ineq", "fun": room, "jac": room_slopes},
-        options={"ftol": 1e-12, "maxiter": 30},
+        options={"ftol": 1e-9, "maxiter": 30},
     )
     return rotation(found.x[:3])
