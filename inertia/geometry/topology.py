@@ -24,9 +24,15 @@ def is_closed(vertices: Floats, faces: Ints) -> bool:
 
 
 def label_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
-    """A label for each row, the same for equal rows, and the first row that has each label."""
-    keys = np.ascontiguousarray(rows, float if rows.dtype.kind == "f" else np.int64).view(np.uint64)
-    return choose(hashing.number_rows, hashing.number_rows_compiled, keys.size / hashing.KEYS_PER_SECOND)(keys)
+    """Labels that are alike for equal rows and count up in order of first appearance, and each label's first row."""
+    bits = np.ascontiguousarray(rows, float if rows.dtype.kind == "f" else np.int64).view(np.uint64)
+    order = np.lexsort(bits.T)
+    ordered, new = bits.take(order, axis=0), np.ones(len(bits), bool)
+    new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    first_equal = np.empty(len(bits), np.int32)
+    first_equal[order] = order[new][np.cumsum(new) - 1]
+    is_first = first_equal == np.arange(len(bits))
+    return (np.cumsum(is_first, dtype=np.int32) - 1)[first_equal], np.flatnonzero(is_first).astype(np.int32)
 
 
 def grouped(labels: Ints) -> Ints:

@@ -52,14 +52,10 @@ def kernel(function: Callable[..., Any]) -> "Kernel":
     return Kernel(function, reorder=False)
 
 
-def summing_kernel(function: Callable[..., Any]) -> "Kernel":
-    """As `kernel`, but let the compiler reorder sums and fuse products, which vectorises reductions."""
-    return Kernel(function, reorder=True)
-
-
 class Kernel:
     """A function that is compiled once for each combination of argument types. `function` stays plain Python.
 
+    To `reorder` is to let the compiler regroup sums and fuse products, which vectorises reductions.
     A loop that serves several formulas is told which `formula` it calls, so that each has a cache of its own.
     """
 

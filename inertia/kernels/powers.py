@@ -1,9 +1,10 @@
 """Powers of a coordinate, summed over simplices."""
 
+from functools import partial
 from typing import Any
 
 from inertia.base.arrays import Floats
-from inertia.kernels.compile import helper, summing_kernel
+from inertia.kernels.compile import Kernel, helper
 
 TRIANGLES_PER_SECOND = 8e6  # that the twin saves
 
@@ -28,7 +29,7 @@ def sum_powers(corners: Floats, weights: Floats, directions: Floats, sums: Float
         sums[row] = [weights @ h for h in _products(*direction @ corners.reshape(3, 3, -1))]
 
 
-@summing_kernel
+@partial(Kernel, reorder=True)
 def sum_powers_compiled(corners: Floats, weights: Floats, directions: Floats, sums: Floats) -> None:
     for row in range(len(directions)):
         x, y, z = directions[row, 0], directions[row, 1], directions[row, 2]

@@ -59,15 +59,6 @@ def test_checksums(rng, count):
     assert hashing.edge_checksum_compiled(bits, faces) == hashing.edge_checksum(bits, faces)
 
 
-@given(randoms, st.integers(0, 300), st.integers(1, 3))
-def test_labels(rng, count, columns):
-    keys = rng.integers(-3, 3, (count, columns)).view(np.uint64)
-    seen = {}
-    labels = [seen.setdefault(tuple(row), len(seen)) for row in keys]
-    for loop in (hashing.number_rows, hashing.number_rows_compiled):
-        assert [part.tolist() for part in loop(keys)] == [labels, [labels.index(k) for k in range(len(seen))]]
-
-
 @given(randoms, counts, st.booleans(), st.sampled_from([0, 100_000]))
 def test_rays_agree_to_the_bit(rng, count, square, room):
     vertices, faces = soup(rng, count)
