@@ -11,7 +11,6 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _OTHER_ODD = np.uint64(0xD6E8FEB86659FD93)
 _THIRD_ODD = np.uint64(0xA0761D6478BD642F)
 _HALF = np.uint64(32)
-_ZERO = np.uint64(0)
 
 
 @helper
@@ -42,7 +41,7 @@ def edge_checksum(bits: Ints, faces: Ints) -> np.uint64:
 
 @kernel
 def edge_checksum_compiled(bits: Ints, faces: Ints) -> np.uint64:
-    total = _ZERO
+    total = np.uint64(0)
     for face in range(len(faces)):
         total += _edge_keys(bits, faces[face, 0], faces[face, 1], faces[face, 2])
     return total

@@ -32,9 +32,8 @@ def crossing(low: Point, high: Point, y: Any) -> tuple[Any, Any]:
 @helper
 def straddles(a: Any, b: Any, c: Any) -> Any:
     """Whether a whole number lies among the three."""
-    return (
-        np.ceil(np.minimum(np.minimum(a, b), c) - CROSSING_MARGIN) <= np.maximum(np.maximum(a, b), c) + CROSSING_MARGIN
-    )
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    return np.ceil(low - CROSSING_MARGIN) <= high + CROSSING_MARGIN
 
 
 @kernel

@@ -7,7 +7,7 @@ for this job alone, and a loop of small jobs takes one after a while.
 
 import os
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from inertia.base.errors import InertiaError
 from inertia.kernels.compile import Kernel
@@ -18,9 +18,8 @@ Value = TypeVar("Value")
 STARTING, COMPILING = 0.7, 1.0
 # The share of its time on NumPy that a process may lose to twins, in the hope of more work. A program may well be in a
 # loop, and with 1 it is at worst twice as slow as if it had known. A command is about to end.
-PROGRAM_STAKE, COMMAND_STAKE = 1.0, 0.15
+stake, COMMAND_STAKE = 1.0, 0.15
 
-stake = PROGRAM_STAKE
 _balance = 0.0
 _taken: set[Kernel] = set()
 
@@ -35,24 +34,21 @@ def forced_backend() -> str | None:
     return None if setting == "auto" else setting
 
 
-def choose(
-    definition: Callable[..., Value], twin: Callable[..., Value], saving: float, kernel: Kernel | None = None
-) -> Callable[..., Value]:
+def choose(definition: Callable[..., Value], twin: Kernel, saving: float) -> Callable[..., Value]:
     """The one of the two to run on a job. They take the same arguments, and agree to rounding.
 
-    `saving` is the seconds by which the twin would shorten the job, and `kernel` is what it calls, unless it is one.
+    `saving` is the seconds by which the twin would shorten the job.
     Choose once for a whole job, and not for each of its blocks, so that the result does not depend on the threads.
     """
     global _balance
     if backend := forced_backend():
         return twin if backend == "numba" else definition
-    kernel = kernel or cast(Kernel, twin)
     _balance += stake * saving
-    if kernel not in _taken:
+    if twin not in _taken:
         funds = _balance + saving - (0 if _taken else STARTING)
-        if funds < 0 or (funds := funds - (0 if kernel.is_cached else COMPILING)) < 0:
+        if funds < 0 or (funds := funds - (0 if twin.is_cached else COMPILING)) < 0:
             return definition
         _balance = funds - saving
-        _taken.add(kernel)
+        _taken.add(twin)
     _balance += saving
     return twin

@@ -106,7 +106,9 @@ def new_process(monkeypatch):
 def test_the_switch(settings, is_cached, savings, expected, new_process, monkeypatch):
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
-    assert [switch.choose(min, max, saving, Twin(0, is_cached)) for saving in savings] == expected
+    twin = Twin(0, is_cached)
+    chosen = [switch.choose(min, twin, saving) for saving in savings]
+    assert chosen == [twin if each is max else each for each in expected]
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.floats(0, 3)), max_size=40), st.integers(0, 6))
@@ -118,7 +120,7 @@ def test_a_command_is_never_a_fifth_slower_than_on_numpy(jobs, cached):
     ):
         for name, seconds in jobs:
             on_numpy += seconds
-            if switch.choose(min, max, seconds, Twin(name, name < cached)) is min:
+            if switch.choose(min, Twin(name, name < cached), seconds) is min:
                 spent += seconds
             elif name not in loaded:
                 spent += switch.STARTING * (not loaded) + switch.COMPILING * (name >= cached)

@@ -142,7 +142,7 @@ def _scan(text: bytes) -> tuple[Floats, NDArray[np.uint8], Ints, Ints]:
 @cache
 def _grammar() -> Ints:
     """The next state, for each state and byte."""
-    digit, point, e, sign, end = b"0123456789", b".,", b"eE", b"+-", b" \t\n\v\f\r#"
+    digit, point, e, sign, end = b"0123456789", b".", b"eE", b"+-", b" \t\n\v\f\r"
     table = np.full((_POWER + 1, 256), WORD)
     table[:START] = np.arange(START)[:, None]
     for state, steps in {

@@ -85,7 +85,7 @@ class TextTable(CellTable):
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:
         has_twin = numbers and not labels and len(set(numbers)) == len(numbers) and self._has_plain_notation
         saving = self.path.stat().st_size / BYTES_PER_SECOND
-        read = choose(self._decoded, self._compiled, saving, fill_rows) if has_twin else self._decoded
+        read = self._compiled if has_twin and choose(np.loadtxt, fill_rows, saving) is fill_rows else self._decoded
         return read(self.first_line, numbers, labels)
 
     def _compiled(self, first: int, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]:

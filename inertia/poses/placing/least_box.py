@@ -77,8 +77,7 @@ def box_frames(hull: Hull, axes: Floats) -> Floats:
     is_smooth = np.vecdot(hull.normals[left], hull.normals[right]).min() > SMOOTH
     tried = normals if is_smooth else np.vstack([normals, others])
     bounds, rough = _lower_bounds(points, stretch, tried, *ROUGH)
-    found: dict[int, tuple[float, Floats]] = {}
-    least = np.inf
+    found, least = {}, np.inf
     for count, looks in FINER:
         index = int(bounds[: len(normals)].argmin())
         found[index] = exact(normals[index])
@@ -115,9 +114,7 @@ def _distinct(normals: Floats, hull: Hull) -> Floats:
     lines = (normals * np.sign(normals @ _ODD_LINE)[:, None]).round(9) + 0.0
     normals = normals[label_rows(lines)[1]]
     half = MAX_NORMALS // 2
-    return (
-        np.vstack([normals[:half], normals[half :: len(normals) // half + 1]]) if len(normals) > 2 * half else normals
-    )
+    return np.vstack([normals[:half], normals[half :: 2 * (len(normals) // MAX_NORMALS) + 1]])
 
 
 def _lower_bounds(points: Floats, stretch: Floats, normals: Floats, count: int, looks: int) -> tuple[Floats, Floats]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre, polynomial
@@ -102,7 +101,7 @@ def alternate_powers(values: Floats, coefficients: np.ndarray) -> Floats:
 def as_triples(cells: Ints) -> Ints:
     """Three indices for each cell. A point is one corner thrice. A segment is two triangles with no area, each heavy
     at one end, which together are even."""
-    columns: Any = {1: [0, 0, 0], 2: [0, 0, 1, 0, 1, 1], 3: slice(None)}[cells.shape[1]]
+    columns = {1: [0, 0, 0], 2: [0, 0, 1, 0, 1, 1]}.get(cells.shape[1], slice(None))
     return np.ascontiguousarray(cells[:, columns].reshape(-1, 3), np.int32)
 
 
