@@ -29,10 +29,25 @@ _FLIPS_IN_A_ROW = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Flight(Result):
-    """A stretch of free tumbling. Times are the recording's, and rates are in rad/s about the sensor's axes.
+    """A stretch of a log in which the body tumbled freely. `SpinFit.flights` holds them.
 
-    `omega` is measured, and `fitted` includes the air and the gyroscope's bias. `motion` has neither: it is the exact
-    free spin through one fitted ω in mid-flight, and its times count from `start`.
+    Times are those of the log, in seconds. Rates are about the sensor's x, y and z, in rad/s.
+
+    Attributes
+    ----------
+    recording : Recording
+        The whole log.
+    rows : slice
+        The samples of the log that belong to this flight.
+    fitted : ndarray of shape (n, 3)
+        The fitted rates, which include the effect of the air and the gyroscope's bias.
+
+    Examples
+    --------
+    >>> from inertia import fit_spin, simulated_toss
+    >>> flight = fit_spin(simulated_toss()).flights[0]
+    >>> round(flight.start, 1), round(flight.end, 1), round(flight.rms, 2)
+    (1.5, 2.4, 0.03)
     """
 
     recording: Recording
@@ -48,58 +63,78 @@ class Flight(Result):
 
     @property
     def file(self) -> str:
+        """The name of the log."""
         return self.recording.name
 
     @property
     def times(self) -> Floats:
+        """The time of each sample."""
         return self.recording.times[self.rows]
 
     @property
     def omega(self) -> Floats:
+        """The measured rates, with a row for each sample."""
         return self.recording.omega[self.rows]
 
     @property
     def clipped(self) -> Mask:
-        """The samples that were left out."""
+        """True for each sample that was left out because it was at the sensor's limit."""
         return self.recording.clipped[self.rows]
 
     @property
     def start(self) -> float:
+        """The time of the first sample."""
         return float(self.times[0])
 
     @property
     def end(self) -> float:
+        """The time of the last sample."""
         return float(self.times[-1])
 
     @property
     def samples(self) -> int:
+        """The number of samples, including the clipped ones."""
         return len(self.times)
 
     @property
     def clipped_samples(self) -> int:
+        """The number of clipped samples."""
         return int(self.clipped.sum())
 
     @property
     def residuals(self) -> Floats:
-        """Measured less fitted; NaN where clipped."""
+        """The measured rates minus the fitted ones. They are NaN for a clipped sample."""
         return np.where(self.clipped[:, None], np.nan, self.omega - self.fitted)
 
     @property
     def rms(self) -> float:
-        """Of the residuals, over all three axes."""
+        """The root mean square of the residuals, over all three axes."""
         return float(np.sqrt(np.nanmean(self.residuals**2)))
 
     @property
     def free_rms(self) -> float:
-        """The same for `motion`, so it shows how much the air did."""
+        """The root mean square of the measured rates minus those of `motion`. It shows how much the air did."""
         return float(np.sqrt(np.mean((self.omega - self.motion.omega)[~self.clipped] ** 2)))
 
     @cached_property
     def motion(self) -> Motion:
+        """The exact free spin of the fitted body, with no air and no bias. Its times count from `start`."""
         return self.spin_of(self._body)
 
     def spin_of(self, body: MassProperties) -> Motion:
-        """The free spin of any body in the sensor's frame, through the steadiest ω of this flight's middle half."""
+        """Predict this flight for another body.
+
+        Parameters
+        ----------
+        body : MassProperties
+            A body in the sensor's frame.
+
+        Returns
+        -------
+        Motion
+            Its exact free spin, through the steadiest fitted ω in the middle half of the flight. The times count from
+            `start`.
+        """
         # The time to a flip is well conditioned from where ω is steadiest, and not from within another flip.
         half = slice(self.samples // 4, self.samples - self.samples // 4)
         torques = np.cross(self.fitted[half], self.fitted[half] @ self._body.tensor)
@@ -109,22 +144,22 @@ class Flight(Result):
 
     @property
     def momentum(self) -> Floats:
-        """L from each sample and the fitted tensor, whose largest moment is 1; NaN where clipped."""
+        """L at each sample, from the fitted tensor with a largest moment of 1. It is NaN for a clipped sample."""
         return np.where(self.clipped[:, None], np.nan, (self.omega - self._bias) @ self._body.tensor)
 
     @property
     def energy(self) -> Floats:
-        """Likewise."""
+        """The kinetic energy at each sample, on the same scale as `momentum`."""
         return np.einsum("ni,ni->n", self.omega - self._bias, self.momentum) / 2
 
     @property
     def energy_change(self) -> float:
-        """From start to end, as a share, by a straight line through the samples."""
+        """The fraction by which the energy changed over the flight, from a straight line through the samples."""
         return self._change(self.energy)
 
     @property
     def momentum_change(self) -> float:
-        """The same for |L|."""
+        """The fraction by which the length of L changed over the flight."""
         return self._change(np.linalg.norm(self.momentum, axis=1))
 
     def _change(self, series: Floats) -> float:
@@ -148,7 +183,7 @@ class Flight(Result):
 
     @property
     def predicted_flip_times(self) -> Floats:
-        """Those of `motion`."""
+        """The flips of `motion`, in the log's time."""
         return self.start + np.asarray(self.motion.flip_times)
 
     @property
@@ -159,9 +194,14 @@ class Flight(Result):
 
     @property
     def predicted_flip_interval(self) -> float:
+        """The time between the flips of `motion`. It is infinite if there is no second flip."""
         return float(np.asarray(self.motion.flip_interval))
 
     def row(self) -> tuple[str, ...]:
+        """Give the cells of this flight in the printed table.
+
+        :meta private:
+        """
         return (
             f"{self.start:.2f}", f"{self.end:.2f}", f"{self.samples:,}", f"{self.clipped_samples:,}",
             f"{self.rms:.2g}", f"{self.free_rms:.2g}",

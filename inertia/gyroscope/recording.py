@@ -19,10 +19,24 @@ _RIPPLE = 0.004  # and how much of the other axes it mixes into a clipped one
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recording(Result):
-    """`times` in s, and `omega` in rad/s about the sensor's x, y and z.
+    """A gyroscope's log, as `load_recording` returns it. Give it to `fit_spin`.
 
-    >>> Recording.of([0, 0.01, 0.02], [[1, 2, 3], [1, 2, 4], [1, 2, 5]]).omega.shape
-    (3, 3)
+    Attributes
+    ----------
+    times : ndarray of shape (n,)
+        In seconds, ascending. The steps may be uneven.
+    omega : ndarray of shape (n, 3)
+        The rates about the sensor's x, y and z, in rad/s.
+    name : str
+        The name of the file, for reports and messages.
+    incomplete_rows : int
+        The number of rows in the file that were left out because they lack a value.
+
+    Examples
+    --------
+    >>> from inertia import simulated_toss
+    >>> simulated_toss().times[:3]
+    array([0.  , 0.01, 0.02])
     """
 
     times: Floats
@@ -34,7 +48,26 @@ class Recording(Result):
 
     @classmethod
     def of(cls, times: ArrayLike, omega: ArrayLike, name: str = "") -> "Recording":
-        """Checked. Of samples with the same time, the first is kept."""
+        """Make a recording from arrays, and check them.
+
+        Parameters
+        ----------
+        times : array_like of shape (n,)
+            In seconds, ascending. If several samples have the same time, the first is kept.
+        omega : array_like of shape (n, 3)
+            The rates about the sensor's x, y and z, in rad/s.
+        name : str, optional
+            What reports and messages call it.
+
+        Returns
+        -------
+        Recording
+
+        Examples
+        --------
+        >>> Recording.of([0, 0.01, 0.02], [[1, 2, 3], [1, 2, 4], [1, 2, 5]]).omega.shape
+        (3, 3)
+        """
         times, omega = finite_array(times, "times"), finite_array(omega, "omega")
         if times.ndim != 1 or omega.shape != (times.size, 3):
             raise InertiaError(f"times and omega must have shapes (n,) and (n, 3), not {times.shape} and {omega.shape}")
@@ -47,6 +80,7 @@ class Recording(Result):
 
     @cached_property
     def speed(self) -> Floats:
+        """The length of ω at each sample, in rad/s."""
         return np.hypot.reduce(self.omega, axis=1)
 
     @cached_property
@@ -56,17 +90,21 @@ class Recording(Result):
 
     @cached_property
     def at_limit(self) -> Mask:
-        """Which of the rates are at the end of the sensor's range."""
+        """True for each rate that is at the end of the sensor's range, with the shape of `omega`.
+
+        Such a rate repeats the log's largest value, or lies on a flat top at a usual full scale such as 2000°/s.
+        """
         top = np.abs(self.omega).max()
         return np.column_stack([_at_limit(rates, top) | _at_limit(-rates, top) for rates in self.omega.T])
 
     @cached_property
     def clipped(self) -> Mask:
-        """The samples with any such rate."""
+        """True for each sample that has a rate at the sensor's limit. A fit leaves these out."""
         return np.asarray(self.at_limit.any(axis=1))
 
     @property
     def note(self) -> str:
+        """A remark on the rows that were left out. It is empty if there are none."""
         return f"left out {counted(self.incomplete_rows, 'incomplete row')} of {self.name}" * bool(self.incomplete_rows)
 
     def tables(self) -> list[Table]:

@@ -19,10 +19,31 @@ _OTHER_FRAME = math.radians(30)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SpinFit(Result):
-    """The ratios of the principal moments, ascending to 1, and their axes as rows in the sensor's frame.
+    """The measured inertia of a tossed body, as `fit_spin` returns it. Print it for a report.
 
-    Errors are one σ, and those of the axes are in radians. `ties` groups the moments that the data do not tell apart.
-    Any axes in their plane would do, so the errors of those are infinite.
+    Attributes
+    ----------
+    moment_ratios : ndarray of shape (3,)
+        The principal moments in ascending order, divided by the largest.
+    ratio_errors : ndarray of shape (3,)
+        Their standard errors (one σ). They assume that the gyroscope's scale is right.
+    principal_axes : ndarray of shape (3, 3)
+        One axis in each row, in the sensor's x, y and z.
+    axis_errors : ndarray of shape (3,)
+        The root-mean-square error of each axis, in radians.
+    ties : tuple of tuple of int
+        The indices of the moments, grouped where they differ by less than 4 σ. Any axes in the plane of two such
+        moments fit the data, so their `axis_errors` are infinite.
+    flights : tuple of Flight
+        The stretches of free tumbling that were fitted.
+    notes : tuple of str
+        Remarks for the reader, such as the number of rows that were left out.
+
+    Examples
+    --------
+    >>> from inertia import fit_spin, simulated_toss
+    >>> fit_spin(simulated_toss()).moment_ratios.round(2)
+    array([0.22, 0.79, 1.  ])
     """
 
     moment_ratios: Floats
@@ -40,19 +61,33 @@ class SpinFit(Result):
 
     @property
     def tensor(self) -> Floats:
-        """In the sensor's frame, as a multiple of the largest moment."""
+        """The inertia tensor in the sensor's frame, divided by the largest moment."""
         return self.principal_axes.T * self.moment_ratios @ self.principal_axes
 
     @property
     def clipped_samples(self) -> int:
+        """The number of samples in all flights that were left out because they were at the sensor's limit."""
         return sum(flight.clipped_samples for flight in self.flights)
 
     def body(self, moment: float, about: str = "largest", *, mass: float = 1.0) -> MassProperties:
-        """The body that has this `moment`, in kg·m², about a principal axis or the sensor's "x", "y" or "z".
+        """Make a body from the measured ratios and one moment that you know.
 
-        The axis passes through the centre of mass, which is put at the origin. Spin does not depend on the `mass`, in
-        kg, but a simulator needs it.
+        Parameters
+        ----------
+        moment : float
+            The known moment, in kg·m², about an axis through the centre of mass.
+        about : {"smallest", "middle", "largest", "x", "y", "z"}, optional
+            That axis, which is a principal axis or one of the sensor's.
+        mass : float, optional
+            In kg. The spin does not depend on it, but a simulator needs it.
 
+        Returns
+        -------
+        MassProperties
+            The body in the sensor's frame, with its centre of mass at the origin.
+
+        Examples
+        --------
         >>> from inertia import fit_spin, simulated_toss
         >>> fit_spin(simulated_toss()).body(4e-4, mass=0.19).principal_moments.round(5)
         array([9.0e-05, 3.2e-04, 4.0e-04])
@@ -64,8 +99,20 @@ class SpinFit(Result):
         return MassProperties.from_tensor(tensor, mass, nearest=True)._with(units=Units("m", "kg"))
 
     def compare(self, model: Body) -> "ModelComparison":
-        """The ratios and axes of a mesh or a shape, drawn in the sensor's frame, beside the measured ones.
+        """Put the ratios and axes of a model beside the measured ones.
 
+        Parameters
+        ----------
+        model : body
+            A mesh, a shape or any other body. The ratios hold in any frame. To compare the axes and the flips too, draw
+            it in the sensor's frame: a phone's x runs across its screen, y along it, and z out of it.
+
+        Returns
+        -------
+        ModelComparison
+
+        Examples
+        --------
         >>> from inertia import fit_spin, shapes, simulated_toss
         >>> fit_spin(simulated_toss()).compare(shapes.box([0.072, 0.147, 0.008], mass=0.19)).predicted_ratios.round(3)
         array([0.196, 0.809, 1.   ])
@@ -110,7 +157,22 @@ class SpinFit(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ModelComparison(Result):
-    """What a model predicts for a measured body. `differences` are measured less predicted ratios."""
+    """A model's predictions beside a measurement, as `SpinFit.compare` returns them. Print it for a table.
+
+    Attributes
+    ----------
+    model : MassProperties
+        The model.
+    moment_ratios, ratio_errors, principal_axes : ndarray
+        The measured values, as in `SpinFit`.
+
+    Examples
+    --------
+    >>> from inertia import fit_spin, shapes, simulated_toss
+    >>> box = shapes.box([0.072, 0.147, 0.008], mass=0.19)
+    >>> fit_spin(simulated_toss()).compare(box).differences.round(2)
+    array([ 0.02, -0.02,  0.  ])
+    """
 
     model: MassProperties
     moment_ratios: Floats
@@ -123,27 +185,32 @@ class ModelComparison(Result):
 
     @property
     def predicted_moments(self) -> Floats:
+        """The model's principal moments in ascending order, in its own `units`."""
         return self.model.principal_moments
 
     @property
     def units(self) -> Units:
+        """The model's units of length and mass."""
         return self.model.units
 
     @property
     def predicted_ratios(self) -> Floats:
+        """The model's principal moments, divided by the largest."""
         return self.predicted_moments / self.predicted_moments[2]
 
     @property
     def predicted_axes(self) -> Floats:
+        """The model's principal axes, one in each row."""
         return self.model.principal_axes
 
     @property
     def differences(self) -> Floats:
+        """The measured ratios minus the predicted ones."""
         return self.moment_ratios - self.predicted_ratios
 
     @property
     def axis_angles(self) -> Floats:
-        """Radians between each measured axis and the model's; NaN where a tie in either leaves it free."""
+        """The angle between each measured axis and the model's, in radians. It is NaN for tied moments."""
         angles = np.arccos(np.abs(np.einsum("ij,ij->i", self.principal_axes, self.predicted_axes)).clip(max=1))
         angles[[axis for group in (*self._ties, *self.model.ties) if len(group) > 1 for axis in group]] = np.nan
         return angles

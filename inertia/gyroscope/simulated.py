@@ -14,10 +14,23 @@ _NOISE, _BIAS = 0.03, (0.02, -0.01, 0.015)  # rad/s
 
 
 def simulated_toss(seed: int = 0) -> Recording:
-    """Three tosses of a made-up phone, whose moments are 0.22 : 0.79 : 1, logged at 100 Hz. No sensor measured them.
+    """Simulate a gyroscope's log of three tosses of a phone, to try `fit_spin` on. No sensor measured them.
 
-    It has the hand, the catch, air drag, noise and bias. The flights are integrated, so they owe nothing to `spin`.
+    The phone's moments are 0.22 : 0.79 : 1. The log includes the hand, the catch, air drag, noise and bias. The flights
+    are integrated numerically, so they do not depend on `spin`.
 
+    Parameters
+    ----------
+    seed : int, optional
+        The seed of the random noise and of the hand's movements.
+
+    Returns
+    -------
+    Recording
+        12 seconds at 100 Hz.
+
+    Examples
+    --------
     >>> simulated_toss().omega.shape
     (1200, 3)
     """

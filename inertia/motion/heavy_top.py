@@ -37,16 +37,37 @@ _PATHS = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HeavyTop(Result):
-    """What `heavy_top` gives. Angles are in radians from straight up, and rates are in rad/s.
+    """A symmetric top on a fixed point, as `heavy_top` returns it. Print it to see the working.
+
+    Angles are in radians from straight up, and rates are in rad/s.
 
     Attributes
     ----------
-    moments : tuple of float
-        I₁ across the axis and I₃ along it, both about the pivot.
-    weight_torque : float
-        M g l, where l is the distance from the pivot to the centre of mass.
     body, pivot
-        As given. For the book's own numbers, they are a disc on a light stem that has those numbers, and its tip.
+        As they were given. If you gave moments, these are a disc on a light stem that has those moments, and its tip.
+    gravity : float
+        In the body's length unit per s².
+    moments : tuple of float
+        I₁ across the axis and I₃ along it, both about the pivot, in kg·m² for an SI body.
+    weight_torque : float
+        M g l, where l is the distance from the pivot to the centre of mass, in N·m for an SI body.
+    spin, tilt, precession, tilt_rate : float
+        The starting values of ω₃, θ, φ' and θ'.
+
+    Notes
+    -----
+    A top that is exactly upright or hanging stays so, and `nutation_period` is then that of a very small nod. It is
+    infinite for an upright top that spins no faster than `sleeping_spin`.
+
+    With no spin, the top is a pendulum. If it swings in a plane, its tilt repeats twice in each full swing.
+
+    If the axis passes through the vertical, `mean_precession` leaves out the jump of half a turn at each crossing.
+
+    Examples
+    --------
+    >>> top = heavy_top(moments=(2, 1), weight_torque=3, spin=5, tilt=1.0)
+    >>> round(top.nutation_period, 3), top.path
+    (2.776, 'cusps')
     """
 
     body: MassProperties
@@ -121,7 +142,24 @@ class HeavyTop(Result):
         return self.precession * math.sqrt(math.prod(Level.at(self.tilt)))
 
     def effective_potential(self, tilt: ArrayLike) -> Floats:
-        """V(θ) = (L_z − L₃ cos θ)² / (2 I₁ sin² θ) + M g l cos θ. The axis can go where it is under `energy`."""
+        """Find the effective potential V(θ) = (L_z − L₃ cos θ)² / (2 I₁ sin² θ) + M g l cos θ.
+
+        Parameters
+        ----------
+        tilt : float or array_like
+            The angles θ, in radians from straight up.
+
+        Returns
+        -------
+        ndarray
+            V at each angle, in J for an SI body. The axis can reach the angles at which V is under `energy`.
+
+        Examples
+        --------
+        >>> top = heavy_top(moments=(2, 1), weight_torque=3, spin=5, tilt=np.pi / 3)
+        >>> top.effective_potential(top.tilt_range).round(6), round(top.energy, 6)
+        (array([1.5, 1.5]), 1.5)
+        """
         angles, nod = finite_array(tilt, "tilt"), self._nod
         tangent = np.tan(angles / 2)
         with np.errstate(divide="ignore"):
@@ -129,7 +167,24 @@ class HeavyTop(Result):
         return self.moments[0] * sideways**2 / 2 + self.weight_torque * np.cos(angles)
 
     def motion(self, times: ArrayLike) -> Motion:
-        """The whole motion at these times in seconds, from `integrate_spin`. At time 0 the axis leans towards −y."""
+        """Follow the top with `integrate_spin`. At time 0, its axis leans towards the world's −y.
+
+        Parameters
+        ----------
+        times : float or array_like
+            In seconds.
+
+        Returns
+        -------
+        Motion
+            You can give it to `inertia.plot.top_figure` or `inertia.plot.animate_spin`, with `body`.
+
+        Examples
+        --------
+        >>> top = heavy_top(moments=(2, 1), weight_torque=3, spin=5, tilt=1.0)
+        >>> top.motion([0, top.nutation_period]).tilt.round(6)
+        array([1., 1.])
+        """
         frame = frame_about(self.body.center_of_mass - self.pivot)
         attitude = Rotation.from_rotvec([self.tilt, 0, 0]) * Rotation.from_matrix(frame)
         omega = np.array([self.tilt_rate, self._sideways, self.spin]) @ frame
@@ -186,9 +241,10 @@ def heavy_top(
 
     Parameters
     ----------
-    body, pivot
-        The top, and the point of it that is held still. Its axis runs from the pivot to the centre of mass.
-        `body.about(point)` gives both.
+    body : body or About, optional
+        The top. It must be symmetric about the line from the pivot to the centre of mass, to one part in a million.
+    pivot : array_like of shape (3,), optional
+        The point that is held still, in the body's coordinates. Leave it out if you give ``body.about(point)``.
     spin : float
         ω₃, the part of the angular velocity along that axis, in rad/s.
     tilt : float
@@ -203,6 +259,7 @@ def heavy_top(
     Returns
     -------
     HeavyTop
+        It gives the steady precession, the least spin to stay upright, and the range and period of the nutation.
 
     Examples
     --------

@@ -20,7 +20,26 @@ _RESIDUE = 1e-13  # of a length or a moment: less is rounding
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hinge(Result):
-    """A body on the axis through `point` along the unit vector `direction`. Vectors are in the body's coordinates."""
+    """A body on a fixed axis, as `hinge` returns it. Print it to see the working.
+
+    Vectors are in the body's coordinates, and results are in the body's units.
+
+    Attributes
+    ----------
+    mass_properties : MassProperties
+        The body's mass, centre of mass and tensor.
+    point : ndarray of shape (3,)
+        A point on the axis.
+    direction : ndarray of shape (3,)
+        A unit vector along the axis.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> rod = hinge(shapes.rod(length=3, mass=1), point=[0, 0, 1.5], direction=[1, 0, 0])
+    >>> rod.distance, rod.pendulum_length, rod.center_of_percussion
+    (1.5, 2.0, array([ 0. ,  0. , -0.5]))
+    """
 
     mass_properties: MassProperties
     point: Floats
@@ -48,12 +67,12 @@ class Hinge(Result):
 
     @property
     def distance(self) -> float:
-        """From the axis to the centre of mass."""
+        """The distance d from the axis to the centre of mass."""
         return math.hypot(*self._arm)
 
     @property
     def pendulum_length(self) -> float:
-        """That of the simple pendulum which keeps time with this one."""
+        """I / (M d), the length of the simple pendulum with the same period. The axis must miss the centre of mass."""
         if not self.distance:
             raise InertiaError(
                 "the axis passes through the centre of mass, so the body does not swing and has no centre of "
@@ -63,7 +82,11 @@ class Hinge(Result):
 
     @property
     def center_of_percussion(self) -> Floats:
-        """Where a blow, square to the plane of the axis and the centre of mass, jars the bearings least."""
+        """The point where a blow gives the hinge no push. It is `pendulum_length` from the axis.
+
+        The blow must be perpendicular to the plane of the axis and the centre of mass. If the body is neither flat in
+        that plane nor symmetric about it, the hinge may still feel a twist.
+        """
         body, length = self.mass_properties, self.pendulum_length
         outward = self._arm / self.distance
         # A product of inertia moves it along the axis, as on a triangular flap.
@@ -71,10 +94,27 @@ class Hinge(Result):
         return body.center_of_mass + (length - self.distance) * outward + along * self.direction
 
     def period(self, gravity: ArrayLike | None = None, amplitude: ArrayLike = 0.0) -> float | Any:
-        """The time of a swing there and back. It is exact at any `amplitude` in radians, or at each of an array.
+        """Find the time of one swing there and back. It is exact at any amplitude.
 
-        `gravity` is in the body's length unit per s², and by default 9.80665 m/s². A number takes the axis as level.
-        For a tilted axis, give a vector in the body's coordinates; the swing is about the lowest position.
+        Parameters
+        ----------
+        gravity : float or array_like of shape (3,), optional
+            In the body's length unit per s². The default is 9.80665 m/s². A number means that the axis is horizontal.
+            For a tilted axis, give a vector in the body's coordinates.
+        amplitude : float or array_like, optional
+            The largest angle from the lowest position, in radians and under π. The default is a very small swing.
+
+        Returns
+        -------
+        float or ndarray
+            The period in seconds, for each amplitude.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> rod = hinge(shapes.rod(length=1, mass=3), point=[0, 0, 0.5], direction=[1, 0, 0])
+        >>> rod.period(amplitude=np.radians([0, 90])).round(3)
+        array([1.638, 1.934])
         """
         from scipy.special import ellipkm1
 
@@ -100,14 +140,49 @@ class Hinge(Result):
         return across
 
     def torque(self, rate: float) -> Floats:
-        """ω × Iω: the torque about the point that keeps the body turning steadily at `rate` rad/s, weight aside."""
+        """Find ω × Iω, the torque about `point` that keeps the body turning steadily. The weight is left out.
+
+        Parameters
+        ----------
+        rate : float
+            The rate of turning, in rad/s.
+
+        Returns
+        -------
+        ndarray of shape (3,)
+            The torque, in N·m for an SI body. It turns with the body.
+
+        Examples
+        --------
+        >>> from inertia import PointMasses
+        >>> hinge(PointMasses([[1, 0, 1], [-1, 0, -1]]), point=[0, 0, 0], direction=[0, 0, 1]).torque(10).round(9) + 0
+        array([   0., -200.,    0.])
+        """
         momentum = self.mass_properties.tensor_about(self.point) @ self.direction
         return _squared(rate) * np.cross(self.direction, momentum) + 0.0
 
     def bearing_forces(self, rate: float, a: float, b: float) -> Floats:
-        """The forces on the body, as two rows, from bearings at `a` and `b` along the axis from the point.
+        """Find the forces from two bearings on a body that turns steadily. The weight is left out.
 
-        They turn with the body, and leave out its weight. The bearings feel their opposites.
+        Parameters
+        ----------
+        rate : float
+            The rate of turning, in rad/s.
+        a, b : float
+            The positions of the bearings along the axis, measured from `point` in the body's length unit.
+
+        Returns
+        -------
+        ndarray of shape (2, 3)
+            The forces on the body at `a` and at `b`, in N for an SI body. They turn with the body, and the bearings
+            feel their opposites.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> wheel = hinge(shapes.disc(radius=0.3, mass=8), point=[0.001, 0, 0], direction=[0, 0, 1])
+        >>> wheel.bearing_forces(100, -0.05, 0.05)[:, 0].round(9)
+        array([40., 40.])
         """
         a, b = float(finite_array(a, "a", ())), float(finite_array(b, "b", ()))
         if a == b:
@@ -152,8 +227,24 @@ class Hinge(Result):
 
 
 def hinge(body: Body, point: ArrayLike, direction: ArrayLike) -> Hinge:
-    """The body on a fixed axis through `point` along `direction`.
+    """Put a body on a fixed axis, as a pendulum, a door or a wheel is.
 
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape or any other `MassProperties`.
+    point : array_like of shape (3,)
+        A point on the axis, in the body's coordinates. These are in metres if the body's unit is known.
+    direction : array_like of shape (3,)
+        A vector of any length along the axis.
+
+    Returns
+    -------
+    Hinge
+        It gives the moment, the period, the centre of percussion and the forces from the bearings.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> rod = hinge(shapes.rod(length=1, mass=3), point=[0, 0, 0.5], direction=[1, 0, 0])
     >>> rod.moment, round(rod.period(), 3), round(rod.period(amplitude=np.pi / 2), 3)

@@ -53,20 +53,57 @@ def integrate_spin(
     rtol: float = 1e-11,
     max_step: float | None = None,
 ) -> Motion:
-    """The motion of a body by SciPy's ODE solvers. It takes and returns what `spin` does, without periods or flips.
+    """Follow a body with a torque, internal friction, gravity or a rotor, by numerical integration.
 
-    `torque(time, omega, attitude)` returns the torque in the body's coordinates; a vector is a constant one.
-    `dissipation` is a pure number ε for internal friction, which keeps L and loses energy at ε ``|L × ω|² / |L|``.
-    `pivot` is a point of the body that is held still; torque, L and energy are then about it.
-    `gravity`, such as 9.81, pulls the centre of mass along the world's −z, and needs a pivot.
-    `rotor` is the constant L of wheels within the body, relative to it and in its coordinates.
-    The torque is looked at at each of `times` and between them, so put one within any brief pulse, or two close
-    around it. Otherwise `max_step`, in seconds, must be under the pulse's length.
-    Where dry friction makes the body stick, it stops with an error that gives the time.
+    With none of these, it gives the same motion as `spin`. The work grows with the angle turned, and more than a
+    million radians is refused.
 
-    >>> from inertia import MassProperties
-    >>> pencil = MassProperties.from_tensor(np.diag([1, 10, 10]))
-    >>> motion = integrate_spin(pencil, [10, 0.01, 0], [0, 30], dissipation=0.1)
+    Parameters
+    ----------
+    body : body, About or array_like
+        Any body, three moments about x, y and z, or a 3 × 3 tensor. ``body.about(point)`` is a body held at that point.
+    omega : array_like of shape (3,) or (n, 3)
+        The angular velocity at time 0, in rad/s and in the body's coordinates. n rows give n motions.
+    times : float or array_like
+        In seconds, in any order and of either sign.
+    attitude : scipy.spatial.transform.Rotation, optional
+        The rotation from the body to the world at time 0, or one for each row of `omega`. By default the two agree.
+    torque : callable or array_like of shape (3,), optional
+        A function ``torque(time, omega, attitude)``, or a constant vector. The torque is in the body's coordinates,
+        and in N·m for an SI body. ``attitude.inv().apply(v)`` turns a vector of the world into those coordinates.
+        The solver calls the function at each of `times` and between them, so put one time inside each short pulse.
+    dissipation : float, optional
+        Internal friction, as a pure number ε from 0 to 1. It keeps L, and takes energy at ``ε |L × ω|² / |L|``.
+    pivot : array_like of shape (3,), optional
+        A point of the body that is held still. The torque, L and the energy are then about that point.
+    gravity : float, optional
+        The strength of gravity along the world's −z, such as 9.81 m/s². It needs a `pivot`.
+    rotor : array_like of shape (3,), optional
+        The constant angular momentum of wheels inside the body, relative to it and in its coordinates. The body's
+        tensor must include the wheels.
+    method : {"DOP853", "RK45", "RK23", "Radau", "BDF", "LSODA"}, optional
+        The solver, as in SciPy's ``solve_ivp``.
+    rtol : float, optional
+        The solver's relative tolerance, from 3e-14 to under 1.
+    max_step : float, optional
+        The longest step, in seconds. With a torque function, the default is a hundredth of the whole time. If you do
+        not know when a pulse comes, make it shorter than the pulse.
+
+    Returns
+    -------
+    Motion
+        Its periods and flips are None.
+
+    Raises
+    ------
+    InertiaError
+        If the torque jumps back and forth, as dry friction does when the body stops. The message gives the time.
+
+    Examples
+    --------
+    A pencil that spins about its length loses energy, but keeps its angular momentum.
+
+    >>> motion = integrate_spin([1, 10, 10], omega=[10, 0.01, 0], times=[0, 30], dissipation=0.1)
     >>> motion.energy.round(2), np.linalg.norm(motion.angular_momentum, axis=1).round(2)
     (array([50.,  5.]), array([10., 10.]))
     """

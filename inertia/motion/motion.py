@@ -28,15 +28,47 @@ Duration = float | Any  # an array for many motions, and None after integration
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Motion(Result):
-    """Angular velocity and attitude at each time. Series have shape (times, ...), or (n, times, ...) for n motions.
+    """A body's rotation over time, as `spin` and `integrate_spin` return it. Print it for a summary.
 
-    `period` is that of `omega` in the body. `precession_period` is the mean time in which the axis that `omega`
-    circles goes once around the angular momentum. They and the flips are None where a motion has no closed form.
-    With a `pivot`, L, the energy and `principal_omega` are about that point; `mass_properties` stays the body's own.
+    Each series has a row for each time. With n starting states, it gains a first dimension of n, and each period is
+    an array. After `integrate_spin`, the periods and the flips are None.
 
+    Attributes
+    ----------
+    mass_properties : MassProperties
+        The body's own mass properties, about its centre of mass, even if there is a pivot.
+    times : ndarray
+        The times that were asked for, in seconds.
+    omega : ndarray
+        The angular velocity, in rad/s and in the body's coordinates.
+    quaternions : ndarray
+        The `attitude` as x, y, z, w, with no jumps in sign.
+    period : float or None
+        The period of ω as seen from the body, in seconds. A body that flips turns over and back in this time.
+    precession_period : float or None
+        The mean time, in seconds, in which the principal axis that ω circles goes once around L.
+    pivot : ndarray or None
+        The point that is held still. L, the energy and `principal_omega` are then about that point.
+    gravity : float
+        The strength of gravity along the world's −z, in the body's length unit per s².
+    rotor : ndarray or None
+        The angular momentum of the wheels inside the body, in the body's coordinates.
+
+    Notes
+    -----
+    These special cases have simple periods:
+
+    - With moments A, A and C, `period` is ``2πA / |(C − A) ω₃|``, and `precession_period` is 2πA / L.
+    - Exactly on the smallest or the largest axis, both are those of a very small wobble.
+    - Exactly on the middle axis, or on one of two equal moments, `period` is infinite and `precession_period` is
+      2π / ω. The same holds for a sphere.
+    - On the separatrix, the body flips once. `period` is infinite, and `precession_period` is 2π I₂ / L.
+    - At rest, both are infinite.
+
+    Examples
+    --------
     >>> from inertia import spin
-    >>> plate = MassProperties.from_tensor(np.diag([1, 1, 2]))
-    >>> motion = spin(plate, [3, 0, 2], [0, 10])
+    >>> motion = spin([1, 1, 2], omega=[3, 0, 2], times=[0, 10])
     >>> motion.energy.round(12), round(motion.period, 5)
     (array([8.5, 8.5]), 3.14159)
     """
@@ -65,17 +97,19 @@ class Motion(Result):
 
     @cached_property
     def attitude(self) -> "Rotation":
-        """From body to world, at each time."""
+        """The SciPy ``Rotation`` from the body to the world at each time. ``apply(v)`` gives where v points."""
         from scipy.spatial.transform import Rotation
 
         return Rotation(self.quaternions, normalize=False, copy=False)
 
     @cached_property
     def euler_angles(self) -> Floats:
-        """φ, θ, ψ of the attitude in radians, as intrinsic z-x-z: precession, tilt of the body's z axis, and spin.
+        """The attitude as Euler's angles φ, θ and ψ in radians, as in ``Rotation.from_euler("ZXZ", ...)``.
 
-        They run on past a whole turn, and θ on through the vertical, so that none jumps. The turns are counted
-        from time 0 along the motion itself, however far apart the times are.
+        They are the precession, the tilt of the body's z axis, and the spin. None of them jumps: φ and ψ count whole
+        turns, and θ changes sign where the axis swings through the vertical. While the axis stays vertical, all the
+        turning is in ψ. The turns are counted from time 0 along the motion itself, however far apart the times are.
+        If that means following more than two million radians, an `InertiaError` is raised.
         """
         count = math.prod(self.omega.shape[: -1 - self.times.ndim])
         angles = [
@@ -86,7 +120,10 @@ class Motion(Result):
 
     @cached_property
     def top_axis(self) -> Floats:
-        """In the body, from the pivot towards the centre of mass; if they meet, the principal axis nearest to ω."""
+        """The unit vector from the pivot towards the centre of mass, in the body's coordinates.
+
+        If those two points are the same, it is the principal axis nearest to ω.
+        """
         if self.pivot is None:
             raise InertiaError("this motion is not a top's; give integrate_spin a `pivot=` and `gravity=`")
         arm = self.mass_properties.center_of_mass - self.pivot
@@ -102,12 +139,12 @@ class Motion(Result):
 
     @cached_property
     def principal_omega(self) -> Floats:
-        """ω along the principal axes, smallest moment first."""
+        """ω in rad/s along the principal axes, with the smallest moment first."""
         return self.omega @ self._held.principal_axes.T
 
     @cached_property
     def energy(self) -> Floats:
-        """The kinetic energy of rotation, ω·Iω / 2. That of a rotor's own spin is left out."""
+        """The kinetic energy of rotation, ω·Iω / 2, in J for an SI body. A rotor's own spin is left out."""
         return 0.5 * np.einsum("...i,...i", self.omega, self.omega @ self._held.tensor)
 
     @cached_property
@@ -120,7 +157,10 @@ class Motion(Result):
 
     @cached_property
     def angular_momentum(self) -> Floats:
-        """L about the pivot or else the centre of mass, with any rotor's, in the body's coordinates."""
+        """L in the body's coordinates, in kg·m²/s for an SI body. It includes a rotor's.
+
+        It is taken about the pivot if there is one, and otherwise about the centre of mass.
+        """
         momentum = self.omega @ self._held.tensor
         return momentum if self.rotor is None else momentum + self.rotor
 
@@ -137,14 +177,14 @@ class Motion(Result):
 
     @property
     def flip_interval(self) -> Duration:
-        """The time between flips, which is half the period; infinite where there is no second flip."""
+        """The seconds between flips, which is half the period. It is infinite if there is no second flip."""
         if self._nearest_flip is None or self.period is None:
             return None
         return _unwrapped(np.where(np.isfinite(self._nearest_flip), self.period / 2, np.inf))
 
     @property
     def first_flip(self) -> Duration:
-        """The first flip from time 0 on, whatever times were sampled; infinite where none comes."""
+        """The time of the first flip from time 0 on, in seconds, even if it is past `times`. It may be infinite."""
         if self._nearest_flip is None:
             return None
         nearest = np.asarray(self._nearest_flip)
@@ -163,7 +203,7 @@ class Motion(Result):
 
     @property
     def flip_count(self) -> int | Any:
-        """The length of `flip_times`, at no cost however long that is."""
+        """The number of `flip_times`. It is quick to find, however many there are."""
         if self._nearest_flip is None:
             return None
         count = self._flips[2]
@@ -171,9 +211,10 @@ class Motion(Result):
 
     @cached_property
     def flip_times(self) -> Floats | list[Floats] | None:
-        """When the middle axis, swinging from one end of L to the other, is square to L. For n motions, n arrays.
+        """The times of the flips, in seconds, over the span that holds 0 and all `times`. n motions give n arrays.
 
-        They cover the range of 0 and the times. A swing is a flip if it brings that axis within 45° of L.
+        A flip is the instant when the middle axis is perpendicular to L, as it swings from one end of L to the other.
+        The swing counts only if it brings that axis within 45° of L. At most a million flips can be listed.
         """
         if self._nearest_flip is None:
             return None
@@ -186,7 +227,10 @@ class Motion(Result):
         return runs if count.ndim else runs[0]
 
     def as_dict(self) -> dict[str, Any]:
-        """As for any result. `attitude` is quaternions (x, y, z, w). Flips or turns past counting are None."""
+        """Give the motion as plain lists and numbers, as ``inertia spin --json`` prints them.
+
+        "attitude" holds the quaternions. Infinity becomes None, and so do flips or turns that are too many to count.
+        """
         try:
             angles = plain(self.euler_angles)
         except InertiaError:

@@ -33,16 +33,29 @@ _FLAT = 1e-3  # radians; a disc's wobble quickens without limit as it nears the 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Rolling(Motion):
-    """What `roll` gives. ω and L are in the body, and L and `energy` are about the centre of mass.
+    """The `Motion` of a body on a table, as `roll` returns it. Print it for a summary.
+
+    ω and L are in the body's coordinates. L and `energy` are about the centre of mass. The units below are those of a
+    body in kg and m.
 
     Attributes
     ----------
     position, velocity : ndarray
-        Of the centre of mass, in the world. It starts above the origin, and the table is z = 0.
+        Those of the centre of mass in the world, in m and m/s. It starts above the origin, and the table is z = 0.
     contact : ndarray
-        The point that touches the table, in the world.
+        The point that touches the table, in the world, in m.
     normal_force : ndarray
-        The upward force from the table.
+        The upward force from the table, in N.
+    sliding : float or None
+        The friction that was given, in s/m. None means that the body never slips.
+    underside
+        The surface that touches the table, which the animation draws.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> roll(shapes.sphere(0.1, mass=2), [0, 5, 0], [0, 1], gravity=10).normal_force.round(6)
+    array([20., 20.])
     """
 
     position: Floats
@@ -99,13 +112,13 @@ def roll(
 
     Parameters
     ----------
-    body
-        Gives the mass, the centre of mass and the tensor.
+    body : body
+        It gives the mass, the centre of mass and the tensor.
     omega : array_like
         The first angular velocity in the body's coordinates, in rad/s.
     times : array_like
-        In seconds, from 0 on.
-    surface : optional
+        In seconds, from 0 on. More than about 100,000 radians of turning is refused.
+    surface : Shape, optional
         The sphere, ellipsoid or disc that touches the table, in the body's coordinates. By default it is the body.
         Its mass does not count, and nothing else touches the table.
     attitude : Rotation, optional
@@ -118,6 +131,7 @@ def roll(
     Returns
     -------
     Rolling
+        A `Motion` that also has the position, the contact point and the normal force.
 
     Raises
     ------

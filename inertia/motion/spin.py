@@ -28,16 +28,37 @@ _FRAMES = np.array(
 
 
 def spin(body: Spinnable, omega: ArrayLike, times: ArrayLike, *, attitude: Any = None) -> Motion:
-    """The free motion of a body, from the exact solution of Euler's equations.
+    """Follow a body that turns with no torque, by the exact solution of Euler's equations.
 
-    `body` may also be three moments about x, y and z, a 3 × 3 tensor, or `body.about(point)` for one held there.
-    `omega` is the angular velocity at time 0, in rad/s and the body's coordinates; n rows give n motions. `times` is
-    one time or a list, in any order and of either sign. `attitude` is the SciPy `Rotation` from body to world at
-    time 0, or one for each row of `omega`.
+    There is no step size and no drift, and a far time costs the same as a near one.
 
-    >>> from inertia import MassProperties
-    >>> book = MassProperties.from_tensor(np.diag([1, 2, 2.5]))
-    >>> motion = spin(book, [0, 1, 1e-6], np.linspace(0, 200, 501))
+    Parameters
+    ----------
+    body : body, About or array_like
+        Any body, three moments about x, y and z, or a 3 × 3 tensor. ``body.about(point)`` is a body held at that point.
+    omega : array_like of shape (3,) or (n, 3)
+        The angular velocity at time 0, in rad/s and in the body's coordinates. n rows give n motions.
+    times : float or array_like
+        In seconds, in any order and of either sign. The angle turned must be under 1e15 radians.
+    attitude : scipy.spatial.transform.Rotation, optional
+        The rotation from the body to the world at time 0, or one for each row of `omega`. By default the two agree.
+
+    Returns
+    -------
+    Motion
+        ω and the attitude at each time, with the periods and the flips.
+
+    Notes
+    -----
+    A diagonal tensor is used as it is, with nudges down to 1e-300 of the rate. Any other tensor has rounding errors in
+    its axes and moments. A component of ω under 4e-15 of the whole then counts as zero, and so does a difference of
+    moments under 4e-15 of the largest. So a spin of ``rate * body.principal_axes[1]`` stays on the middle axis.
+
+    Mass on a line turns as a very thin top does. Mass at one point is refused.
+
+    Examples
+    --------
+    >>> motion = spin([1, 2, 2.5], omega=[0, 1, 1e-6], times=np.linspace(0, 200, 501))
     >>> motion.omega.shape, motion.flip_times.round(1)
     ((501, 3), array([ 33.3,  99.9, 166.4]))
     """

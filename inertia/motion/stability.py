@@ -30,10 +30,39 @@ _NOTES = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AxisStability(Result):
-    """Spin about one principal axis. Rates that do not apply are 0.
+    """What a small nudge does to a spin about one principal axis. `stability` gives one for each axis.
 
-    A small nudge ε, as a share of the spin, wobbles at `wobble_frequency` (rad/s, seen from the body), or grows as
-    ε·exp(`growth_rate`·t), or carries ω through the angle ε·`drift_rate`·t.
+    Below, ε is the size of the nudge as a fraction of the spin. A rate that does not apply is 0.
+
+    Attributes
+    ----------
+    axis : {"smallest", "middle", "largest"}
+        The axis, named by its moment.
+    moment : float
+        The moment of inertia about the axis, in kg·m² for an SI body.
+    direction : ndarray of shape (3,)
+        The axis, as a unit vector in the body's coordinates.
+    behavior : str
+        One of these words:
+
+        - "wobble": ω circles the axis. This is stable.
+        - "flip": the nudge grows exponentially, as it does about the middle axis.
+        - "drift": the moment equals one other, and ω moves slowly around the plane of the two.
+        - "neutral": the body spins steadily about the new axis, as a sphere does. This is stable.
+        - "no moment": all the mass is on this axis, so any nudge makes the body tumble.
+        - "not steady": a rotor makes ω leave this axis, even with no nudge.
+    wobble_frequency : float
+        The rate at which ω circles the axis as seen from the body, in rad/s.
+    growth_rate : float
+        In 1/s. The nudge grows as ``ε exp(growth_rate t)``.
+    drift_rate : float
+        In rad/s. In the time t, ω drifts through the angle ``ε drift_rate t``.
+
+    Examples
+    --------
+    >>> middle = stability([1, 2, 2.5], rate=10)["middle"]
+    >>> middle.behavior, round(middle.growth_rate, 3)
+    ('flip', 4.472)
     """
 
     axis: str
@@ -54,6 +83,10 @@ class AxisStability(Result):
         return self.behavior in ("wobble", "neutral")
 
     def row(self, departs: str = "flips") -> tuple[str, str, str, str]:
+        """Give the cells of this axis in the printed table.
+
+        :meta private:
+        """
         outcome = {
             "wobble": f"wobbles at {number(self.wobble_frequency, 'rad/s')}",
             "flip": f"{departs}; the nudge grows as exp({number(self.growth_rate)} t)",
@@ -71,7 +104,26 @@ class AxisStability(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability(Result, Sequence[AxisStability]):
-    """One record for each principal axis, smallest moment first, for spin at `rate` rad/s."""
+    """The verdicts of `stability`, as a sequence of three `AxisStability`. Print it for a table.
+
+    Index it with 0, 1 or 2, or with "smallest", "middle" or "largest".
+
+    Attributes
+    ----------
+    axes : tuple of AxisStability
+        One for each principal axis, with the smallest moment first.
+    rate : float
+        The rate of the spin, in rad/s.
+    rotor : ndarray or None
+        The angular momentum of the wheels inside the body, in the body's coordinates.
+    labels : tuple of str
+        The names of the axes in the printed table, which mark equal moments as tied.
+
+    Examples
+    --------
+    >>> [axis.behavior for axis in stability([1, 1, 2])]
+    ['drift', 'drift', 'wobble']
+    """
 
     axes: tuple[AxisStability, ...]
     rate: float
@@ -106,15 +158,36 @@ class Stability(Result, Sequence[AxisStability]):
 
 
 def stability(body: Spinnable, rate: float = 1.0, *, rotor: ArrayLike | None = None) -> Stability:
-    """Whether spin at `rate` rad/s about each principal axis survives a nudge, and how fast it wobbles or departs.
+    """Find whether a spin about each principal axis survives a small nudge, and how fast it wobbles or departs.
 
-    `body` may also be three moments about x, y and z, a 3 × 3 tensor, or `body.about(point)` for one held there.
-    `rotor` is the L of a wheel along a principal axis, in the body's coordinates. Only spin about that axis is then
-    steady, and its sense matters: ω is `rate` times the axis's `direction`. A despun platform has a rate of 0.
+    Parameters
+    ----------
+    body : body, About or array_like
+        Any body, three moments about x, y and z, or a 3 × 3 tensor. ``body.about(point)`` is a body held at that point.
+    rate : float, optional
+        The rate of the spin, in rad/s. ω is `rate` times the ``direction`` of each axis, so with a rotor the sign
+        matters. Give 0 for a body at rest in which only the rotor turns.
+    rotor : array_like of shape (3,), optional
+        The angular momentum of wheels inside the body, in the body's coordinates, and in kg·m²/s for an SI body. It
+        must lie along a principal axis. Only a spin about that axis is then steady.
 
-    >>> axes = stability(MassProperties.from_tensor(np.diag([1, 2, 2.5])))
+    Returns
+    -------
+    Stability
+        An `AxisStability` for each principal axis.
+
+    Notes
+    -----
+    Moments count as equal if they agree to one part in a million. `spin` uses the moments as they are, so there a
+    nearly symmetric body still flips, very slowly.
+
+    Examples
+    --------
+    >>> axes = stability([1, 2, 2.5])
     >>> [axis.stable for axis in axes], round(axes["middle"].growth_rate, 4)
     ([True, False, True], 0.4472)
+    >>> stability([1, 2, 2.5], rotor=[0, 1.5, 0])["middle"].stable
+    True
     """
     properties = as_turning(body, "stability")
     rate = float(finite_array(rate, "rate", ()))

@@ -21,10 +21,27 @@ _SETTLING_RADIANS = 30  # at a dissipation of 1
 def nudged_omega(
     body: Spinnable, axis: str | int = "middle", rate: float = 1.0, nudge: float = DEFAULT_NUDGE
 ) -> Floats:
-    """Spin at `rate` rad/s about a principal axis, plus `nudge` times that about the axis whose moment differs most.
+    """Make an angular velocity that is just off a principal axis, as ``inertia spin`` does.
 
-    >>> from inertia import MassProperties
-    >>> nudged_omega(MassProperties.from_tensor(np.diag([1, 2, 2.5])), "middle", rate=10, nudge=0.01)
+    Parameters
+    ----------
+    body : body, About or array_like
+        Any body, three moments about x, y and z, or a 3 × 3 tensor. ``body.about(point)`` is a body held at that point.
+    axis : {"smallest", "middle", "largest"} or int, optional
+        The principal axis, named by its moment or numbered from 0.
+    rate : float, optional
+        The rate about that axis, in rad/s.
+    nudge : float, optional
+        A small extra spin, as a fraction of `rate`. It is about the axis whose moment differs most from that of `axis`.
+
+    Returns
+    -------
+    ndarray of shape (3,)
+        ω in rad/s, in the body's coordinates.
+
+    Examples
+    --------
+    >>> nudged_omega([1, 2, 2.5], "middle", rate=10, nudge=0.01)
     array([ 0.1, 10. ,  0. ])
     """
     properties = as_turning(body, "nudged_omega")
@@ -57,10 +74,28 @@ def nudged_spins(body: Spinnable, rate: float, nudge: float, duration: float | N
 def default_times(
     body: Spinnable, omega: ArrayLike, duration: float | None = None, samples: int | None = None
 ) -> Floats:
-    """Even times from 0 that cover two periods of ω, which is four flips; or five turns, where ω does not change.
+    """Choose evenly spaced times that show how a free body behaves, as ``inertia spin`` does.
 
-    >>> from inertia import MassProperties
-    >>> times = default_times(MassProperties.from_tensor(np.diag([1, 1, 2])), [1, 0, 2 * np.pi])
+    Parameters
+    ----------
+    body : body, About or array_like
+        Any body, three moments about x, y and z, or a 3 × 3 tensor. ``body.about(point)`` is a body held at that point.
+    omega : array_like of shape (3,)
+        The angular velocity at time 0, in rad/s and in the body's coordinates.
+    duration : float, optional
+        The last time, in seconds. By default it is two periods of ω, which is four flips. If ω does not change, it is
+        five turns.
+    samples : int, optional
+        The number of times, from 2 to 10 million. By default it is 1,001 to 20,001, and grows with the angle turned.
+
+    Returns
+    -------
+    ndarray
+        The times in seconds, from 0.
+
+    Examples
+    --------
+    >>> times = default_times([1, 1, 2], [1, 0, 2 * np.pi])
     >>> len(times), float(times[-1].round(9))
     (1001, 2.0)
     """

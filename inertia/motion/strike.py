@@ -18,10 +18,32 @@ from inertia.motion.top import body_and_pivot, held_at
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Strike(Result):
-    """`velocity` is that of the centre of mass, and L is about it or the pivot.
+    """The motion just after a blow, as `strike` returns it. Print it to see the working.
 
-    Give `omega` to `spin` for what follows.
-    `pivot_impulse` is what the pivot gives to the body; the pivot feels its opposite. It is None for a free body.
+    Vectors are in the body's coordinates. The units below are those of a body in kg and m.
+
+    Attributes
+    ----------
+    mass_properties : MassProperties
+        The body's mass, centre of mass and tensor.
+    impulse, at : ndarray of shape (3,)
+        The impulse in N s, and the point where it acted.
+    velocity : ndarray of shape (3,)
+        The velocity of the centre of mass, in m/s.
+    angular_momentum : ndarray of shape (3,)
+        L in kg·m²/s. It is about the pivot if there is one, and otherwise about the centre of mass.
+    omega : ndarray of shape (3,)
+        The angular velocity, in rad/s. Give it to `spin` to see what follows.
+    pivot : ndarray or None
+        The point that is held still.
+    pivot_impulse : ndarray or None
+        The impulse that the pivot gives to the body, in N s. The pivot feels its opposite.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> round(strike(shapes.rod(length=2, mass=3), impulse=[6, 0, 0], at=[0, 0, 1]).energy, 9)
+    24.0
     """
 
     mass_properties: MassProperties
@@ -38,12 +60,29 @@ class Strike(Result):
 
     @property
     def energy(self) -> float:
-        """The kinetic energy, of travel and of rotation."""
+        """The kinetic energy of translation and rotation together, in J."""
         travel = self.mass_properties.mass * self.velocity @ self.velocity if self.pivot is None else 0
         return float(travel + self.angular_momentum @ self.omega) / 2
 
     def velocity_at(self, point: ArrayLike) -> Floats:
-        """The velocity of any point of the body."""
+        """Find the velocity of any point of the body.
+
+        Parameters
+        ----------
+        point : array_like of shape (3,)
+            In the body's coordinates.
+
+        Returns
+        -------
+        ndarray of shape (3,)
+            The velocity just after the blow, in m/s.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> strike(shapes.rod(length=2, mass=3), impulse=[6, 0, 0], at=[0, 0, 1]).velocity_at([0, 0, 1])
+        array([8., 0., 0.])
+        """
         arm = finite_array(point, "point", (3,)) - self.mass_properties.center_of_mass
         return self.velocity + np.cross(self.omega, arm)
 
@@ -99,8 +138,8 @@ def strike(
 
     Parameters
     ----------
-    body
-        A body, or `body.about(point)` for one on a pivot there.
+    body : body or About
+        A body, or ``body.about(point)`` for one on a pivot there.
     impulse, at : array_like
         The impulse J, in N s for a body in kg and m, and the point where it acts.
     omega, velocity : array_like, optional
@@ -112,6 +151,12 @@ def strike(
     Returns
     -------
     Strike
+        The velocity and ω just after the blow.
+
+    Raises
+    ------
+    InertiaError
+        If all the mass is on a line or at a point, and the blow would spin it infinitely fast.
 
     Examples
     --------
