@@ -38,6 +38,7 @@ class ScanFit:
     """Lengths are shares of the target's radius, and the motion is between the two centres."""
 
     motion: Floats
+    detail: Floats  # the scan's points in patches that are past the tolerance
     noise: float
     fit_share: float
     covered_share: float
@@ -45,7 +46,6 @@ class ScanFit:
     worst: float
     patch_rms: float  # and these the noise too
     patch_worst: float
-    detail: Floats  # the scan's points in patches that are past the tolerance
     missing: float = 0.0  # the height of a piece of the target that the scan should show, and does not
 
 
@@ -138,7 +138,7 @@ class ScanPair:
         places = (self._target.points[:COVER_POINTS] - motion[:, 3]) @ motion[:, :3]
         covered = surfels.tree.query(places)[0] <= COVER_REACH * surfels.spacing + NOISY * noise
         detail = points[counted & (beyond_noise > self._allowed)]
-        return ScanFit(motion, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes), detail)
+        return ScanFit(motion, detail, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes))
 
 
 def _local_noise(points: Floats, distances: Floats) -> float:
