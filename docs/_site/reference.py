@@ -45,7 +45,7 @@ def write_names(stem: str, title: str, module: ModuleType, names: list[str]) -> 
     for name in names:
         value = getattr(module, name)
         if inspect.isclass(value):
-            lines += [f".. autoclass:: {name}", "   :members:", "   :undoc-members:", *inheritance(value), ""]
+            lines += [f".. autoclass:: {name}", "   :members:", *inheritance(value), ""]
         elif inspect.isfunction(value):
             lines += [f".. autofunction:: {name}", ""]
         else:  # a constant has no docstring of its own, so its value is shown

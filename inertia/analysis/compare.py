@@ -29,10 +29,35 @@ SAME_DIRECTION = 1e-5  # radians. PCA of the positions owes nothing to rounding,
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Result):
-    """Whether PCA and mechanics find the same axes. Index i means the same axis on both sides.
+    """Whether PCA and mechanics find the same axes, from `compare`. An index means the same axis on both sides.
 
-    `angles` are in radians; for axes in one of the `ties`, the angle is that between their subspaces.
-    `residual` is ‖I − M(tr C·1 − C)‖ / ‖I‖.
+    Attributes
+    ----------
+    coincide : bool
+        Whether the two sides agree.
+    angles : ndarray of shape (3,)
+        The angle between each pair of axes, in radians. For tied axes it is the angle between their subspaces.
+    residual : float
+        The relative difference ‖I − M(tr C·1 − C)‖ / ‖I‖.
+    pca : PCA
+        The side that comes from the covariance C.
+    mass_properties : MassProperties
+        The side that comes from the inertia tensor I.
+    ties : tuple of tuple of int
+        The indices of the axes, grouped by equal moments.
+    body : MassProperties
+        The body.
+    pca_of : str
+        Either "mass" or "positions".
+    limits : tuple of str
+        Sentences on what could not be checked exactly.
+
+    Examples
+    --------
+    >>> from inertia import t_handle
+    >>> comparison = compare(t_handle())
+    >>> comparison.coincide, comparison.measures.extents.round(9)
+    (True, array([0.1  , 0.06 , 0.012]))
     """
 
     body: Mesh | PointMasses | Shape
@@ -49,7 +74,11 @@ class Comparison(Result):
 
     @cached_property
     def measures(self) -> Measures:
-        """The body's `volume`, `area`, and `extents` along the principal axes."""
+        """The body's ``volume`` in m³, its ``area`` in m², and its ``extents`` in metres along the principal axes.
+
+        Each is None where the body has none. The area is that of all of a mesh's triangles, also in cavities and
+        overlaps. A streamed table of over 250,000 rows has no extents, because it is read only once.
+        """
         return measures_of(self.body, self.mass_properties.principal_axes)
 
     def as_dict(self) -> dict[str, Any]:
@@ -57,6 +86,7 @@ class Comparison(Result):
 
     @property
     def verdict(self) -> str:
+        """The conclusion, as one sentence."""
         angle = f"{np.degrees(self.angles.max()):.3g}°"
         if self.coincide:
             return f"The PCA axes and the axes of inertia coincide: the largest angle between them is {angle}."
@@ -104,11 +134,23 @@ class Comparison(Result):
 
 
 def compare(body: Body, pca_of: str = "mass") -> Comparison:
-    """Sum and diagonalise the covariance and the inertia tensor separately, and measure how well they agree.
+    """Find a body's axes by PCA and by mechanics, from separate sums, and measure how well they agree.
 
-    A shape's covariance comes from its closed form, and its tensor from an integral over its outline.
-    With `pca_of="positions"`, PCA is the usual unweighted one of the points or vertices.
+    Parameters
+    ----------
+    body : MassProperties, trimesh.Trimesh or trimesh.Scene
+        The body. A bare tensor is refused, because it has no geometry to sum over.
+    pca_of : {"mass", "positions"}, default "mass"
+        With "positions", PCA ignores the masses and takes the points or the distinct vertices. The verdict is
+        then on the axes alone, which coincide if they are within 10⁻⁵ rad.
 
+    Returns
+    -------
+    Comparison
+        Print it to see the two results side by side.
+
+    Examples
+    --------
     >>> from inertia import PointMasses
     >>> body = PointMasses([[2, 0, 0], [-2, 0, 0], [1, 1, 0], [-1, -1, 0]], [1, 1, 50, 50])
     >>> compare(body).coincide, compare(body, pca_of="positions").coincide

@@ -17,7 +17,26 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EllipseExample(Result):
-    """The points, their PCA and both lines, beside what the whole ellipse gives in closed form."""
+    """Both lines through the points of a tilted ellipse, beside their exact values. See `ellipse_example`.
+
+    Attributes
+    ----------
+    points : ndarray of shape (n, 2)
+        The points.
+    radii : tuple of float
+        The long and the short radius.
+    tilt : float
+        The angle of the long axis from x, in radians.
+    pca : PCA
+        The PCA of the points.
+    pca_line, least_squares : Line
+        The two best-fitting lines.
+
+    Examples
+    --------
+    >>> ellipse_example().exact_variances
+    array([0.25    , 0.015625])
+    """
 
     points: Floats
     radii: tuple[float, float]
@@ -30,11 +49,12 @@ class EllipseExample(Result):
 
     @property
     def exact_variances(self) -> Floats:
+        """The variances of the whole ellipse along its long and short axes."""
         return np.square(self.radii) / 4
 
     @property
     def exact_slope(self) -> float:
-        """Of least squares on the whole ellipse: cov(x, y) / var(x)."""
+        """The slope of least squares on the whole ellipse, which is cov(x, y) / var(x)."""
         (long, short), cosine, sine = self.exact_variances.tolist(), math.cos(self.tilt), math.sin(self.tilt)
         return (long - short) * sine * cosine / (long * cosine**2 + short * sine**2)
 
@@ -65,10 +85,25 @@ class EllipseExample(Result):
 def ellipse_example(
     count: int = 1024, *, radii: tuple[float, float] = (1.0, 0.25), tilt: float = math.pi / 6, seed: int | None = None
 ) -> EllipseExample:
-    """Fit both lines to points uniform in an ellipse about (0.5, 0.5), with its long axis `tilt` radians from x.
+    """Fit the PCA line and the least-squares line to points that fill an ellipse about (0.5, 0.5).
 
-    The points fill it evenly, as a sunflower's seeds do, or at random if a `seed` is given.
+    Parameters
+    ----------
+    count : int, default 1024
+        The number of points.
+    radii : tuple of float, default (1, 0.25)
+        The long and the short radius.
+    tilt : float, default π/6
+        The angle of the long axis from x, in radians, from −π/2 to π/2.
+    seed : int, optional
+        The seed for random points. Without it, the points are spread evenly.
 
+    Returns
+    -------
+    EllipseExample
+
+    Examples
+    --------
     >>> example = ellipse_example()
     >>> round(example.pca_line.slope, 2), round(example.least_squares.slope, 2)
     (0.58, 0.53)

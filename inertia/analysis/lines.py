@@ -19,7 +19,25 @@ from inertia.mass.principal import ROUNDING
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Line(Result):
-    """A line through the centroid, along the unit vector `direction`. Upright, its slope is inf, its intercept NaN."""
+    """A best-fitting line, from `fit_line`. Its lengths are in the unit of the points.
+
+    Attributes
+    ----------
+    residuals : str
+        Which residuals it makes least: "perpendicular" or "vertical".
+    centroid : ndarray of shape (2,)
+        The weighted mean of the points. The line passes through it.
+    direction : ndarray of shape (2,)
+        A unit vector along the line.
+    perpendicular_sum : float
+        The sum of the squared perpendicular residuals, which is the moment of inertia about the line.
+
+    Examples
+    --------
+    >>> line = fit_line([[0, 1], [1, 3], [2, 5]])
+    >>> round(line.slope, 9), round(line.intercept, 9)
+    (2.0, 1.0)
+    """
 
     residuals: str
     centroid: Floats
@@ -33,26 +51,29 @@ class Line(Result):
 
     @property
     def slope(self) -> float:
+        """The slope. It is infinite for a vertical line."""
         run, rise = self.direction.tolist()
         return rise / run if run else math.inf
 
     @property
     def intercept(self) -> float:
+        """The y at x = 0. It is NaN for a vertical line."""
         return float(self.centroid[1] - self.slope * self.centroid[0]) if self.direction[0] else math.nan
 
     @property
     def angle(self) -> float:
-        """From the x axis, in radians, above −π/2 and up to π/2."""
+        """The angle from the x axis, in radians, above −π/2 and up to π/2."""
         return math.atan2(self.direction[1], self.direction[0])
 
     @property
     def vertical_sum(self) -> float:
+        """The sum of the squared vertical residuals."""
         run = float(self.direction[0])
         return self.perpendicular_sum / run / run if run else math.inf
 
     @property
     def sum_of_squares(self) -> float:
-        """Of the residuals that this line makes least."""
+        """The sum of the squares of the residuals that this line makes least."""
         return self.vertical_sum if self.residuals == "vertical" else self.perpendicular_sum
 
     def tables(self) -> list[Table]:
@@ -70,10 +91,24 @@ class Line(Result):
 
 
 def fit_line(points: Any, residuals: str = "perpendicular", *, weights: ArrayLike | None = None) -> Line:
-    """The line through (n, 2) points, or `PointMasses` in the plane z = 0, with the least sum of squared residuals.
+    """Find the line through points in a plane that has the least sum of squared residuals.
 
-    "perpendicular" gives the PCA line, and "vertical" the ordinary least-squares one.
+    Parameters
+    ----------
+    points : array_like of shape (n, 2), or PointMasses
+        The x and y of each point. Point masses must lie in the plane z = 0.
+    residuals : {"perpendicular", "vertical"}, default "perpendicular"
+        "perpendicular" gives the PCA line, which is refused if the points spread equally in every direction.
+        "vertical" gives the ordinary least-squares line, which is refused if all points have the same x.
+    weights : array_like of shape (n,), optional
+        A weight for each point. Point masses bring their own.
 
+    Returns
+    -------
+    Line
+
+    Examples
+    --------
     >>> points = [[0, 0], [1, 2], [2, 1], [3, 3]]
     >>> round(fit_line(points).slope, 9), round(fit_line(points, "vertical").slope, 9)
     (1.0, 0.8)

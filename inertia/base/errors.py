@@ -9,10 +9,21 @@ from os import PathLike
 
 
 class InertiaError(ValueError):
-    """Input that has no right answer. The message is one line: the cause, then the remedy.
+    """The error that bad input raises. Its message is one line that gives the cause, and then the remedy.
 
-    A message names an option in backticks, as `units="mm"`; the command line shows that as `--units mm`.
-    If the `problem` is that of one `file`, the message starts with the file's name.
+    A message names an option in backticks, as in ``units="mm"``. The command line shows that as ``--units mm``.
+
+    Parameters
+    ----------
+    problem : str
+        The cause and the remedy. It is kept as an attribute.
+    file : str or Path, optional
+        The file that is at fault. It is kept as an attribute, and the message starts with it.
+
+    Examples
+    --------
+    >>> print(InertiaError("it has no triangles; give a mesh", "part.stl"))
+    part.stl: it has no triangles; give a mesh
     """
 
     def __init__(self, problem: str = "", file: str | PathLike[str] | None = None) -> None:
@@ -20,7 +31,10 @@ class InertiaError(ValueError):
         self.problem, self.file = problem, file
 
     def said_of(self, path: str | PathLike[str]) -> str:
-        """The message, for a place where this path is already shown."""
+        """The message, for a place where this path is already shown.
+
+        :meta private:
+        """
         return self.problem if str(self.file) == str(path) else str(self)
 
 

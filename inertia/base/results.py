@@ -67,15 +67,21 @@ class Result:
     json_attributes: ClassVar[tuple[str, ...]] = ()
 
     def tables(self) -> list[Table]:
-        """The sections of the printed report."""
+        """The sections of the printed report.
+
+        :meta private:
+        """
         raise NotImplementedError
 
     def section(self, key: str) -> Table:
-        """The section of the printed report that has this key."""
+        """The section of the printed report that has this key.
+
+        :meta private:
+        """
         return {table.key: table for table in self.tables()}[key]
 
     def as_dict(self) -> dict[str, Any]:
-        """Plain lists and numbers under the attributes' own names. Infinity and NaN become None."""
+        """Return the result as a dict of plain lists and numbers, ready for JSON. Infinity and NaN become None."""
         return {name: plain(getattr(self, name)) for name in self.json_attributes}
 
     def __repr__(self) -> str:

@@ -22,7 +22,23 @@ MOST_OVERLAPS = 10  # that the table names
 
 @dataclass(frozen=True, eq=False, repr=False)
 class About(Result):
-    """What `body.about(point)` gives. It prints each of the `parts` with its parallel-axis term about that point."""
+    """A body's inertia about a point, from `MassProperties.about`. Print it to see each part's working.
+
+    Attributes
+    ----------
+    body : MassProperties
+        The body.
+    point : ndarray of shape (3,)
+        The point, in metres where the unit is known.
+    parts : tuple
+        The rows of the working, as in `Shape.parts`.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> shapes.rod(length=2, mass=3).about([0, 0, 1]).principal_moments
+    array([0., 4., 4.])
+    """
 
     body: RawProperties
     point: Floats
@@ -40,17 +56,17 @@ class About(Result):
 
     @property
     def tensor(self) -> Floats:
-        """In the body's coordinates."""
+        """The inertia tensor about the point, in kg·m² and in the body's coordinates."""
         return self.body.tensor_about(self.point)
 
     @property
     def principal_moments(self) -> Floats:
-        """Ascending."""
+        """The principal moments about the point, in kg·m², from the smallest to the largest."""
         return self._centred.principal_moments
 
     @property
     def principal_axes(self) -> Floats:
-        """Rows, right-handed, through the point."""
+        """The principal axes through the point, as the rows of a right-handed 3 × 3 array."""
         return self._centred.principal_axes
 
     @property

@@ -52,8 +52,20 @@ def as_held(transform: "RigidTransform", body: Body, *, undo: bool = False) -> "
 
 
 def mass_properties(body: Body) -> MassProperties:
-    """The mass, centre, inertia tensor and principal axes of a body.
+    """Return the mass, centre of mass, inertia tensor and principal axes of any body.
 
+    Parameters
+    ----------
+    body : MassProperties, trimesh.Trimesh or trimesh.Scene
+        The body. inertia's own bodies have these numbers already, so this is most useful for a trimesh object.
+
+    Returns
+    -------
+    MassProperties
+        The numbers, in SI units where the body's units are known.
+
+    Examples
+    --------
     >>> from inertia import PointMasses
     >>> mass_properties(PointMasses([[1, 0, 0], [-1, 0, 0]])).principal_moments
     array([0., 2., 2.])

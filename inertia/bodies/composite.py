@@ -34,10 +34,24 @@ class NoSequenceError(InertiaError, TypeError):
 
 
 class MassProperties(RawProperties):
-    """A body's mass, centre, tensor and principal axes. Every body is one, and any two add, cut and join.
+    """The mass, centre of mass, inertia tensor and principal axes of a body.
 
-    One with no geometry comes from `from_tensor`, or from a body's `mass_properties`.
+    `Mesh`, `PointMasses` and `Shape` are its kinds. Do not call this class: use `from_tensor` for a body with no
+    geometry. A body cannot be changed, so its methods return new bodies. Two bodies combine with ``+``, ``-``,
+    ``|`` and ``&`` into a `Shape`.
 
+    The results are in SI units where the units are known. Otherwise they are in your own numbers.
+
+    Attributes
+    ----------
+    mass : float
+        The total mass, in kg.
+    units : Units
+        What the numbers mean. Its ``length`` is "m", "given" (in code) or "unknown" (a file did not say), and its
+        ``mass`` is "kg", "given" or "unknown". Its ``per_unit_density`` is true if no mass or density was given.
+
+    Examples
+    --------
     >>> plate = MassProperties.from_tensor(np.diag([1, 1, 2]))
     >>> (plate + plate.translated([0, 0, 2])).principal_moments
     array([4., 4., 4.])
@@ -58,12 +72,35 @@ class MassProperties(RawProperties):
         positive_products: bool = False,
         nearest: bool = False,
     ) -> "MassProperties":
-        """A body with this tensor about its centre of mass, whose off-diagonal entries are −∫xy dm.
+        """Make a body from an inertia tensor, and check that a real body could have it.
 
-        With `positive_products` they are +∫xy dm, as some CAD programs report them. An impossible tensor is refused
-        with the reason. If the rounding of its digits explains that, or with `nearest`, the nearest possible one is
-        taken instead.
+        Parameters
+        ----------
+        tensor : array_like of shape (3, 3)
+            The tensor about the centre of mass, in kg·m². Its off-diagonal entries are −∫xy dm.
+        mass : float, default 1
+            The mass, in kg.
+        center_of_mass : array_like of shape (3,), default (0, 0, 0)
+            The centre of mass, in metres.
+        positive_products : bool, default False
+            Whether the off-diagonal entries are +∫xy dm, as some CAD programs report them.
+        nearest : bool, default False
+            Replace an impossible tensor by the possible one with the least sum of squared differences.
 
+        Returns
+        -------
+        MassProperties
+            A body with no geometry.
+
+        Notes
+        -----
+        A tensor is refused if a principal moment is negative, or larger than the sum of the other two. A flat body is
+        on that border, so rounding can put it just outside. It is moved back to the border if half a unit in the last
+        digit of each entry explains the gap. Entries count as having at least three significant digits, and at most
+        single precision.
+
+        Examples
+        --------
         >>> MassProperties.from_tensor(np.diag([0.0833, 0.0833, 0.167])).planar
         True
         """
@@ -74,6 +111,7 @@ class MassProperties(RawProperties):
 
     @staticmethod
     def from_sums(sums: DirectSums, units: Units) -> "MassProperties":
+        """:meta private:"""
         offset = sums.first / sums.mass
         tensor = sums.tensor - tensor_of(sums.mass * np.outer(offset, offset))
         tensor = (tensor + tensor.T) / 2
@@ -81,30 +119,34 @@ class MassProperties(RawProperties):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """How its file was read."""
+        """Sentences that say how the body's file was read."""
         return self._notes
 
     @property
     def scale(self) -> float:
-        """The body's coordinates over those it was given: 0.001 for a file in mm."""
+        """The factor by which the given coordinates were multiplied. It is 0.001 for a file in mm."""
         return self._scale
 
     @property
     def volume(self) -> float | None:
-        """The volume of a solid. Points, wires, shells and bare tensors have none."""
+        """The volume of a solid, in m³. It is None for points, wires, shells and bare tensors."""
         return None
 
     @property
     def mass_properties(self) -> "MassProperties":
-        """For a mesh or points, the numbers without the geometry; otherwise the body itself."""
+        """For a mesh or points, the same numbers without the geometry or the volume. Otherwise, the body itself."""
         return self
 
     @property
     def description(self) -> str:
+        """A few words that say what the body is."""
         return "a tensor with no geometry"
 
     def source_rows(self) -> list[tuple[str, str]]:
-        """What the body is and how it was read, as reports show it."""
+        """What the body is and how it was read, as reports show it.
+
+        :meta private:
+        """
         rows = [("body", self.description), *(("note", note) for note in self.notes)]
         if self.units.length == "unknown":
             rows.append(("units", "the file gives no length unit, so lengths are as it has them"))
@@ -114,10 +156,20 @@ class MassProperties(RawProperties):
         return Part("body", self)
 
     def about(self, point: ArrayLike) -> About:
-        """The tensor, principal moments and principal axes about a point. It prints each part's working.
+        """Find the tensor, the principal moments and the principal axes about a point.
 
-        A point with two coordinates lies in z = 0.
+        Parameters
+        ----------
+        point : array_like of shape (3,) or (2,)
+            The point, in metres where the unit is known. A point with two coordinates lies in z = 0.
 
+        Returns
+        -------
+        About
+            Print it to see each part's tensor and parallel-axis term.
+
+        Examples
+        --------
         >>> from inertia import shapes
         >>> 12 * shapes.box([1, 1, 1], mass=1).about([0.5, 0.5, 0.5]).principal_moments
         array([ 2., 11., 11.])
@@ -135,7 +187,23 @@ class MassProperties(RawProperties):
         return super().tables() + ([working(self, parts, pieces, None)] if len(parts) > 1 else [])
 
     def named(self, name: str) -> "Shape":
-        """The body as a shape with this name in the table of parts. Several parts each get it as a prefix."""
+        """Give the body a name for the table of parts.
+
+        Parameters
+        ----------
+        name : str
+            The name. If the body has several parts, it becomes a prefix of each part's name.
+
+        Returns
+        -------
+        Shape
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> shapes.sphere(1).named("bob").parts[0].name
+        'bob'
+        """
         shape = Shape.of(self)
         several = len(shape.parts) > 1
         return shape._with_each(lambda part: replace(part, name=f"{name}: {part.name}" if several else str(name)))
@@ -181,11 +249,29 @@ Body = MassProperties | TrimeshObject
 
 
 class Shape(MassProperties):
-    """A closed form, or a sum, cut, union or intersection. It prints each part's tensor and parallel-axis term.
+    """A body from `inertia.shapes`, or a sum, cut, union or intersection of any bodies.
 
-    `parts` are the rows of that working. `pieces` are what is really there, each with its own geometry; their
-    densities add where they overlap, and one is negative only where no more than moments were taken away.
+    Do not call this class. Print a shape to see each part's tensor and parallel-axis term.
 
+    Notes
+    -----
+    In ``a + b`` the masses add, also where the bodies overlap. In ``a | b`` the denser body counts where they
+    overlap. ``a & b`` is what they share, at the density of the lighter one, but a shape with no mass or density
+    only trims the other. These two need two solids, or two flat shapes in one plane.
+
+    In ``a - b``, a ``b`` with no mass or density removes all that it meets. A solid ``b`` also cuts flat shapes,
+    and removes any other part that lies wholly inside it. A ``b`` with a density removes up to that density. A
+    ``b`` with a mass removes exactly that mass, and is refused if it sticks out of the material or is denser.
+
+    Only the moments are subtracted if either body is a bare tensor, or if ``b`` is point masses, a wire, a curved
+    sheet, or a flat shape in a solid. Then ``b`` must lie on the material to within 0.1% of its own size, and may
+    be at most 2% denser.
+
+    A cut that meets nothing or leaves nothing is refused. So is a cut through a wire, a curved sheet, a set of
+    point masses, a printed part, or a part whose density varies.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> washer = shapes.disc(radius=2, mass=4) - shapes.disc(radius=1, mass=1).named("hole")
     >>> [(part.name, part.mass) for part in washer.parts]
@@ -202,15 +288,27 @@ class Shape(MassProperties):
 
     @property
     def parts(self) -> tuple[Part, ...]:
+        """The rows of the table of parts.
+
+        Each has a ``name``, a ``mass``, a ``center_of_mass``, a ``tensor`` about that centre, and a method
+        ``parallel_axis_term(point)``. A part that was taken away has a negative mass and tensor.
+        """
         return self._parts
 
     @property
     def pieces(self) -> tuple[Part, ...]:
+        """What is really there, each piece with its own geometry. Their densities add where they overlap.
+
+        A piece is negative only where no more than moments were taken away.
+        """
         return self._pieces
 
     @staticmethod
     def of(body: object) -> "Shape":
-        """Any body as a shape, with whatever geometry it has."""
+        """Any body as a shape, with whatever geometry it has.
+
+        :meta private:
+        """
         if isinstance(body, Shape):
             return body
         if isinstance(body, MassProperties):
@@ -224,7 +322,10 @@ class Shape(MassProperties):
 
     @staticmethod
     def sum_of(*bodies: object) -> "Shape":
-        """The sum of any number of bodies, in one pass."""
+        """The sum of any number of bodies, in one pass.
+
+        :meta private:
+        """
         shapes = list(map(Shape.of, bodies))
         total = RawProperties.from_moments(Moments.merge([shape.moments for shape in shapes]), _units_of(*shapes))
         parts = (part for shape in shapes for part in shape.parts)
@@ -236,7 +337,7 @@ class Shape(MassProperties):
 
     @property
     def volume(self) -> float | None:
-        """That of solids which are known not to overlap, as after `-` and `|`."""
+        """The volume in m³ of a solid shape, cut or union. It is None for a sum, whose parts may overlap."""
         if not self._apart:
             return None
         volumes = [volume for piece in self.pieces if (volume := piece.volume) is not None]
@@ -302,9 +403,21 @@ class Shape(MassProperties):
         return Shape(total, _rows(pieces, 1, units), pieces, self._apart and tool._apart)
 
     def drawing(self) -> list[tuple[Floats, Ints, int]]:
-        """Vertices, triangles and sign for each piece, as it was cut. The sign is −1 where only moments were taken.
+        """Return triangles with which to draw the shape.
 
         Points and wires get a small stand-in, and a part with no geometry is shown as its equivalent box.
+
+        Returns
+        -------
+        list of tuple
+            The vertices, the faces and a sign for each piece that the cuts have left. The sign is −1 where only
+            moments were taken away.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> [(len(faces), sign) for vertices, faces, sign in shapes.box([3, 2, 1]).drawing()]
+        [(12, 1)]
         """
         cells = [box_stand_in(part.body.equivalent_box) if part.bare else part.cells() for part in self.pieces]
         size = float(np.linalg.norm(np.ptp(np.concatenate([vertices for vertices, _ in cells]), axis=0))) or 1.0

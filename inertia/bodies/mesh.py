@@ -31,13 +31,30 @@ if TYPE_CHECKING:
 
 
 class Mesh(MassProperties):
-    """Triangles, taken as a "solid", a thin "shell", their convex "hull", or a solid "capped" whatever its holes.
+    """A body made from a triangle mesh. Use `load` to read one from a file.
 
-    Give a `density` (per volume; per area for a shell) or a total `mass`; with neither, the density is 1.
-    A density may be a function of arrays of x, y and z, which are as in `vertices`.
-    With `units` such as "mm", densities are SI, and so is everything that comes out. An imperfect surface is
-    mended and `repairs` says how; one that determines no solid is refused.
+    An imperfect surface is mended, and `repairs` says how. A surface that determines no solid is refused.
 
+    Parameters
+    ----------
+    vertices : array_like of shape (n, 3)
+        The positions of the vertices.
+    faces : array_like of shape (m, 3)
+        The indices of each triangle's vertices, anticlockwise as seen from outside.
+    units : str, optional
+        The length unit of the vertices, such as "mm". With it, the density and all results are in SI units.
+    density : float, str or callable, optional
+        The density in kg/m³, or in kg/m² for a shell. It may be a name from `MATERIALS` if the unit is known. It
+        may be a function of arrays of x, y and z, in metres where the unit is known, for a mesh of up to 200,000
+        triangles. With neither a density nor a mass, the density is 1.
+    mass : float, optional
+        The total mass in kg, in place of a density. A density function is scaled to give this mass.
+    model : {"solid", "shell", "hull", "capped"}, default "solid"
+        The mass fills what the surface encloses, the surface itself, or the convex hull of the vertices. "capped"
+        is a solid whose holes are closed however large they are.
+
+    Examples
+    --------
     >>> corner = Mesh(np.eye(4, 3), [[0, 1, 2], [3, 1, 0], [3, 2, 1], [3, 0, 2]], density=6)
     >>> corner.center_of_mass
     array([0.25, 0.25, 0.25])
@@ -72,43 +89,81 @@ class Mesh(MassProperties):
 
     @classmethod
     def from_surface(cls, surface: Surface, *, from_file: bool = True, **options: Any) -> "Mesh":
-        """A file's triangles, with the options of `Mesh`. `units` wins over the file's own."""
+        """A file's triangles, with the options of `Mesh`. `units` wins over the file's own.
+
+        :meta private:
+        """
         return cls(fill(surface, from_file=from_file, **options))
 
     @classmethod
     def from_trimesh(cls, source: TrimeshObject, **options: Any) -> "Mesh":
-        """A `Trimesh` or `Scene`, with the options of `Mesh`. `density` may map the names of parts to densities.
+        """Make a body from a trimesh object.
 
-        Without `density`, one that was set on the object counts as in trimesh, so that the mass is `source.mass`.
+        Parameters
+        ----------
+        source : trimesh.Trimesh or trimesh.Scene
+            The triangles. An object whose ``center_mass`` was overridden is refused.
+        **options
+            The options of `Mesh`. For a scene, ``density`` may be a dict from the names of parts to densities. A part
+            takes the density of its own name, or else that of its nearest named parent, or else that of ``"*"``.
+
+        Returns
+        -------
+        Mesh
+
+        Notes
+        -----
+        Without ``density``, a density that was set on the object counts as it does in trimesh. The mass is then
+        ``source.mass``, which is taken as kg if the object has ``units``. trimesh's default of 1 counts as no
+        density.
+
+        Examples
+        --------
+        >>> import trimesh
+        >>> Mesh.from_trimesh(trimesh.creation.box([1, 2, 3]), density=2).mass
+        12.0
         """
         return cls(fill(*trimesh_surface(source), **options))
 
     @property
     def model(self) -> str:
+        """What the triangles stand for: "solid", "shell", "hull" or "capped"."""
         return self._filling.model
 
     @property
     def material(self) -> str:
-        """As it was named for the density; empty if that was a number."""
+        """The name of the material that was given as the density. It is empty if that was a number."""
         return self._filling.material
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
+        """A `Repair` for each kind of defect that was mended. It is empty for a clean mesh."""
         return self._filling.repairs
 
     @property
     def grading(self) -> Graded | None:
-        """Where its density varies; `matter` then has the mean."""
+        """Where its density varies; `matter` then has the mean.
+
+        :meta private:
+        """
         return self._filling.grading
 
     @property
     def volume(self) -> float | None:
-        """That of the mended solid, where what its parts share counts once. A shell has none."""
+        """The volume of the mended solid in m³, where overlaps count once. It is None for a shell."""
         return self._filling.matter.volume()
 
     def to_trimesh(self) -> "Trimesh | Scene":
-        """The mended surface as a new `Trimesh`, with its unit and density; for several densities, a `Scene`.
+        """Return the mended surface as a trimesh object, with its unit and density but no colours.
 
+        Returns
+        -------
+        trimesh.Trimesh or trimesh.Scene
+            A scene if there are several densities. A shell has no density there, because trimesh knows no shells.
+            trimesh counts overlapping parts twice, so its mass differs for those.
+
+        Examples
+        --------
         >>> from inertia import t_handle
         >>> round(float(t_handle().with_mass(2).to_trimesh().mass), 9)
         2.0
@@ -131,7 +186,10 @@ class Mesh(MassProperties):
 
     @cached_property
     def matter(self) -> Matter:
-        """The mended triangles and their densities."""
+        """The mended triangles and their densities.
+
+        :meta private:
+        """
         matter = self._filling.matter
         if (self._pose == np.eye(4)).all():
             return matter
@@ -145,13 +203,13 @@ class Mesh(MassProperties):
 
     @property
     def faces(self) -> Ints:
-        """A copy of the faces as they were given; a mirror reverses each. The mended ones are in `matter`."""
+        """A copy of the faces as they were given, without repairs. Mirroring the body reverses each face."""
         mirrored = np.linalg.det(self._pose[:3, :3]) < 0
         return self._filling.given.faces[:, :: -1 if mirrored else 1].copy()
 
     @property
     def positions(self) -> Floats:
-        """Its distinct vertices."""
+        """The distinct vertices, in metres where the unit is known."""
         return moved_points(distinct_vertices(self._filling.given), self._pose)
 
     @property
@@ -161,7 +219,10 @@ class Mesh(MassProperties):
         return f"{source}, as {MODELS[self.model]}"
 
     def direct_sums(self) -> DirectSums:
-        """The inertia tensor summed from its own definition, without the second moment."""
+        """The inertia tensor summed from its own definition, without the second moment.
+
+        :meta private:
+        """
         sums = (
             self.grading.direct_sums()[0].scaled(weight=self.mass)
             if self.grading
@@ -170,7 +231,10 @@ class Mesh(MassProperties):
         return sums.moved(self._pose)
 
     def position_moments(self) -> Moments:
-        """The moments of the `positions`, each with a weight of 1."""
+        """The moments of the `positions`, each with a weight of 1.
+
+        :meta private:
+        """
         return point_moments(self.positions, None)
 
     def _moved(self, motion: Floats) -> Self:
@@ -192,7 +256,10 @@ class Mesh(MassProperties):
         return self._budget or (Part("mesh", self.mass_properties),), ()
 
     def budget_tables(self) -> list[Table]:
-        """The mass budget as reports show it, if the mesh has several parts."""
+        """The mass budget as reports show it, if the mesh has several parts.
+
+        :meta private:
+        """
         return [budget_table(self, self._budget, solid=self._filling.matter.solid)] if self._budget else []
 
     def as_dict(self) -> dict[str, Any]:

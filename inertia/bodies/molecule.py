@@ -20,8 +20,23 @@ LIGHT_SPEED = 299_792_458.0  # m/s
 
 
 class Molecule(PointMasses):
-    """Atoms with masses in u, at positions in ångströms unless `metres_per_unit` says otherwise. Results are SI.
+    """The atoms of a molecule as point masses. `load` gives one for an XYZ file. The results are in SI units.
 
+    Parameters
+    ----------
+    atoms : sequence of str
+        The symbol of each atom's element.
+    positions : array_like of shape (n, 3)
+        The positions, in ångströms by default.
+    masses : array_like of shape (n,)
+        The mass of each atom, in u.
+    metres_per_unit : float, optional
+        The size of the positions' unit, if it is not the ångström.
+    notes : sequence of str, optional
+        Sentences to show in the report.
+
+    Examples
+    --------
     >>> hydrogen = Molecule(["H", "H"], [[0, 0, 0], [0, 0, 0.74]], [1.008, 1.008])
     >>> hydrogen.formula, hydrogen.moments_u_angstrom2.round(3)
     ('H2', array([0.   , 0.276, 0.276]))
@@ -50,11 +65,12 @@ class Molecule(PointMasses):
 
     @property
     def atoms(self) -> tuple[str, ...]:
+        """The symbol of each atom's element."""
         return self._atoms
 
     @property
     def formula(self) -> str:
-        """In Hill order: carbon, hydrogen and then the alphabet, or without carbon the alphabet alone."""
+        """The formula in Hill order, which is alphabetical, except that a carbon compound starts with C and H."""
         counts = Counter(self.atoms)
         first = ("C", "H") if "C" in counts else ()
         order = sorted(counts, key=lambda atom: (atom not in first, atom))

@@ -35,12 +35,25 @@ class Scaling(NamedTuple):
 
 
 class PointMasses(MassProperties):
-    """Masses at positions of shape (n, 3), or (n, 2) in the plane z = 0. Each mass is 1 by default.
+    """A body made of point masses. Use `load` to read one from a table.
 
-    With `units` such as "cm" (masses in kg) or "cm,g", everything that comes out is SI.
-    Arrays of over a million rows are not copied, so leave them unchanged while the body is in use.
-    Memory-mapped arrays and Dask arrays are summed chunk by chunk.
+    Parameters
+    ----------
+    positions : array_like of shape (n, 3) or (n, 2)
+        The position of each mass. Points with two coordinates lie in the plane z = 0.
+    masses : array_like of shape (n,), optional
+        The masses, none of them negative. Each is 1 by default.
+    units : str, optional
+        A length unit such as "cm", with the masses in kg, or both units, as in "cm,g". The results are then in SI
+        units.
 
+    Notes
+    -----
+    Arrays of over a million rows are not copied, so leave them unchanged while the body is in use. Memory-mapped
+    arrays and Dask arrays are summed chunk by chunk.
+
+    Examples
+    --------
     >>> PointMasses([[0, 0, 0], [4, 0, 0]], [3, 1]).center_of_mass
     array([1., 0., 0.])
     """
@@ -83,6 +96,8 @@ class PointMasses(MassProperties):
         """Points from a file. A unit is None where nobody gave it. `total_mass`, in kg, rescales the masses.
 
         `notes` are taken after the rows have been read.
+
+        :meta private:
         """
         has_masses = positions.weighed if isinstance(positions, StreamedRows) else masses is not None
         weighed = total_mass is not None or (has_masses and kilograms_per_unit is not None)
@@ -94,7 +109,7 @@ class PointMasses(MassProperties):
 
     @property
     def dimensions(self) -> int:
-        """2 for points that were given as x and y, while they stay in z = 0; else 3."""
+        """This is 2 for points that were given as x and y and are still in z = 0. Otherwise it is 3."""
         return self._dimensions
 
     def __len__(self) -> int:
@@ -102,13 +117,13 @@ class PointMasses(MassProperties):
 
     @property
     def positions(self) -> Floats:
-        """A new (n, 3) array, in metres where the unit is known."""
+        """The positions as a new (n, 3) array, in metres where the unit is known."""
         given = np.concatenate(self._rows.map(lambda positions, _, __: positions), dtype=float)
         return moved_points(np.pad(given * self.scale, ((0, 0), (0, 3 - given.shape[1]))), self._pose)
 
     @property
     def masses(self) -> Floats:
-        """A new array, in kg where the unit is known."""
+        """The masses as a new array, in kg where the unit is known."""
         if not self._rows.weighed:
             return np.full(len(self), self._kilograms)
         return np.concatenate(self._rows.map(lambda _, masses, __: np.asarray(masses)), dtype=float) * self._kilograms
@@ -119,16 +134,25 @@ class PointMasses(MassProperties):
 
     @property
     def in_memory(self) -> bool:
-        """Whether the points can be gone over again without reading a file or asking a cluster."""
+        """Whether the points can be gone over again without reading a file or asking a cluster.
+
+        :meta private:
+        """
         return self._rows.in_memory
 
     def map_heights(self, work: Callable[[Floats, Floats], Value], axes: Floats) -> list[Value]:
-        """`work(points, along)` for each chunk, where `along @ point` is its height along each axis, up to a shift."""
+        """`work(points, along)` for each chunk, where `along @ point` is its height along each axis, up to a shift.
+
+        :meta private:
+        """
         along = self.scale * axes @ self._pose[:3, :3]
         return self._rows.map(lambda points, _, __: work(points, along[:, : points.shape[1]]))
 
     def position_moments(self) -> Moments:
-        """The moments of the `positions`, each with a weight of 1."""
+        """The moments of the `positions`, each with a weight of 1.
+
+        :meta private:
+        """
         parts = self._rows.map(lambda positions, _, __: point_moments(positions, None))
         return Moments.merge(parts).scaled(length=self.scale).moved(self._pose)
 
@@ -164,7 +188,10 @@ class PointMasses(MassProperties):
         return [Table(type(self).__name__, rows=self.source_rows()), *super().tables()]
 
     def direct_sums(self) -> DirectSums:
-        """The inertia tensor summed from its own definition, without the second moment."""
+        """The inertia tensor summed from its own definition, without the second moment.
+
+        :meta private:
+        """
         origin, parts = self._anchor, self._inertias
         if self._rows.in_memory:
             parts = tuple(self._rows.map(lambda positions, masses, _: point_inertia(positions, masses, origin)))

@@ -7,10 +7,22 @@ from inertia.geometry.topology import ring_bands
 
 
 def t_handle(*, tilted: bool = False) -> Mesh:
-    """A steel T of 12 mm square bar, 100 mm wide and 60 mm tall. It flips when spun about its stem.
+    """Return a steel T-handle to try things on. It flips when it spins about its stem.
 
-    The bar lies along x and the stem along y, unless it is `tilted` off the coordinate axes.
+    It is made of 12 mm square bar, and is 100 mm wide and 60 mm tall. The bar lies along x and the stem along y.
 
+    Parameters
+    ----------
+    tilted : bool, default False
+        Turn it so that its principal axes are not the coordinate axes.
+
+    Returns
+    -------
+    Mesh
+        The handle, in SI units.
+
+    Examples
+    --------
     >>> t_handle().symmetry
     'asymmetric'
     """

@@ -14,9 +14,30 @@ MAX_INSTANCED_TRIANGLES = 100_000_000
 
 @dataclass(frozen=True, eq=False)
 class Surface(Triangles):
-    """Triangles with every scene transform applied, in the source's own unit. Vertices need not be welded.
+    """The triangles of a file, as `read_surface` gives them. They are placed in their scene, but not mended.
 
-    Float32 vertices should stay float32: their type tells how finely they resolve the shape.
+    Attributes
+    ----------
+    vertices : ndarray of shape (n, 3)
+        The vertices, in the file's own unit. A position may be repeated. Float32 vertices stay float32, because
+        their type tells how finely they resolve the shape.
+    faces : ndarray of shape (m, 3)
+        The indices of each triangle's vertices.
+    metres_per_unit : float or None
+        The size of the file's unit, if the file declares one.
+    part_names : tuple of tuple of str
+        The names of each part: its own first, and then those of its parents.
+    part_of_face : ndarray or None
+        The index of each face's part.
+    notes : tuple of str
+        Sentences on what the file holds that is not part of the surface.
+    is_y_up : bool
+        Whether a DAE file says that y is up. Some programs then turn it.
+
+    Examples
+    --------
+    >>> Surface(np.eye(3), np.array([[0, 1, 2]]), metres_per_unit=0.001).faces
+    array([[0, 1, 2]])
     """
 
     metres_per_unit: float | None = None

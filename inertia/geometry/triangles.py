@@ -27,16 +27,25 @@ class Triangles:
 
     @property
     def corners(self) -> Floats:
-        """The positions of each face's corners."""
+        """The positions of each face's corners.
+
+        :meta private:
+        """
         return self.vertices[self.faces]
 
     def compact(self) -> "Triangles":
-        """Without the vertices that no face uses."""
+        """Without the vertices that no face uses.
+
+        :meta private:
+        """
         used, faces = renumbered(self.faces)
         return Triangles(self.vertices[used], faces)
 
     def placed(self, transform: Floats) -> "Triangles":
-        """Moved by a 4 × 4 matrix, which may scale and mirror. The outside stays out."""
+        """Moved by a 4 × 4 matrix, which may scale and mirror. The outside stays out.
+
+        :meta private:
+        """
         linear, offset = transform[:3, :3], transform[:3, 3]
         faces = self.faces[:, ::-1] if np.linalg.det(linear) < 0 else self.faces
         return Triangles(linear_map(self.vertices, linear) + offset, faces)

@@ -50,34 +50,75 @@ class RawProperties(Result):
 
     @staticmethod
     def from_moments(moments: Moments, units: Units) -> "RawProperties":
+        """:meta private:"""
         return RawProperties(moments.weight, moments.mean, moments.scatter, units)
 
     @property
     def moments(self) -> Moments:
-        """The mass, centre and second moment as a sum that merges with others. See also `principal_moments`."""
+        """The mass, centre and second moment as a sum that merges with others. See also `principal_moments`.
+
+        :meta private:
+        """
         return Moments(self.mass, self.center_of_mass, np.zeros(3), self.second_moment)
 
     @property
     def center_of_mass(self) -> Floats:
+        """The centre of mass, in metres where the unit is known."""
         return self._center.copy()
 
     @property
     def second_moment(self) -> Floats:
-        """∫ r rᵀ dm about the centre of mass. Divided by the mass, it is the covariance."""
+        """The matrix ∫ r rᵀ dm about the centre of mass, in kg·m². Divided by the mass, it is the covariance."""
         return self._second_moment.copy()
 
     @property
     def tensor(self) -> Floats:
-        """The inertia tensor about the centre of mass, in the body's coordinates."""
+        """The 3 × 3 inertia tensor about the centre of mass, in kg·m². Its off-diagonal entries are −∫xy dm."""
         return tensor_of(self._second_moment) if self._tensor is None else self._tensor.copy()
 
     def tensor_about(self, point: ArrayLike) -> Floats:
-        """The inertia tensor about another point, by the parallel-axis theorem."""
+        """Return the inertia tensor about another point, by the parallel-axis theorem.
+
+        Parameters
+        ----------
+        point : array_like of shape (3,)
+            The point, in metres where the unit is known.
+
+        Returns
+        -------
+        ndarray of shape (3, 3)
+            The tensor, in kg·m².
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> shapes.rod(length=2, mass=3).tensor_about([0, 0, 1]).diagonal()
+        array([4., 4., 0.])
+        """
         offset = self._center - finite_array(point, "point", (3,))
         return self.tensor + tensor_of(self.mass * np.outer(offset, offset))
 
     def moment_about(self, axis: ArrayLike, point: ArrayLike | None = None) -> float:
-        """The moment about the line along `axis` through `point`, or through the centre of mass."""
+        """Return the moment of inertia about any line.
+
+        Parameters
+        ----------
+        axis : array_like of shape (3,)
+            The direction of the line. Its length does not matter.
+        point : array_like of shape (3,), optional
+            A point on the line, in metres where the unit is known. The default is the centre of mass.
+
+        Returns
+        -------
+        float
+            The moment, in kg·m².
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> shapes.ring(radius=1, mass=1).moment_about([0, 0, 1], point=[1, 0, 0])
+        2.0
+        """
         along = unit_vector(axis, "axis")
         arm = np.zeros(3) if point is None else np.cross(self._center - finite_array(point, "point", (3,)), along)
         return max(float(along @ self.tensor @ along), 0.0) + self.mass * float(arm @ arm)
@@ -93,48 +134,56 @@ class RawProperties(Result):
 
     @property
     def principal_second_moments(self) -> Floats:
-        """∫ x² dm along each principal axis, descending. Their differences are those of the moments, more exactly."""
+        """The integral ∫ x² dm along each principal axis, in kg·m², from the largest to the smallest.
+
+        Their differences equal those of the principal moments, but lose fewer digits.
+        """
         return self._principal[0].copy()
 
     @property
     def principal_moments(self) -> Floats:
-        """Ascending."""
+        """The three principal moments of inertia, in kg·m², from the smallest to the largest."""
         return self._principal[1].copy()
 
     @property
     def principal_axes(self) -> Floats:
-        """Rows, right-handed, in the order of `principal_moments`."""
+        """The principal axes as the rows of a right-handed 3 × 3 array, in the order of `principal_moments`."""
         return self._principal[2].copy()
 
     @property
     def radii_of_gyration(self) -> Floats:
-        """About each principal axis."""
+        """The radius of gyration √(I / M) about each principal axis, in metres."""
         return np.sqrt(self.principal_moments / self.mass)
 
     @property
     def ties(self) -> Ties:
-        """The principal axes grouped by equal moments: ((0,), (1, 2)) for a prolate body."""
+        """The indices of the principal axes, grouped by equal moments. A prolate body has ((0,), (1, 2))."""
         return ties_of(self._principal[0])
 
     @property
     def symmetry(self) -> str:
-        """One of "asymmetric", "prolate", "oblate", "spherical", "linear" and "point"."""
+        """The kind of top, from the principal moments A ≤ B ≤ C.
+
+        It is "asymmetric" if all differ, "prolate" if B = C, "oblate" if A = B, "spherical" if all are equal,
+        "linear" if A = 0, and "point" if all are 0. Two moments count as equal when they differ by less than 10⁻⁶ of
+        the third. The moments themselves are never rounded.
+        """
         return symmetry_of(self._principal[0])
 
     @property
     def planar(self) -> bool:
-        """Whether the mass spans a plane and no more, so that the largest moment is the sum of the others."""
+        """Whether the body is flat, so that its largest moment is the sum of the other two. A line is not planar."""
         large, middle, small = self._principal[0]
         return self.symmetry not in ("point", "linear") and bool(small <= TIE**2 * middle + ROUNDING * large)
 
     @property
     def equivalent_box(self) -> "Equivalent":
-        """The uniform box with this mass, centre and tensor."""
+        """The uniform box with the same mass, centre and tensor, as an `Equivalent`."""
         return self._equivalent("box", 12)
 
     @property
     def equivalent_ellipsoid(self) -> "Equivalent":
-        """The uniform solid ellipsoid with this mass, centre and tensor."""
+        """The uniform solid ellipsoid with the same mass, centre and tensor, as an `Equivalent`."""
         return self._equivalent("ellipsoid", 20)
 
     def _equivalent(self, kind: str, squared_width_per_variance: float) -> "Equivalent":
@@ -143,23 +192,61 @@ class RawProperties(Result):
 
     @property
     def spatial_inertia(self) -> Floats:
-        """The 6 × 6 matrix about the origin, for a velocity with its linear part first, as in Pinocchio."""
+        """The 6 × 6 matrix about the origin, with the linear part first, like Pinocchio's ``Inertia.matrix()``."""
         coupling = self.mass * np.cross(np.eye(3), self._center)  # the matrix of m c × ·
         return np.block([[self.mass * np.eye(3), coupling.T], [coupling, self.tensor_about((0, 0, 0))]]) + 0.0
 
     @property
     def dynamic_parameters(self) -> Floats:
-        """Pinocchio's ten: m, m·c, and Ixx, Ixy, Iyy, Ixz, Iyz, Izz about the origin."""
+        """The ten numbers of Pinocchio's ``toDynamicParameters()``.
+
+        They are the mass, the mass times the centre, and Ixx, Ixy, Iyy, Ixz, Iyz and Izz about the origin.
+        """
         return np.r_[self.mass, self.mass * self._center, self.tensor_about((0, 0, 0))[np.tril_indices(3)]]
 
     def translated(self, offset: ArrayLike) -> Self:
-        """The same kind of body, shifted."""
+        """Return the body after a shift.
+
+        Parameters
+        ----------
+        offset : array_like of shape (3,)
+            The shift, in metres where the unit is known.
+
+        Returns
+        -------
+        MassProperties
+            A new body of the same kind. It keeps its parts, repairs and notes, and nothing is summed again.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> shapes.sphere(1).translated([0, 0, 2]).center_of_mass
+        array([0., 0., 2.])
+        """
         motion = np.eye(4)
         motion[:3, 3] = finite_array(offset, "offset", (3,))
         return self.transformed(motion)
 
     def transformed(self, transform: Any) -> Self:
-        """The same kind of body, moved by a SciPy `RigidTransform` or `Rotation`, or a 4 × 4 or 3 × 3 matrix."""
+        """Return the body after a rotation about the origin, or after any rigid motion.
+
+        Parameters
+        ----------
+        transform : RigidTransform, Rotation or array_like
+            A SciPy transform, or a 4 × 4 or 3 × 3 matrix. The matrix may mirror, but it may not scale or shear by
+            more than 10⁻⁶. A matrix that was rounded is replaced by the nearest exact one.
+
+        Returns
+        -------
+        MassProperties
+            A new body of the same kind. It keeps its parts, repairs and notes, and nothing is summed again.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> shapes.rod(1, mass=12).transformed([[0, 0, 1], [0, 1, 0], [-1, 0, 0]]).tensor.diagonal()
+        array([0., 1., 1.])
+        """
         return self._moved(rigid_matrix(transform, may_mirror=True))
 
     def _moved(self, motion: Floats) -> Self:
@@ -172,7 +259,24 @@ class RawProperties(Result):
         return self._with(_center=center, _second_moment=(turned + turned.T) / 2, _tensor=None)
 
     def with_mass(self, mass: float) -> Self:
-        """The same kind of body, with every density scaled to give this mass: in kg, if its lengths are metres."""
+        """Return the body with every density scaled by the same factor, so that it has this mass.
+
+        Parameters
+        ----------
+        mass : float
+            The new mass, in kg if the lengths are metres.
+
+        Returns
+        -------
+        MassProperties
+            A new body of the same kind. It keeps its parts, repairs and notes, and nothing is summed again.
+
+        Examples
+        --------
+        >>> from inertia import shapes
+        >>> shapes.box([3, 2, 1]).with_mass(12).principal_moments
+        array([ 5., 10., 13.])
+        """
         mass = positive_number(mass, "mass")
         return self._denser(mass / self.mass, self.units.weighed())._with(mass=mass)
 
@@ -193,7 +297,10 @@ class RawProperties(Result):
         return changed
 
     def summary_rows(self) -> list[tuple[str, str]]:
-        """Mass, centre and kind of top, as reports show them."""
+        """Mass, centre and kind of top, as reports show them.
+
+        :meta private:
+        """
         length = self.units.label(length=1)
         noise = 1e-13 * self.radii_of_gyration[2]
         return [
@@ -215,7 +322,29 @@ class RawProperties(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Equivalent(Result):
-    """A uniform box or ellipsoid that moves as the body does. `size[i]` is its full width along `axes[i]`."""
+    """A uniform box or ellipsoid that moves as a body does. See `MassProperties.equivalent_box`.
+
+    Attributes
+    ----------
+    kind : str
+        Either "box" or "ellipsoid".
+    mass : float
+        The mass, in kg.
+    center : ndarray of shape (3,)
+        The centre, in metres.
+    axes : ndarray of shape (3, 3)
+        The body's principal axes, as rows.
+    size : ndarray of shape (3,)
+        The full width along each axis, in metres.
+    units : Units
+        What is known of the units, as for the body.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> shapes.box([3, 2, 1]).equivalent_box.size
+    array([3., 2., 1.])
+    """
 
     kind: str
     mass: float
@@ -228,11 +357,12 @@ class Equivalent(Result):
 
     @property
     def semi_axes(self) -> Floats:
+        """Half of the width along each axis, in metres."""
         return self.size / 2
 
     @property
     def density(self) -> float:
-        """Infinite for a flat body."""
+        """The density in kg/m³. It is infinite for a flat body."""
         volume = float(self.size.prod()) * (1 if self.kind == "box" else np.pi / 6)
         return self.mass / volume if volume else np.inf
 

@@ -1,8 +1,10 @@
 """The textbook's bodies in closed form. They move, turn, add and subtract, and keep a table of their parts.
 
-Each takes a `mass` or a `density`: per length, area or volume, as a number or a function of x, y and z; for a solid
-also a material's name, with lengths in metres. Its axis is z and it is centred on the origin, but a cone or hemisphere
-stands on z = 0, and a shape from an outline lies where that does.
+Give each shape a ``mass`` or a ``density``. With neither, its density is 1: it can cut other shapes, but it cannot be
+exported. The units are stated as SI, but any consistent units will do. Only a material's name needs lengths in metres.
+
+A density may be a function of arrays of x, y and z, which are the shape's coordinates before any move. If you give a
+``mass`` too, the function is scaled to that mass.
 
 >>> hammer = rod(length=0.3, mass=0.1) + box([0.1, 0.03, 0.03], mass=0.5).translated([0, 0, 0.15])
 >>> hammer.center_of_mass

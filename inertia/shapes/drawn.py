@@ -20,8 +20,24 @@ CROSSED = 1e-6  # of the box around it: an outline that covers more than this tw
 
 
 def polygon(points: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A flat polygon in z = 0, with these (x, y) corners in order around it, either way.
+    """A flat polygon in the plane z = 0. It lies where its corners put it.
 
+    Parameters
+    ----------
+    points : array_like of shape (n, 2)
+        The x and y of the corners, in metres. They go around the polygon in either direction, and its sides may
+        not cross.
+    mass : float, optional
+        The total mass, in kg.
+    density : float or callable, optional
+        The mass per area in kg/m², or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> polygon([[0, 0], [3, 0], [0, 3]], mass=4).center_of_mass
     array([1., 1., 0.])
     """
@@ -29,8 +45,26 @@ def polygon(points: ArrayLike, *, mass: float | None = None, density: Density = 
 
 
 def extrusion(points: ArrayLike, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A prism on that polygon, from z = 0 up to `height`.
+    """A solid prism that stands on a polygon in the plane z = 0.
 
+    Parameters
+    ----------
+    points : array_like of shape (n, 2)
+        The x and y of the corners, in metres. They go around the polygon in either direction, and its sides may
+        not cross.
+    height : float
+        The height, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> extrusion([[0, 0], [3, 0], [0, 3]], height=4, density=1).mass
     18.0
     """
@@ -45,8 +79,26 @@ def _prism(name: str, points: ArrayLike, height: float, mass: float | None, dens
 def revolution(
     radius: Callable[[float], float], start: float, end: float, *, mass: float | None = None, density: Density = None
 ) -> Shape:
-    """The solid within `radius(z)` of the z axis, from z = `start` to `end`.
+    """A solid of revolution about the z axis.
 
+    Parameters
+    ----------
+    radius : callable
+        The function that gives the radius at a height z, both in metres. It may jump, as on a stepped shaft. Any
+        collar or groove that is longer than 0.02% of the solid is found.
+    start, end : float
+        The z of the two ends, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> revolution(lambda z: z**0.5, 0, 3, mass=1).center_of_mass.round(9)
     array([0., 0., 2.])
     """

@@ -25,12 +25,33 @@ from inertia.shapes.straight import Box
 def printed(
     body: Body, *, wall: float, infill: float, density: float | str | None = None, mass: float | None = None
 ) -> Shape:
-    """A uniform solid as printed: full within `wall` of its surface, and filled to the share `infill` inside that.
+    """A 3-D-printed part, which has a solid wall around a sparse, even infill.
 
-    `wall` is in the body's coordinates, so in metres where its unit is known. Give the filament's `density` or the
-    weighed `mass`; with neither, the body's own density is the filament's. A box is exact, and anything else is
-    sampled with rays. Parts that overlap are printed as their union.
+    Parameters
+    ----------
+    body : MassProperties, trimesh.Trimesh or trimesh.Scene
+        A solid of one density. Parts that overlap or touch are printed as their union.
+    wall : float
+        The thickness of the wall, the top and the bottom, in metres where the body's unit is known.
+    infill : float
+        The fraction of the inside that is filled, from 0 to 1.
+    density : float or str, optional
+        The density of the filament in kg/m³, or a name from `MATERIALS`. The default is the body's own density.
+    mass : float, optional
+        The weighed mass of the print in kg, in place of a density.
 
+    Returns
+    -------
+    Shape
+        A body with the parts "wall" and "infill".
+
+    Notes
+    -----
+    A box is exact. Any other solid is sampled with rays, to about 1%. It is refused if the rays miss its exact
+    volume by more than 2%.
+
+    Examples
+    --------
     >>> block = printed(box([0.06, 0.04, 0.02]), wall=0.001, infill=0.2, density="pla")
     >>> [(each.name, round(each.mass * 1000, 2)) for each in block.parts]
     [('wall', 10.33), ('infill', 9.84)]

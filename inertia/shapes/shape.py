@@ -22,8 +22,21 @@ Density = float | str | DensityFunction | None
 
 
 def part(body: Body, name: str | None = None) -> Shape:
-    """Any body as a shape, which keeps its name and its geometry as it moves and joins others.
+    """Turn any body into a shape, which keeps its name and its geometry as it moves and joins others.
 
+    Parameters
+    ----------
+    body : MassProperties, trimesh.Trimesh or trimesh.Scene
+        The body.
+    name : str, optional
+        Its name in the table of parts.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> from inertia import PointMasses
     >>> part(PointMasses([[0, 0, 0], [2, 0, 0]]), "weights").translated([0, 0, 1]).parts[0].center_of_mass
     array([1., 0., 1.])
@@ -32,8 +45,19 @@ def part(body: Body, name: str | None = None) -> Shape:
 
 
 def composite(parts: Mapping[str, Body] | Iterable[Body]) -> Shape:
-    """The sum of a list of bodies, or of a dict of them by name.
+    """Add several bodies. Their masses add, also where they overlap.
 
+    Parameters
+    ----------
+    parts : dict or iterable
+        The bodies. The keys of a dict become their names in the table of parts.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> composite({"bob": shapes.point(mass=2), "arm": shapes.rod(length=1, mass=1)}).mass
     3.0

@@ -13,8 +13,23 @@ from inertia.shapes.straight import Box
 
 
 def box(size: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A box with these full lengths along x, y and z.
+    """A solid box, centred on the origin.
 
+    Parameters
+    ----------
+    size : array_like of shape (3,)
+        The full lengths along x, y and z, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> box([3, 2, 1], mass=12).principal_moments
     array([ 5., 10., 13.])
     """
@@ -23,8 +38,23 @@ def box(size: ArrayLike, *, mass: float | None = None, density: Density = None) 
 
 
 def cylinder(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A cylinder along z.
+    """A solid cylinder along z, centred on the origin.
 
+    Parameters
+    ----------
+    radius, height : float
+        The radius and the full height, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> cylinder(radius=1, height=3, mass=4).principal_moments
     array([2., 4., 4.])
     """
@@ -39,8 +69,26 @@ def tube(
     mass: float | None = None,
     density: Density = None,
 ) -> Shape:
-    """A tube along z with open ends: a surface, or with an `inner_radius` a solid wall.
+    """A tube along z with open ends, centred on the origin.
 
+    Parameters
+    ----------
+    radius, height : float
+        The outer radius and the full height, in metres.
+    inner_radius : float, optional
+        The inner radius of a solid wall, in metres. Without it, the wall is a surface with no thickness.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m² for a surface, or in kg/m³ for a solid wall, which may also name a material. It may
+        be a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> tube(radius=2, inner_radius=1, height=1, mass=2).moment_about([0, 0, 1])
     5.0
     """
@@ -61,8 +109,23 @@ def _annular(name: str, r: float, inner: float, height: float, mass: float | Non
 
 
 def cone(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A cone with its base on z = 0 and its tip at z = height.
+    """A solid cone with its base on z = 0 and its tip at z = height.
 
+    Parameters
+    ----------
+    radius, height : float
+        The radius of the base and the height, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> cone(radius=1, height=4, mass=1).center_of_mass
     array([0., 0., 1.])
     """
@@ -73,8 +136,23 @@ def cone(radius: float, height: float, *, mass: float | None = None, density: De
 
 
 def sphere(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A solid ball.
+    """A solid ball, centred on the origin.
 
+    Parameters
+    ----------
+    radius : float
+        The radius, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> sphere(radius=1, mass=5).principal_moments
     array([2., 2., 2.])
     """
@@ -82,8 +160,23 @@ def sphere(radius: float, *, mass: float | None = None, density: Density = None)
 
 
 def ellipsoid(semi_axes: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A solid ellipsoid with these half-lengths along x, y and z.
+    """A solid ellipsoid, centred on the origin.
 
+    Parameters
+    ----------
+    semi_axes : array_like of shape (3,)
+        Half of the lengths along x, y and z, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> ellipsoid([3, 2, 1], mass=5).principal_moments
     array([ 5., 10., 13.])
     """
@@ -93,8 +186,23 @@ def ellipsoid(semi_axes: ArrayLike, *, mass: float | None = None, density: Densi
 
 
 def hemisphere(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """The half of a solid ball above z = 0.
+    """The half of a solid ball above z = 0, with its flat face on that plane.
 
+    Parameters
+    ----------
+    radius : float
+        The radius, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> hemisphere(radius=8, mass=1).center_of_mass
     array([0., 0., 3.])
     """
@@ -104,8 +212,25 @@ def hemisphere(radius: float, *, mass: float | None = None, density: Density = N
 
 
 def capsule(radius: float, height: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A cylinder of this height along z, with a hemisphere added at each end.
+    """A solid cylinder along z with a hemisphere added at each end, centred on the origin.
 
+    Parameters
+    ----------
+    radius : float
+        The radius, in metres.
+    height : float
+        The height of the cylinder between the two hemispheres, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> round(capsule(radius=1, height=2, density=3).mass / math.pi, 12)
     10.0
     """
@@ -115,8 +240,25 @@ def capsule(radius: float, height: float, *, mass: float | None = None, density:
 
 
 def torus(radius: float, tube_radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A solid torus about z. `radius` reaches to the middle of its tube.
+    """A solid torus about z, centred on the origin.
 
+    Parameters
+    ----------
+    radius : float
+        The distance from the z axis to the middle of the tube, in metres.
+    tube_radius : float
+        The radius of the tube, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m³, a name from `MATERIALS`, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> torus(radius=2, tube_radius=1, mass=4).moment_about([0, 0, 1])
     19.0
     """

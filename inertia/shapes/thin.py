@@ -17,6 +17,19 @@ from inertia.shapes.straight import Box
 def point(position: ArrayLike = (0, 0, 0), *, mass: float = 1.0) -> Shape:
     """A point mass.
 
+    Parameters
+    ----------
+    position : array_like of shape (3,), default (0, 0, 0)
+        The position, in metres.
+    mass : float, default 1
+        The mass, in kg.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> point([3, 0, 0], mass=2).moment_about([0, 0, 1], [0, 0, 0])
     18.0
     """
@@ -25,8 +38,23 @@ def point(position: ArrayLike = (0, 0, 0), *, mass: float = 1.0) -> Shape:
 
 
 def rod(length: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A rod of no thickness, along z.
+    """A rod of no thickness along z, centred on the origin.
 
+    Parameters
+    ----------
+    length : float
+        The full length, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float or callable, optional
+        The mass per length in kg/m, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> rod(length=1, mass=12).principal_moments
     array([0., 1., 1.])
     """
@@ -35,8 +63,23 @@ def rod(length: float, *, mass: float | None = None, density: Density = None) ->
 
 
 def ring(radius: float, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A hoop of no thickness, in the plane z = 0.
+    """A hoop of no thickness in the plane z = 0, centred on the origin.
 
+    Parameters
+    ----------
+    radius : float
+        The radius, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float or callable, optional
+        The mass per length in kg/m, or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> ring(radius=1, mass=2).principal_moments
     array([1., 1., 2.])
     """
@@ -82,8 +125,23 @@ def _sine(angle: Fraction) -> Fraction:
 
 
 def plate(size: ArrayLike, *, mass: float | None = None, density: Density = None) -> Shape:
-    """A rectangle in the plane z = 0, with its sides along x and y.
+    """A rectangle of no thickness in the plane z = 0, centred on the origin.
 
+    Parameters
+    ----------
+    size : array_like of shape (2,)
+        The full lengths along x and y, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float or callable, optional
+        The mass per area in kg/m², or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> plate([2, 1], mass=12).principal_moments
     array([1., 4., 5.])
     """
@@ -92,8 +150,25 @@ def plate(size: ArrayLike, *, mass: float | None = None, density: Density = None
 
 
 def disc(radius: float, *, inner_radius: float = 0.0, mass: float | None = None, density: Density = None) -> Shape:
-    """A disc in the plane z = 0, or with an `inner_radius` an annulus.
+    """A disc of no thickness in the plane z = 0, centred on the origin.
 
+    Parameters
+    ----------
+    radius : float
+        The radius, in metres.
+    inner_radius : float, default 0
+        The radius of a hole in the middle, in metres.
+    mass : float, optional
+        The total mass, in kg.
+    density : float or callable, optional
+        The mass per area in kg/m², or a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> disc(radius=1, mass=4).principal_moments
     array([1., 1., 2.])
     """
@@ -106,8 +181,26 @@ def disc(radius: float, *, inner_radius: float = 0.0, mass: float | None = None,
 def spherical_shell(
     radius: float, *, inner_radius: float | None = None, mass: float | None = None, density: Density = None
 ) -> Shape:
-    """A hollow sphere: a surface, or with an `inner_radius` a solid wall.
+    """A hollow sphere, centred on the origin.
 
+    Parameters
+    ----------
+    radius : float
+        The outer radius, in metres.
+    inner_radius : float, optional
+        The inner radius of a solid wall, in metres. Without it, the wall is a surface with no thickness.
+    mass : float, optional
+        The total mass, in kg.
+    density : float, str or callable, optional
+        The density in kg/m² for a surface, or in kg/m³ for a solid wall, which may also name a material. It may
+        be a function of x, y and z.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
     >>> spherical_shell(radius=1, mass=3).principal_moments
     array([2., 2., 2.])
     """

@@ -22,9 +22,26 @@ MAX_AT_STAKE = 0.05  # of the mass, that may depend on a guess
 
 @dataclass(frozen=True, repr=False)
 class Repair(Result):
-    """What was done, to how many things, and their share of the area (for "overlap", of the mass).
+    """One kind of defect that was mended in a mesh. See `Mesh.repairs`.
 
-    For "holes", `mass_at_stake` is the share of the mass that depends on how they were closed.
+    Attributes
+    ----------
+    kind : str
+        One of "seams", "duplicates", "winding", "inside-out", "holes", "sheets" and "overlap".
+    count : int or None
+        How many vertices, triangles, shells or holes were mended.
+    share : float or None
+        Their fraction of the area, or for "overlap" of the mass.
+    mass_at_stake : float or None
+        For "holes", the mass that depends on how they were closed, as a fraction of the rest. It is at most 1.
+
+    Examples
+    --------
+    >>> import trimesh
+    >>> from inertia import Mesh
+    >>> box = trimesh.creation.box()
+    >>> [(each.kind, each.count) for each in Mesh(box.vertices, box.faces[1:]).repairs]
+    [('holes', 1)]
     """
 
     kind: str
@@ -36,6 +53,7 @@ class Repair(Result):
 
     @property
     def description(self) -> str:
+        """The repair in words, as the report shows it."""
         action, noun, plural, whole = _WORDING[self.kind]
         size = "" if self.share is None else f", {percent(self.share)} of the {whole}"
         if self.kind == "holes" and self.share == 0:

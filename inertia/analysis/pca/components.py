@@ -22,10 +22,33 @@ _SHOWN_COMPONENTS, _SHOWN_LOADINGS, _SHOWN_COLUMNS = 50, 8, 40
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PCA(Result):
-    """A mean, and the leading eigenvectors of the covariance (the rows of `axes`) by descending variance.
+    """The principal components of a table or a body, from `pca`.
 
-    `scale` is None unless the columns were standardised; then the covariance is the correlation matrix.
-    `count` is the number of rows, or None for a body. `columns` are the names, where there were any.
+    Attributes
+    ----------
+    mean : ndarray of shape (d,)
+        The mean of each column, or the centre of mass.
+    variances : ndarray of shape (k,)
+        The variance along each axis that was kept, from the largest to the smallest, in the data's unit squared.
+    axes : ndarray of shape (k, d)
+        The eigenvectors of the covariance, as rows. Each has its largest entry positive, except that a full set
+        in 3-D is right-handed. Where variances are equal, the axes are one fixed choice among many.
+    total_variance : float
+        The sum of all variances, also of those that were not kept.
+    scale : ndarray or None
+        The standard deviation of each column, if the columns were standardised.
+    count : int or None
+        The number of rows, or None for a body.
+    ddof : float
+        The ``ddof`` that was used.
+    columns : tuple of str or None
+        The names of the columns, if the table had any.
+
+    Examples
+    --------
+    >>> from inertia import pca
+    >>> pca([[-2, 0], [2, 0], [0, -1], [0, 1]]).variance_ratio
+    array([0.8, 0.2])
     """
 
     mean: Floats
@@ -46,16 +69,23 @@ class PCA(Result):
 
     @classmethod
     def from_covariance(cls, mean: Floats, covariance: Floats) -> "PCA":
-        """All three components of a 3 × 3 covariance."""
+        """All three components of a 3 × 3 covariance.
+
+        :meta private:
+        """
         return cls(mean, *eigenpairs(covariance, descending=True), float(np.trace(covariance)), covariance)
 
     @cached_property
     def covariance(self) -> Floats:
-        """The whole d × d matrix. Where the fit did without it, it is summed from the table when first asked for."""
+        """The whole d × d covariance matrix, or the correlation matrix if the columns were standardised.
+
+        If the fit did without it, it is summed from the table when it is first asked for.
+        """
         return self._covariance() if callable(self._covariance) else self._covariance
 
     @property
     def n_components(self) -> int:
+        """The number of components that were kept."""
         return len(self.axes)
 
     @property
@@ -79,15 +109,28 @@ class PCA(Result):
 
     @property
     def column_labels(self) -> list[str]:
+        """:meta private:"""
         return list(self.columns or (f"column {index + 1}" for index in range(len(self.mean))))
 
     @property
     def component_labels(self) -> list[str]:
+        """:meta private:"""
         return [f"PC{index + 1}" for index in range(self.n_components)]
 
     def transform(self, data: ArrayLike) -> Floats:
-        """The scores: the coordinates of a row, or of each row, along the axes.
+        """Return the scores, which are the coordinates of the rows along the axes.
 
+        Parameters
+        ----------
+        data : array_like of shape (n, d) or (d,)
+            The rows, in the table's own units. The columns of a data frame are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (n, k) or (k,)
+
+        Examples
+        --------
         >>> from inertia import pca
         >>> pca([[0, 0], [3, 4], [6, 8]], n_components=1).transform([[9, 12]]).round(9)
         array([[10.]])
@@ -109,8 +152,20 @@ class PCA(Result):
         return scores[0] if given.ndim == 1 else scores
 
     def inverse_transform(self, scores: ArrayLike) -> Floats:
-        """The rows that have these scores, in the table's own units.
+        """Return the rows that have these scores.
 
+        Parameters
+        ----------
+        scores : array_like of shape (n, k) or (k,)
+            The scores, as `transform` gives them.
+
+        Returns
+        -------
+        ndarray of shape (n, d) or (d,)
+            The rows, in the table's own units.
+
+        Examples
+        --------
         >>> from inertia import pca
         >>> pca([[0, 0], [3, 4], [6, 8]], n_components=1).inverse_transform([[10]]).round(9)
         array([[ 9., 12.]])

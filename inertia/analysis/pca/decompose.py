@@ -35,12 +35,35 @@ def pca(
     ddof: float | None = None,
     standardize: bool = False,
 ) -> PCA:
-    """The principal components of an (n, d) array, Dask array or data frame, or of a body's mass.
+    """Find the principal components of a table, or of a body's mass.
 
-    `n_components` is a count, or a share of the variance such as 0.99; by default all min(n, d) are kept.
-    `ddof` is 1 for unweighted rows and otherwise 0; it acts as in `numpy.cov` with `aweights`.
-    `standardize` divides each column by its standard deviation.
+    Parameters
+    ----------
+    data_or_body : array_like of shape (n, d), or a body
+        A table with a row for each sample: an array, a memory-mapped array, a data frame, or a Dask array of up
+        to 10,000 columns. A NaN, an infinity or a masked entry is refused.
+    weights : array_like of shape (n,), optional
+        A weight for each row, none of them negative. A body is weighted by its own mass.
+    n_components : int or float, optional
+        How many components to keep, or which fraction of the variance, such as 0.99. So 1 keeps one component,
+        and 1.0 keeps all that have variance. By default, min(n, d) are kept.
+    ddof : float, optional
+        The variances are divided by n − ddof, and with weights as in ``numpy.cov`` with ``aweights``. The default
+        is 1 for a table without weights, and otherwise 0.
+    standardize : bool, default False
+        Divide each column by its standard deviation. A constant column is left as it is.
 
+    Returns
+    -------
+    PCA
+
+    Notes
+    -----
+    For a very wide table, the result refers to the table and sums `PCA.covariance` only when you ask for it.
+    Leave the table unchanged until then.
+
+    Examples
+    --------
     >>> result = pca([[-2, 0], [2, 0], [0, -1], [0, 1], [0, 0]], n_components=0.75)
     >>> result.variances, result.axes, round(result.loss, 9)
     (array([2.]), array([[1., 0.]]), 0.2)
