@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,14 +12,20 @@ from mpl_toolkits.mplot3d import Axes3D
 from scipy.spatial.transform import RigidTransform
 
 from inertia.base.arrays import Floats
+from inertia.base.errors import InertiaError
 from inertia.base.results import number, percent
 from inertia.bodies.body import Body, as_body, as_held, with_geometry
 from inertia.plot.artists import Curve, SolidArtist, open_frame
 from inertia.plot.geometry import body_pieces
 from inertia.plot.pieces import Piece, reach_of, revolved
 from inertia.plot.style import AXIS_COLORS, BODY_COLOR, axes_or_new, new_figure
+from inertia.poses.align import Alignment
+from inertia.poses.box import BoundingBox
+from inertia.poses.orient import Orientation
 from inertia.poses.placing.outline import Outline
 from inertia.poses.resting import RestingPose
+
+Pose: TypeAlias = RigidTransform | Orientation | Alignment | RestingPose | BoundingBox
 
 MOVING_COLOR = "#E69F00"
 _TABLE = "#E9DCC3"
@@ -27,7 +34,7 @@ _MOST_POSES = 6
 _ARM = 1.25  # the coordinate axes' length, in radii
 
 
-def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform | None = None) -> SolidArtist:
+def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: Pose | None = None) -> SolidArtist:
     """Draw a body with the directions of x, y and z from its centre of mass.
 
     Parameters
@@ -37,7 +44,7 @@ def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform
     ax : Axes3D, optional
         The 3-D axes to draw in. By default a new pyplot figure is made.
     transform : RigidTransform, optional
-        A rotation and translation to apply first, such as the result of `orient`.
+        A rotation and translation to apply first, such as the result of `orient` or `align`.
 
     Returns
     -------
@@ -55,20 +62,20 @@ def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: RigidTransform
     held, body = body, as_body(body, "a figure")
     pieces, center = body_pieces(body), body.center_of_mass
     if transform is not None:
-        transform = as_held(transform, held, undo=True)
+        transform = _transform_of(transform, held)
         pieces, center = _moved(pieces, transform), transform.apply(center)
     return _draw(axes_or_new(ax, (5, 5), solid=True), pieces, center)
 
 
-def orientation_figure(body: Body, transform: RigidTransform) -> Figure:
+def orientation_figure(body: Body, transform: Pose) -> Figure:
     """Make a figure of a body before and after it is oriented.
 
     Parameters
     ----------
     body : body
         A mesh, point masses, a shape, or a sum or cut of them.
-    transform : RigidTransform
-        The result of `orient` for this body.
+    transform : RigidTransform or Orientation
+        The result of `orient` or `orientation` for this body.
 
     Returns
     -------
@@ -82,22 +89,22 @@ def orientation_figure(body: Body, transform: RigidTransform) -> Figure:
     >>> [ax.get_title() for ax in plot.orientation_figure(handle, orient(handle)).axes]
     ['Before', 'After']
     """
-    body, transform = as_body(body, "a figure"), as_held(transform, body, undo=True)
+    body, transform = as_body(body, "a figure"), _transform_of(transform, body)
     figure, before, after = _two_panels()
     plot_pose(body, before)
     plot_pose(body, after, transform=transform)
     return figure
 
 
-def box_figure(body: Body, transform: RigidTransform) -> Figure:
+def box_figure(body: Body, transform: Pose) -> Figure:
     """Make a figure of a body in its bounding box, before and after the box is turned onto x, y and z.
 
     Parameters
     ----------
     body : body
         A mesh, point masses, a shape, or a sum or cut of them.
-    transform : RigidTransform
-        The ``transform`` of the result of `bounding_box` for this body.
+    transform : BoundingBox or RigidTransform
+        The result of `bounding_box` for this body, or its ``transform``.
 
     Returns
     -------
@@ -108,10 +115,10 @@ def box_figure(body: Body, transform: RigidTransform) -> Figure:
     --------
     >>> from inertia import bounding_box, plot, t_handle
     >>> handle = t_handle()
-    >>> plot.box_figure(handle, bounding_box(handle).transform).axes[1].get_title()
+    >>> plot.box_figure(handle, bounding_box(handle)).axes[1].get_title()
     'After: 0.1 × 0.06 × 0.012 m'
     """
-    body, transform = with_geometry(body, "a figure"), as_held(transform, body, undo=True)
+    body, transform = with_geometry(body, "a figure"), _transform_of(transform, body)
     outline = Outline.of(body, "a box").seen_from(transform.inv().translation, transform.rotation.as_matrix())
     half = outline.reach(np.eye(3))
     corners = np.array(list(product((-1, 1), repeat=3))) * half
@@ -163,7 +170,7 @@ def resting_figure(body: Body, poses: Sequence[RestingPose], *, chosen: int | No
     reach = reach_of(pieces, body.center_of_mass)
     for place, rank in enumerate(ranks, 1):
         pose, ax = poses[rank - 1], figure.add_subplot(rows, columns, place, projection="3d")
-        transform = as_held(pose.transform, held, undo=True)
+        transform = _transform_of(pose, held)
         placed = _moved(pieces, transform)
         heights = np.concatenate([piece.vertices[:, 2] for piece in placed])
         top = heights.min() - 0.002 * reach  # points and wires are drawn with some thickness
@@ -180,7 +187,7 @@ def resting_figure(body: Body, poses: Sequence[RestingPose], *, chosen: int | No
     return figure
 
 
-def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Figure:
+def alignment_figure(moving: Body, fixed: Body, transform: Pose) -> Figure:
     """Make a figure of two bodies before and after they are aligned.
 
     Where their surfaces coincide, the two colours mix.
@@ -191,8 +198,8 @@ def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Fi
         The body that is moved.
     fixed : body
         The body that stays where it is.
-    transform : RigidTransform
-        The ``transform`` of the result of ``align(moving, fixed)``.
+    transform : Alignment or RigidTransform
+        The result of ``align(moving, fixed)``, or its ``transform``.
 
     Returns
     -------
@@ -203,11 +210,11 @@ def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Fi
     --------
     >>> from inertia import align, plot, t_handle
     >>> moving, fixed = t_handle(tilted=True), t_handle()
-    >>> figure = plot.alignment_figure(moving, fixed, align(moving, fixed).transform)
+    >>> figure = plot.alignment_figure(moving, fixed, align(moving, fixed))
     >>> [ax.get_title() for ax in figure.axes]
     ['Before', 'After']
     """
-    transform = as_held(transform, moving, undo=True)
+    transform = _transform_of(transform, moving)
     moving, fixed = as_body(moving, "a figure"), as_body(fixed, "a figure")
     still, center = body_pieces(fixed), fixed.center_of_mass
     pieces = [replace(piece, color=MOVING_COLOR) for piece in body_pieces(moving)]
@@ -223,6 +230,17 @@ def alignment_figure(moving: Body, fixed: Body, transform: RigidTransform) -> Fi
     handles = [Patch(color=MOVING_COLOR, label="moving"), Patch(color=BODY_COLOR, label="fixed")]
     figure.legend(handles=handles, loc="outside lower center", ncols=2, frameon=False)
     return figure
+
+
+def _transform_of(pose: Pose, held: Body) -> RigidTransform:
+    """The pose's transform, in the coordinates in which the body is drawn."""
+    transform = getattr(pose, "transform", pose)
+    if not isinstance(transform, RigidTransform):
+        raise InertiaError(
+            f"the figure needs a pose, not an object of type {type(pose).__name__}; give the result of orient, align or "
+            "bounding_box, or `RigidTransform.from_matrix(matrix)`"
+        )
+    return as_held(transform, held, undo=True)
 
 
 def _two_panels() -> tuple[Figure, Axes3D, Axes3D]:
