@@ -15,8 +15,23 @@ from inertia.geometry.surface import Surface
 
 
 def read_surface(path: StrPath) -> Surface:
-    """A file's triangles as it holds them, with finite vertices of shape (n, 3). A set of points has no faces.
+    """Read the vertices and triangles of a file as they are, with no repair and no change of unit.
 
+    Use it for a mesh that `load` refuses, or to take the points of a scan from an open mesh.
+
+    Parameters
+    ----------
+    path : str or Path
+        A mesh or a set of points. Its suffix gives the format.
+
+    Returns
+    -------
+    Surface
+        Its ``vertices`` have the shape (n, 3), and are in the file's own unit. Polygons are split into triangles.
+        For a set of points, ``faces`` is empty.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "square.obj")

@@ -53,16 +53,34 @@ def write_moved(
     columns: Columns = None,
     overwrite: bool = False,
 ) -> tuple[str, ...]:
-    """Write `source` to `target` in a new pose, and return notes on anything that did not come along.
+    """Write a copy of a file in a new pose. In the same format, nothing but the pose changes.
 
-    `transform` is a SciPy `RigidTransform` or its matrix, as `orient` and `align` give it: it acts on the coordinates
-    of `load(source, units=units, columns=columns)`, which are metres where the unit is known. In the same format
-    only the pose changes; the target's suffix may also ask for another. A mesh replaces a mesh. Only with
-    `overwrite` is any other file replaced, or the source itself.
+    Parameters
+    ----------
+    source : str or Path
+        A mesh or a set of points.
+    target : str or Path
+        The file to write. Its suffix gives the format, which may differ from that of `source`.
+    transform : scipy.spatial.transform.RigidTransform or array_like of shape (4, 4)
+        The rotation and translation, such as the result of `orient`. It acts on the body that `load` reads from
+        `source`, so its translation is in metres if the unit is known. A matrix that scales or mirrors is refused.
+    units : str, optional
+        The length unit of `source`, such as "mm", as for `load`.
+    columns : str or sequence of str, optional
+        The names of a table's columns in order, as for `load`.
+    overwrite : bool, default False
+        Replace an existing file of any kind, even `source`. Without it, a mesh may still replace another mesh.
 
-    >>> import numpy as np, pathlib, tempfile
-    >>> lift = np.eye(4)
-    >>> lift[2, 3] = 5
+    Returns
+    -------
+    tuple of str
+        Notes on anything that the new file lacks. It is empty if everything was kept.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from scipy.spatial.transform import RigidTransform
+    >>> lift = RigidTransform.from_translation([0, 0, 5])
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     source, target = pathlib.Path(folder, "in.csv"), pathlib.Path(folder, "out.csv")
     ...     _ = source.write_text("name,x,y,z\\nnut,1,2,3\\nbolt,0,0,0.5\\n")

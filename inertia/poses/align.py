@@ -40,14 +40,44 @@ VERDICTS = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment(Result):
-    """The motion that lays one body on another, and the distances left between their surfaces.
+    """The transform that lays one body on another, and the distances that remain between them.
 
-    `verdict` is "same", "similar", "mirrored" or "different". `size` is the diameter of the fixed body about its
-    centre of mass, and `size_ratio` is the moving body's over that. So is `volume_ratio`, for two solids or two
-    closed shells.
+    `align` returns it. Distances are in the coordinates of the fixed body, which are metres if the unit is known.
 
-    For a scan, `fit_share` of its points lie on the other body, with a standard deviation of `noise`, and they cover
-    `covered_share` of it. The distances leave out strays, and `size` is that of the mesh, or of the larger scan.
+    Attributes
+    ----------
+    transform : scipy.spatial.transform.RigidTransform
+        The best rotation and translation that was found, whatever the verdict. It never mirrors or scales.
+    verdict : {"same", "similar", "mirrored", "different"}
+        With "same", no distance exceeds the tolerance or, for a noisy scan, four times the noise. With "similar",
+        the shapes differ in some detail. With "mirrored", the mirror image fits much better.
+    rms_distance, max_distance : float
+        The root mean square distance between the surfaces, and the largest. Both leave out a scan's stray points.
+    size : float
+        The diameter of the fixed body about its centre of mass. With a scan, it is that of the model, or of the
+        scan that shows more.
+    size_ratio : float
+        The size of the moving body, divided by that of the fixed body.
+    unit : str
+        The unit of the distances. It is empty if the unit is unknown.
+    volume_ratio : float or None
+        The moving body's volume divided by the fixed body's, for two solids or two closed shells.
+    fit_share : float or None
+        The fraction of a scan's points that are within the tolerance of the surface, or within four times the noise.
+        This and the next two are None if neither body is a scan.
+    noise : float or None
+        The standard deviation of the scan's points about the surface.
+    covered_share : float or None
+        The fraction of the surface that has points of the scan near it.
+    remark : str
+        A sentence that explains the verdict, if one is needed.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> found = align(shapes.box([1, 2, 3]), shapes.box([6, 4, 2]))
+    >>> found.verdict, round(found.size_ratio, 3)
+    ('different', 0.5)
     """
 
     transform: RigidTransform
@@ -70,6 +100,7 @@ class Alignment(Result):
 
     @property
     def matrix(self) -> Floats:
+        """The same as `transform`, as a 4 × 4 matrix."""
         return self.transform.as_matrix()
 
     def tables(self) -> list[Table]:
@@ -90,13 +121,41 @@ class Alignment(Result):
 
 
 def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignment:
-    """The rigid motion that lays `moving` on `fixed`. Their vertices need not correspond. It never mirrors or scales.
+    """Find the rotation and translation that lay one body on another, and judge whether they are the same shape.
 
-    The two count as the same shape where no distance between them exceeds `tolerance` times their size, and a
-    thin part also keeps its volume and its cross-section. Two tables of x and y are turned within their plane.
-    Many points of one mass are taken as a scan, which may be noisy, show one side only, and have stray points.
+    The vertices need not correspond. Two meshes must both be whole. A set of 100 or more points of equal mass is taken
+    as a scan, which may be noisy, show only one side, and have stray points. Nothing is mirrored or scaled, so two
+    tables of x and y are turned within their plane.
 
-    >>> from inertia.bodies.samples import t_handle
+    Parameters
+    ----------
+    moving : body
+        The body to move: a mesh, point masses, a shape, a sum or cut of them, or a trimesh ``Trimesh`` or ``Scene``.
+        A bare tensor is refused, because it has no surface.
+    fixed : body
+        The body that stays. If one of the two has a known length unit, the other needs one too.
+    tolerance : float, default 0.01
+        The largest distance between two surfaces that count as the same, as a fraction of the size. The limits on
+        the volume and the width of a thin part grow in proportion to it.
+
+    Returns
+    -------
+    Alignment
+        The ``transform``, which acts on the coordinates of `moving`, the ``verdict``, and the distances.
+
+    See Also
+    --------
+    align_files : Does the same for two files, and writes the one that moves.
+
+    Notes
+    -----
+    Surfaces are compared, not densities, and faces where two solid parts touch do not count. A solid and a thin shell
+    with the same surface are only "similar". Between two sets of points, the masses must match too. Between a mesh and
+    points that are not a scan, distances are measured only from the points.
+
+    Examples
+    --------
+    >>> from inertia import t_handle
     >>> found = align(t_handle(tilted=True), t_handle())
     >>> found.verdict, found.max_distance < 1e-12
     ('same', True)

@@ -28,7 +28,23 @@ _PREFERRED = Rotation.from_rotvec([0.0137, 0.0219, 0.0311]).as_matrix() * [[1], 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BoundingBox(Result):
-    """A box's `size`, descending, and the motion that centres it on the origin with its sides along the axes."""
+    """The tightest box around a body, as `bounding_box` returns it.
+
+    Attributes
+    ----------
+    size : ndarray of shape (3,)
+        The lengths of the sides, longest first. They are in the body's coordinates: metres if the unit is known, or a
+        trimesh object's own numbers.
+    transform : scipy.spatial.transform.RigidTransform
+        It moves the centre of the box to the origin, and turns its sides along the axes.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> box = bounding_box(shapes.box([1, 3, 2]))
+    >>> box.size.round(6), round(box.volume, 6)
+    (array([3., 2., 1.]), 6.0)
+    """
 
     size: Floats
     transform: RigidTransform
@@ -37,10 +53,12 @@ class BoundingBox(Result):
 
     @property
     def matrix(self) -> Floats:
+        """The same as `transform`, as a 4 × 4 matrix."""
         return self.transform.as_matrix()
 
     @property
     def volume(self) -> float:
+        """The volume of the box, in the cube of the unit of `size`."""
         return float(self.size.prod())
 
     def tables(self, length: str = "") -> list[Table]:
@@ -49,9 +67,27 @@ class BoundingBox(Result):
 
 
 def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
-    """The box of least volume around the body or, if that is flat, the rectangle of least area.
+    """Find the box of least volume around a body or, if the body is flat, the rectangle of least area.
 
-    `axes` says where the long, middle and short sides go. Sizes and motion are in the coordinates that you hold.
+    The result is the best that a search finds; it is not proven to be the least. The box of a shape holds its true
+    curves. Only a curve that was cut counts as its facets, and may stand out by 0.3% of its radius.
+
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, a sum or cut of them, or a trimesh ``Trimesh`` or ``Scene``.
+        A trimesh object may be an open surface.
+    axes : str, default "xyz"
+        Where the long, middle and short sides go.
+
+    Returns
+    -------
+    BoundingBox
+        The ``size`` of the box, and the ``transform`` that centres it with its sides along the axes.
+
+    Examples
+    --------
+    The corners of a regular tetrahedron fit in a cube.
 
     >>> from inertia import PointMasses
     >>> bounding_box(PointMasses([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])).size.round(6)

@@ -32,15 +32,38 @@ SAME_TURN_DECIMALS = 9  # turns whose traces agree this far are equally small, a
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Orientation(Result):
-    """A body's canonical pose, and how firmly its shape settles each axis. Axes are named as they are in that pose.
+    """A body's standard pose, and how firmly its shape decides each axis.
 
-    Symmetry leaves the `free_axes` a choice of lines, and the `reversible_axes` a choice of ends; every choice gives
-    the same pose. `equivalent_poses` counts them, and is None if they are endless, as for a line or a cone.
-    A slightly different copy might turn the axes in `close_calls`.
+    `orientation` returns it. The axes are named as they are in the new pose.
+
+    Attributes
+    ----------
+    transform : scipy.spatial.transform.RigidTransform
+        The rotation and translation into the pose, as `orient` returns it.
+    roles : tuple of str
+        What lies along x, y and z: "long", "middle", "short" or "up".
+    free_axes : tuple of str
+        The axes that could lie along other lines, while the body looks the same. The x and y of a nut are free.
+    reversible_axes : tuple of str
+        The axes that could point the other way, while the body looks the same.
+    close_calls : tuple of str
+        The axes that a slightly different copy might turn. If there are any, orient one copy and `align` the others.
+    equivalent_poses : int or None
+        How many rotations give this pose, such as 24 for a cube. The smallest of them is used. It is None if there
+        are infinitely many, as for a line or a cone.
+    notes : tuple of str
+        Remarks on stray points that may have turned the pose.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> found = orientation(shapes.cylinder(radius=1, height=5))
+    >>> found.roles, found.free_axes, found.equivalent_poses
+    (('long', 'middle', 'short'), ('y', 'z'), None)
     """
 
     transform: RigidTransform
-    roles: tuple[str, ...]  # of x, y and z: long, middle, short or up
+    roles: tuple[str, ...]
     free_axes: tuple[str, ...]
     reversible_axes: tuple[str, ...]
     close_calls: tuple[str, ...]
@@ -51,6 +74,7 @@ class Orientation(Result):
 
     @property
     def matrix(self) -> Floats:
+        """The same as `transform`, as a 4 × 4 matrix."""
         return self.transform.as_matrix()
 
     def tables(self) -> list[Table]:
@@ -79,28 +103,74 @@ def matrix_table(values: Floats, unit: str) -> Table:
 
 
 def orient(body: Body, *, axes: str = "xyz", up: Up = None, drop_strays: bool = False) -> RigidTransform:
-    """The rigid motion that puts the centre of mass at the origin, the long axis on x and the short one on z.
+    """Find the rotation and translation that put a body in its standard pose.
 
-    The pose depends on the shape alone. `axes` says where the long, middle and short axes go. With `up` as an axis
-    such as "y", the body turns only about that axis; a vector is turned to +z. Points given as x and y are never
-    turned over. The motion acts on a trimesh object's own coordinates, whatever its `units`. `drop_strays` ignores the
-    points of a scan that belong to no surface. `orientation` tells more.
+    The centre of mass goes to the origin, the long axis (the smallest moment) to x, and the short axis to z. The pose
+    depends only on the shape, not on where it was or how it is meshed. Nothing is mirrored or scaled, so points that
+    are given as x and y stay in their plane.
 
-    >>> from inertia.bodies.samples import t_handle
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, a sum or cut of them, or a trimesh ``Trimesh`` or ``Scene``. A bare
+        `MassProperties` or tensor is oriented as its equivalent ellipsoid.
+    axes : str, default "xyz"
+        Where the long, middle and short axes go. With "zxy", the long axis stands on z.
+    up : str or array_like of shape (3,), optional
+        With an axis such as "y", the body turns only about that axis, and its longer level axis goes to the first
+        of the other letters in `axes`. A vector is the direction that is turned to +z.
+    drop_strays : bool, default False
+        Ignore the points of a scan that belong to no surface.
+
+    Returns
+    -------
+    scipy.spatial.transform.RigidTransform
+        It acts on the body's coordinates, which are in metres if the unit is known. For a trimesh object it acts on
+        that object's own numbers, whatever its ``units``.
+
+    See Also
+    --------
+    orientation : Also tells whether another copy will get the same pose.
+    orient_file : Does the same for a file, and writes it.
+
+    Examples
+    --------
+    >>> from inertia import t_handle
     >>> handle = t_handle(tilted=True)
-    >>> np.ptp(orient(handle).apply(handle.vertices), axis=0).round(9)
+    >>> posed = handle.transformed(orient(handle))
+    >>> np.ptp(posed.vertices, axis=0).round(9)
     array([0.1  , 0.06 , 0.012])
     """
     return canonical(body, axes, up, drop_strays).transform
 
 
 def orientation(body: Body, *, axes: str = "xyz", up: Up = None, drop_strays: bool = False) -> Orientation:
-    """As `orient`, but also say which axes symmetry leaves free, and which were a close call.
+    """Find the same pose as `orient`, and report how firmly the shape decides each axis.
 
-    >>> from inertia.bodies.samples import t_handle
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, a sum or cut of them, or a trimesh ``Trimesh`` or ``Scene``. A bare
+        `MassProperties` or tensor is oriented as its equivalent ellipsoid.
+    axes : str, default "xyz"
+        Where the long, middle and short axes go. With "zxy", the long axis stands on z.
+    up : str or array_like of shape (3,), optional
+        With an axis such as "y", the body turns only about that axis, and its longer level axis goes to the first
+        of the other letters in `axes`. A vector is the direction that is turned to +z.
+    drop_strays : bool, default False
+        Ignore the points of a scan that belong to no surface.
+
+    Returns
+    -------
+    Orientation
+        The ``transform``, the axes that symmetry leaves free, and those that were a close call.
+
+    Examples
+    --------
+    >>> from inertia import t_handle
     >>> found = orientation(t_handle())
-    >>> found.reversible_axes, found.equivalent_poses
-    (('x', 'z'), 2)
+    >>> found.reversible_axes, found.close_calls, found.equivalent_poses
+    (('x', 'z'), (), 2)
     """
     found = canonical(body, axes, up, drop_strays)
     return found if drop_strays or not isinstance(body, PointMasses) else replace(found, notes=pose_notes(body))

@@ -29,10 +29,32 @@ _PREFERRED_DOWN = np.array([-0.0137, -0.1129, -1])  # in the canonical pose; it 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RestingPose(Result):
-    """One way to lie on z = 0, with the centre of mass at `height` above the origin.
+    """One way in which a body can lie on the plane z = 0, with its centre of mass above the origin.
 
-    `probability` covers all the `copies` that symmetry makes alike. `tipping_angle` is the least tilt, in radians,
-    from which the body falls into another pose, and 0 if it `rolls`.
+    Lengths are in the body's coordinates: metres if the unit is known, or a trimesh object's own numbers.
+
+    Attributes
+    ----------
+    matrix : ndarray of shape (4, 4)
+        The rotation and translation into the pose.
+    probability : float
+        The chance of this pose, from 0 to 1, with all its `copies` together.
+    tipping_angle : float
+        The least tilt from which the body falls into another pose, in radians. It is π if the body always comes
+        back, and 0 if it rolls. On a curved surface it is accurate to about the angle between two facets.
+    height : float
+        The height of the centre of mass.
+    rolls : bool
+        Whether the body can rest anywhere along a curved surface, as a can does on its side.
+    copies : int
+        How many poses look like this one, because of symmetry. Mirror images are listed separately.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> pose = resting_poses(shapes.box([2, 2, 2]))[0]
+    >>> pose.copies, round(pose.height, 3), round(pose.tipping_angle, 3)
+    (6, 1.0, 0.785)
     """
 
     matrix: Floats
@@ -46,9 +68,14 @@ class RestingPose(Result):
 
     @property
     def transform(self) -> RigidTransform:
+        """The same as `matrix`, as a SciPy ``RigidTransform``."""
         return RigidTransform.from_matrix(self.matrix)
 
     def cells(self) -> tuple[str, ...]:
+        """The pose's row in a printed table.
+
+        :meta private:
+        """
         tips = "it rolls" if self.rolls else f"{np.degrees(self.tipping_angle):.3g}°"
         return percent(self.probability), tips, number(self.height), str(self.copies), direction(-self.matrix[2, :3])
 
@@ -61,7 +88,20 @@ _HEADER = ("chance", "tips at", "height of the centre", "alike", "down was along
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RestingPoses(Result, Sequence[RestingPose]):
-    """A sequence of poses, likeliest first."""
+    """The sequence of poses that `resting_poses` returns, with the most likely first. It prints as a table.
+
+    Attributes
+    ----------
+    poses : tuple of RestingPose
+        The poses. You can also index the sequence itself, or loop over it.
+
+    Examples
+    --------
+    >>> from inertia import shapes
+    >>> poses = resting_poses(shapes.box([1, 2, 3]))
+    >>> [round(pose.height, 3) for pose in poses]
+    [0.5, 1.0, 1.5]
+    """
 
     poses: tuple[RestingPose, ...]
 
@@ -76,10 +116,14 @@ class RestingPoses(Result, Sequence[RestingPose]):
         return len(self.poses)
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the poses as plain Python values, in a list under the key "poses"."""
         return {"poses": plain(self.poses)}
 
     def tables(self, chosen: int = 0, length: str = "") -> list[Table]:
-        """The pose with the number `chosen` is marked."""
+        """The pose with the number `chosen` is marked.
+
+        :meta private:
+        """
         rows = [
             (f"{rank}{' (this one)' * (rank == chosen)}", *pose.cells())
             for rank, pose in enumerate(self, 1)
@@ -92,11 +136,30 @@ class RestingPoses(Result, Sequence[RestingPose]):
 
 
 def resting_poses(body: Body) -> RestingPoses:
-    """Each way that the body can lie on the plane z = 0, likeliest first.
+    """Find each way in which a body can lie on a table, and how likely it is.
 
-    The chances are those of setting it down in a random attitude and letting it topple slowly. Poses that symmetry
-    makes alike are listed once, and so are all those that it rolls through. The heading depends on the shape alone.
+    The probabilities are for a body that is put down in a random attitude and topples slowly. A throw that bounces
+    favours the low poses more. Poses that look alike because of symmetry are listed once, and so are all the poses
+    that a body rolls through.
 
+    Parameters
+    ----------
+    body : body
+        A mesh, point masses, a shape, a sum or cut of them, or a trimesh ``Trimesh`` or ``Scene``.
+        The result depends on the centre of mass, so give the true densities if the parts differ.
+
+    Returns
+    -------
+    RestingPoses
+        A sequence of `RestingPose`, with the most likely first.
+
+    Notes
+    -----
+    In each pose the long axis lies over x or, if it stands upright, the middle axis does. A flat sheet lies on either
+    side, but points that are given as x and y are never turned over.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> [(round(pose.probability, 2), pose.rolls) for pose in resting_poses(shapes.cylinder(radius=1, height=3))]
     [(0.83, True), (0.17, False)]

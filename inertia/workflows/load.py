@@ -40,19 +40,51 @@ def load(
     packages: Mapping[str, StrPath] | None = None,
     arguments: Mapping[str, object] | None = None,
 ) -> "AnyLoaded":
-    """The body in a mesh file, a table of point masses or a robot's file. The file's suffix gives its format.
+    """Read the body in a mesh file, a table of point masses, or a robot's file.
 
-    `units` is the length unit, such as "mm", or "cm,g" for a table's masses too; it wins over the file's own.
-    `density` (a number, a material, or a dict of them by part) and `model` ("solid", "shell", "hull" or "capped")
-    are for meshes. `mass` is the total mass. `columns` names a table's columns, such as ["x", "y", "z", "mass"].
-    `drop_strays` leaves out the points of a scan that belong to no surface. `joints` poses a robot, in radians and
-    metres; its `packages` and `arguments` are as for `audit`. Loading a .xacro file runs its code.
+    Parameters
+    ----------
+    path : str or Path
+        The file. Its suffix gives the format. Loading a .xacro file runs the code in it.
+    units : str, optional
+        The file's length unit, such as "mm". For a table, "cm,g" gives the unit of mass too. It replaces any unit that
+        the file declares. If the unit is known, the body is converted to SI.
+    density : float, str or dict, optional
+        A mesh's density, or the name of a material in `MATERIALS`. A dict gives one for each named part. A number is
+        in kg/m³ if the length unit is known, or in kg/m² for a shell.
+    mass : float, optional
+        The total mass, in kg if the length unit is known.
+    model : {"solid", "shell", "hull", "capped"}, default "solid"
+        What a mesh stands for: the solid inside it, a thin surface, its convex hull, or the solid after its holes are
+        closed. "hull" also makes a solid from points.
+    columns : str or sequence of str, optional
+        The names of a table's columns in order, such as "x,y,z,mass".
+    drop_strays : bool, default False
+        Leave out the points of a scan that belong to no surface.
+    joints : dict, optional
+        A robot's joint positions by name, in radians or metres.
+    packages : dict, optional
+        For a robot, the folder that each ``package://NAME`` stands for, by name.
+    arguments : dict, optional
+        The arguments of a xacro file, by name.
 
+    Returns
+    -------
+    Mesh, PointMasses, Molecule or Robot
+        The kind depends on what the file holds. Each has a ``mass``, a ``center_of_mass`` and a ``tensor``.
+
+    Raises
+    ------
+    InertiaError
+        If the file cannot be read, or its body has no mass properties. The message gives the cause and a remedy.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "dumbbell.csv")
     ...     _ = path.write_text("x (cm),y (cm),mass (g)\\n0,0,300\\n40,0,100\\n")
-    ...     load(path).mass_properties.center_of_mass
+    ...     load(path).center_of_mass
     array([0.1, 0. , 0. ])
     """
     with naming(path):

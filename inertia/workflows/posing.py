@@ -29,7 +29,29 @@ Found = Orientation | Alignment | RestingPose | BoundingBox
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Companion(Result):
-    """A file that was given another's motion. `matrix` acts on its own coordinates."""
+    """A file that was moved together with another, by the ``also`` option of `orient_file`.
+
+    Attributes
+    ----------
+    file : str
+        The file's path.
+    matrix : ndarray of shape (4, 4)
+        The rotation and translation, in this file's own length unit.
+    output : str or None
+        The path that was written, if any.
+    notes : tuple of str
+        Remarks on anything that the output could not hold.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     first, second = pathlib.Path(folder, "first.csv"), pathlib.Path(folder, "second.csv")
+    ...     _ = first.write_text("x (cm),y (cm)\\n0,0\\n40,0\\n")
+    ...     _ = second.write_text("x (mm),y (mm)\\n0,0\\n0,5\\n")
+    ...     orient_file(first, also=second).also[0].matrix[0].round(6) + 0
+    array([   1.,    0.,    0., -200.])
+    """
 
     file: str
     matrix: Floats
@@ -46,20 +68,53 @@ class Companion(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MovedFile(Result):
-    """`matrix` acts on the file's own coordinates. `found` acts on the body's, which are metres where that is known."""
+    """The new pose of a file, as `orient_file` and `align_files` return it. It prints as the command's report.
+
+    Attributes
+    ----------
+    file : str
+        The path of the file that moves.
+    body : MassProperties
+        The body in that file, in its old pose.
+    found : Orientation, RestingPose, BoundingBox or Alignment
+        The result for `body`. Its lengths are in metres if the unit is known.
+    matrix : ndarray of shape (4, 4)
+        The rotation and translation, in the file's own length unit.
+    output : str or None
+        The path that was written, if any.
+    notes : tuple of str
+        Remarks on stray points, and on anything that the output could not hold.
+    fixed : MassProperties or None
+        After `align_files`, the body that stayed.
+    poses : RestingPoses or None
+        With ``rest=``, all the resting poses. `found` is one of them.
+    also : tuple of Companion
+        The other files that were moved in the same way.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "dumbbell.csv")
+    ...     _ = path.write_text("x (cm),y (cm)\\n0,0\\n40,0\\n")
+    ...     moved = orient_file(path)
+    >>> print(moved.matrix[0, 3].round(6), moved.found.matrix[0, 3].round(6), moved.metres_per_unit)
+    -20.0 -0.2 0.01
+    """
 
     file: str
     body: MassProperties
     found: Found
     matrix: Floats
     output: str | None
-    notes: tuple[str, ...]  # on stray points, and on what the output could not hold
+    notes: tuple[str, ...]
     fixed: MassProperties | None = None
-    poses: RestingPoses | None = None  # of which `found` is one
+    poses: RestingPoses | None = None
     also: tuple[Companion, ...] = ()
 
     @property
     def metres_per_unit(self) -> float | None:
+        """The file's length unit in metres, or None if it is unknown."""
         return self.body.scale if self.body.units.length == "m" else None
 
     def tables(self) -> list[Table]:
@@ -76,6 +131,7 @@ class MovedFile(Result):
         return [Table(self.file, rows=rows), matrix_table(self.matrix, unit), *details, *others]
 
     def as_dict(self) -> dict[str, Any]:
+        """Return what the command prints with ``--json``, as plain Python values."""
         own = ("file", "matrix", "metres_per_unit", "body", "output", "notes", *["also"] * bool(self.also))
         values = self.found.as_dict() | {name: plain(getattr(self, name)) for name in own}
         if self.poses is not None:
@@ -106,11 +162,39 @@ def orient_file(
     overwrite: bool = False,
     **options: Any,
 ) -> MovedFile:
-    """Find a file's canonical pose and, given a `target`, write it so. `options` are those of `load`.
+    """Find the standard pose of a file, and write the file in that pose. This is what ``inertia orient`` does.
 
-    With `rest=1` it is the likeliest resting pose instead, and with `box` that of the tightest box. The files in
-    `also` get the same motion, and are written beside the target; a dict gives each its own target.
+    Parameters
+    ----------
+    source : str or Path
+        A mesh, a table of points, or a robot. A robot gets a matrix, but cannot be written.
+    target : str or Path, optional
+        The file to write. Its suffix gives the format. By default nothing is written.
+    axes : str, default "xyz"
+        Where the long, middle and short axes go, as for `orient`.
+    up : str or array_like of shape (3,), optional
+        The axis that stays up, or the direction to turn to +z, as for `orient`.
+    rest : int, optional
+        Use this resting pose in place of the standard pose. The most likely one is number 1.
+    box : bool, default False
+        Use the pose of the tightest box. A mesh that encloses no solid is then read as a shell.
+    also : path, list of paths, or dict, optional
+        Other files to move in the same way. Each is a file, a folder that holds files with the source's name, or a
+        pattern such as "{stem}_hull.stl". They are written beside `target`. A dict maps each file to its own target.
+    also_units : str, optional
+        The length unit of those files, such as "mm". By default, one that declares no unit gets ``units``.
+    overwrite : bool, default False
+        Replace an existing file of any kind, even `source`. Without it, a mesh may still replace another mesh.
+    **options
+        How to read the file: ``units``, ``density``, ``model``, ``drop_strays`` and the other keywords of `load`.
 
+    Returns
+    -------
+    MovedFile
+        Its ``matrix`` is in the file's own length unit.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "dumbbell.csv")
@@ -174,10 +258,33 @@ def align_files(
     overwrite: bool = False,
     **options: Any,
 ) -> MovedFile:
-    """Lay one file on another and, given a `target`, write it so. `options` are those of `load`, for both files.
+    """Lay one file on another, and write it in its new pose. This is what ``inertia align`` does.
 
-    If only one of the files is a robot, each takes the options that are meant for its kind.
+    Parameters
+    ----------
+    moving : str or Path
+        The file that moves.
+    fixed : str or Path
+        The file that stays.
+    target : str or Path, optional
+        The file to write. Its suffix gives the format. By default nothing is written.
+    moving_units, fixed_units : str, optional
+        The length unit of each file, such as "mm". If one file has a unit, the other needs one too.
+    tolerance : float, default 0.01
+        The largest distance between two surfaces that count as the same, as a fraction of the size. The limits on
+        the volume and the width of a thin part grow in proportion to it.
+    overwrite : bool, default False
+        Replace any existing file but the two inputs. Without it, a mesh may still replace another mesh.
+    **options
+        The keywords of `load`, for both files. If only one file is a robot, each takes those that suit its kind.
 
+    Returns
+    -------
+    MovedFile
+        Its ``matrix`` is in the unit of the file that moves, and its ``found`` is the `Alignment` with the verdict.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     first, second = pathlib.Path(folder, "first.csv"), pathlib.Path(folder, "second.csv")

@@ -65,12 +65,40 @@ def analyze_files(
     overwrite: bool = False,
     **options: Any,
 ) -> list[Row]:
-    """One dict for each file among these files and folders: its "file", "status" and "message", and its comparison.
+    """Find the mass properties of many files, on all cores.
 
-    `options` are those of `load`. `rows` names a .csv or .jsonl file to save them in, which also lets an
-    interrupted run resume. The work runs on `jobs` new processes (all cores by default), so a script must call
-    this under `if __name__ == "__main__"`; or on the Dask cluster at `scheduler`. `overwrite` lets the outputs
-    replace any file but an input.
+    The work runs in new processes, so a script must call this under ``if __name__ == "__main__":``.
+
+    Parameters
+    ----------
+    paths : path or list of paths
+        Files and folders. A folder is searched at every depth.
+    rows : str or Path, optional
+        A .csv or .jsonl file to save the rows in. With it, an interrupted run resumes when you repeat the call.
+    jobs : int, optional
+        The number of processes. By default there is one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers then do the work.
+    pca_of : str, default "mass"
+        What the PCA is taken of, as for `compare`.
+    overwrite : bool, default False
+        Let `rows` replace any file but an input.
+    **options
+        How to read each file: ``units``, ``density`` and the other keywords of `load`.
+
+    Returns
+    -------
+    list of dict
+        One row for each file, in the order of the inputs. It has the keys "file", "status" and "message". The status
+        is "ok", "refused" or "crashed". A row that is "ok" also has the keys of ``compare(body).as_dict()``.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "dumbbell.csv").write_text("x (cm),y (cm),mass (g)\\n0,0,300\\n40,0,200\\n")
+    ...     [(row["status"], row["mass"]) for row in analyze_files(folder, jobs=1)]
+    [('ok', 0.5)]
     """
     reading, output = LoadOptions(**options), None if rows is None else Path(rows)
     files = find_bodies(paths, reading, outputs=earlier_rows(output))

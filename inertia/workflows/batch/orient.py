@@ -73,10 +73,54 @@ def orient_files(
     overwrite: bool = False,
     **options: Any,
 ) -> list[Row]:
-    """One dict for each file among these files and folders, with its pose. The other arguments are `analyze_files`'.
+    """Find the poses of many files on all cores, and write each file in its pose.
 
-    Given an `output` folder, each file is written there in its pose, under its path below the inputs' common folder.
-    `also` gives the files that move with each: a folder of namesakes, or a name such as "{stem}_collision.stl".
+    The work runs in new processes, so a script must call this under ``if __name__ == "__main__":``.
+
+    Parameters
+    ----------
+    paths : path or list of paths
+        Files and folders. A folder is searched at every depth.
+    output : str or Path, optional
+        The folder to write in. Each file keeps its format, and its path below the folder that all the inputs share.
+        By default only the poses are found.
+    rows : str or Path, optional
+        A .csv or .jsonl file to save the rows in. With it, an interrupted run resumes when you repeat the call.
+    jobs : int, optional
+        The number of processes. By default there is one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers then do the work.
+    axes : str, default "xyz"
+        Where the long, middle and short axes go, as for `orient`.
+    up : str or array_like of shape (3,), optional
+        The axis that stays up, or the direction to turn to +z, as for `orient`.
+    rest : int, optional
+        Use this resting pose in place of the standard pose. The most likely one is number 1.
+    box : bool, default False
+        Use the pose of the tightest box. A mesh that encloses no solid is then read as a shell.
+    also : path or list of paths, optional
+        The files that move with each input: a folder that holds files with the same names, or a pattern such as
+        "{stem}_collision.stl".
+    also_units : str, optional
+        The length unit of those files, such as "mm".
+    overwrite : bool, default False
+        Let the outputs replace any file but an input.
+    **options
+        How to read each file: ``units``, ``model`` and the other keywords of `load`.
+
+    Returns
+    -------
+    list of dict
+        One row for each file, with the keys "file", "status" and "message", as from `analyze_files`. A row that is
+        "ok" also has the keys of ``orient_file(...).as_dict()``. Its "matrix" is in the file's own length unit.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "dumbbell.csv").write_text("x,y,z\\n0,0,0\\n40,0,0\\n")
+    ...     [(row["status"], row["free_axes"]) for row in orient_files(folder, jobs=1)]
+    [('ok', ['y', 'z'])]
     """
     check_pose_options(axes, up, rest, box, also_units)
     given, saved = as_paths(paths), None if rows is None else Path(rows)
