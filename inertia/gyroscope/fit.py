@@ -27,6 +27,9 @@ _THROW, _AIRBORNE, _CATCH = 0.5, 2.0, 0.7  # s, at most; that flight is 5 m high
 _BEFORE_THROW, _AFTER_CATCH = 0.15, 0.7  # shares of the flight's speed
 _SIGMAS = 4.0  # moments that are closer are tied, and the errors are checked this far out
 _LEAST_OBJECTION = 2.0  # σ; a rival that does better may lie in a valley with no end, which no error describes
+# By how much a log's ratios, or its axes in radians, may differ beyond their errors. A sensor's uneven gains move them
+# by up to about 0.01 between throws, which the joint errors should mostly cover.
+_FROM_ANOTHER, _FROM_JOINT = 0.015, 0.003
 _ANY_TURN = np.pi / 4  # two axes are never further than twice this from where they belong
 _ADVICE = (
     "throw it so that it tumbles: spin it about its middle axis (a phone's short edge) or between two axes, fast and "
@@ -57,6 +60,28 @@ def fit_spin(
     (array([0.22, 0.79, 1.  ]), 3)
     """
     recordings = _recordings(times, omega)
+    joint = _fit(recordings, start, end)
+    # The joint fit follows the cleanest log and keeps its small errors, so it is checked against each log alone.
+    singles: list[SpinFit] = []
+    for recording in recordings if len(recordings) > 1 else ():
+        try:
+            single = _fit([recording], start, end)
+        except InertiaError:
+            continue
+        if _differ(single, joint, _FROM_JOINT) or any(_differ(single, other, _FROM_ANOTHER) for other in singles):
+            raise _another_body(recording)
+        singles.append(single)
+    return joint
+
+
+def _differ(one: SpinFit, other: SpinFit, allowance: float) -> bool:
+    angles = np.arccos(np.abs(np.vecdot(one.principal_axes, other.principal_axes)).clip(max=1))
+    misses = np.abs([one.moment_ratios - other.moment_ratios, angles])
+    errors = np.hypot([one.ratio_errors, one.axis_errors], [other.ratio_errors, other.axis_errors])
+    return bool((misses > _SIGMAS * errors + allowance).any())
+
+
+def _fit(recordings: list[Recording], start: float | None, end: float | None) -> SpinFit:
     notes = [recording.note for recording in recordings if recording.note]
     if start is not None or end is not None:
         windows = [_window(recording, start, end) for recording in recordings]
@@ -109,12 +134,9 @@ def _fit_as_given(windows: list[Stretch], notes: list[str]) -> SpinFit:
 def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
     tensor, stretches, strangers = find_flights(recordings)
     if not stretches:
-        raise UndeterminedError("no tumbling flight was found, and steady spin about one axis does not fix the moments")
+        raise UndeterminedError("no tumbling flight was found, and steady spin or one clean flip fits many bodies")
     if strangers:
-        raise InertiaError(
-            f"{strangers[0].name or 'one recording'} does not tumble as {stretches[0].recording.name or 'another'} "
-            "does, so the body differs or the sensor has moved on it; fit them separately"
-        )
+        raise _another_body(strangers[0])
     estimate = Estimate(tensor, stretches)
     estimate.refine(steps=5)
     held = {chain.flight for chain in estimate.chains if not _is_free(chain, estimate.moments)}
@@ -128,6 +150,13 @@ def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
     flown = {chain.flight.recording for chain in estimate.chains}
     notes += [f"no flight was found in {each.name or 'one recording'}" for each in recordings if each not in flown]
     return _result(estimate, notes)
+
+
+def _another_body(recording: Recording) -> InertiaError:
+    return InertiaError(
+        f"{recording.name or 'one recording'} does not tumble as the rest do, so the body differs or the sensor has "
+        "moved on it; fit them separately"
+    )
 
 
 def _is_free(chain: Chain, moments: Floats) -> bool:

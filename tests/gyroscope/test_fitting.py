@@ -145,6 +145,12 @@ def test_two_bodies_are_not_averaged():
         fit_spin([toss(0), toss(1, ratios=(0.55, 0.7, 1))])
 
 
+def test_a_clean_log_does_not_hide_a_noisy_one_of_a_similar_body():
+    assert len(fit_spin([toss(0, noise=0.003), toss(1, noise=0.1)]).flights) == 2
+    with pytest.raises(InertiaError, match="fit them separately"):
+        fit_spin([toss(0, noise=0.003), toss(1, noise=0.1, ratios=RATIOS + np.array([0.02, 0, 0]))])
+
+
 def test_a_log_given_twice_counts_once(fit):
     assert_allclose(fit_spin([toss(0), toss(0)]).ratio_errors, fit.ratio_errors)
 

@@ -99,6 +99,11 @@ def test_calibrated_rates_come_first(other):
     check(saved(text(titles, TIMES, OMEGA + 1, OMEGA)), units="rad/s")
 
 
+def test_rates_that_are_marked_as_calibrated_come_before_plain_ones():
+    titles = ["t", *map("gyro_{}".format, "xyz"), *map("gyro_{}_cal".format, "xyz")]
+    check(saved(text(titles, TIMES, OMEGA + 1, OMEGA)), units="rad/s")
+
+
 @pytest.mark.parametrize("units", [None, "rad/s"])
 @pytest.mark.parametrize("title", ["accelerometer_{}", "userAcc{}", "{} (m/s²)", "g{} (g)", "rotationVector{}"])
 def test_other_sensors_are_refused_whatever_the_units(title, units):

@@ -28,6 +28,7 @@ _OTHER_SENSOR = re.compile(
     r"(?<![a-z])(acc|grav|mag|orient|compass)|accel|rotation.?vector|m/s|[(\[](m?g|[uμn]t|deg|°|rad)[)\]]"
 )
 _UNCALIBRATED = re.compile(r"uncal|unkal|raw", re.I)
+_CALIBRATED = {"cal", "calib", "calibrated"}
 _BIAS_WORDS = {"bias", "drift", "offset"}  # of a gyroscope's estimate of its own error
 _AXIS = re.compile(r"(gyro?|omega|rate|rot|[gwω])?([xyz])")
 
@@ -62,7 +63,8 @@ def rate_columns(table: DataTable) -> list[Column]:
     """The three columns most like calibrated rates about x, y and z; none if the header does not settle them."""
 
     def rank(column: Column) -> tuple[bool, ...]:
-        return is_rate(column), may_be_rate(column), not _UNCALIBRATED.search(column.title), *_likeness(column)
+        is_raw, is_calibrated = _UNCALIBRATED.search(column.title), not _CALIBRATED.isdisjoint(_words(column))
+        return is_rate(column), may_be_rate(column), not is_raw, *_likeness(column), is_calibrated
 
     chosen = []
     for axis in "xyz":
