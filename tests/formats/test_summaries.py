@@ -45,6 +45,31 @@ def test_a_long_table_is_summed_across_its_chunks(tmp_path, monkeypatch):
         read_dataset(write(tmp_path, "a.csv", HEADER + lines("oak,{},{},{}", data) + below(data, sum)))
 
 
+@pytest.mark.parametrize("count", [8, 2500])
+def test_a_centre_with_the_total_mass_or_a_named_extreme_is_refused(count, tmp_path):
+    data = samples(1, count)
+    text, total = "name,x,y,mass\n" + lines("p,{},{},{}", data), data[:, 2].sum()
+    for label, row, statistic in [
+        ("?", [*np.average(data[:, :2], axis=0, weights=data[:, 2]), total], "centre and total"),
+        ("?", [*data[:, :2].mean(axis=0), total], "centre and total"),
+        ("Min", data.min(axis=0), "minimum"),
+        ("maximum", data.max(axis=0), "maximum"),
+    ]:
+        with pytest.raises(InertiaError, match=f"line {count + 2} holds the {statistic}"):
+            load(write(tmp_path, "a.csv", text + lines(label + ",{:.3f},{:.3f},{:.3f}", [row])))
+
+
+def test_rounded_statistics_give_each_other_away(tmp_path):
+    text = "leaf,a,b\nr,1.6,0.6\nr,0.9,1\nr,0.1,1.8\nr,0.9,2.2\nr,0,1.2\nr,0.2,0.6\n"
+    with pytest.raises(InertiaError, match="line 9 holds the standard deviation"):
+        read_dataset(write(tmp_path, "a.csv", text + "?,0.6,1.2\n?,0.6,0.7\n"))
+
+
+def test_minutes_are_no_minimum(tmp_path):
+    text = "gene,5 min,10min,end (min)\n" + lines("g,{},{},{}", samples(0, 5))
+    assert read_dataset(write(tmp_path, "a.csv", text), transpose=True).values.shape == (3, 5)
+
+
 def test_a_column_of_statistics_is_no_sample(tmp_path):
     data = samples(0, 6)
     rows = np.vstack([data, data.std(axis=0).round(3)]).T
@@ -52,7 +77,7 @@ def test_a_column_of_statistics_is_no_sample(tmp_path):
         read_dataset(write(tmp_path, "a.csv", "gene,a,b,c,d,e,f,g\n" + lines("g" + ",{}" * 7, rows)), transpose=True)
 
 
-@pytest.mark.parametrize("last", ["d,1,1,2", "center of plate,1,1,7", "Average Joe,5,5,1"])
+@pytest.mark.parametrize("last", ["d,1,1,2", "center of plate,1,1,7", "Average Joe,5,5,1", "Max,5,5,1", "d,3,3,4"])
 def test_a_label_or_a_place_alone_makes_no_summary(last, tmp_path):
     assert load(write(tmp_path, "a.csv", PLATE + last)).mass == 6 + int(last[-1])
 

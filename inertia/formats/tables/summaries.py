@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 
-STATISTICS = ("mean", "sum", "variance", "variance", "standard deviation", "standard deviation", "standard error")
+PLACES = ("mean", "median", "minimum", "maximum")  # a real point may well lie at one of these
+SPREADS = ("variance", "variance", "standard deviation", "standard deviation", "standard error")
+STATISTICS = (*PLACES, "sum", *["centre and total"] * 2, *SPREADS)
+_SUM = STATISTICS.index("sum")
 LAST_ROWS = 12  # a block of statistics under a table is no longer than this
 KEPT_ROWS, KEPT_COLUMNS = 1000, 64  # enough to tell, and cheap beside the reading
 # A statistic may come from data with more digits than the file shows, and so be off by this share of their spread.
@@ -24,16 +27,19 @@ class SummaryCheck:
 
     def __init__(self, first_row: Floats) -> None:
         self._origin = np.nan_to_num(first_row[:KEPT_COLUMNS])  # so that the squares keep their digits
-        self._earlier = np.zeros((3, len(self._origin)))  # the moments of the rows that are no longer kept
+        self._earlier = np.zeros((4, len(self._origin)))  # the moments of the rows that are no longer kept
+        self._extremes = np.empty((0, len(self._origin)))  # and their least and greatest values
         self._rows, self._lines = np.empty((0, len(self._origin))), np.empty(0, int)
 
     def add(self, values: Floats, lines: Ints) -> None:
         rows = np.concatenate([self._rows, values[:, :KEPT_COLUMNS]])
-        self._earlier += self._moments(rows[:-KEPT_ROWS])
+        if len(dropped := rows[:-KEPT_ROWS]):
+            self._earlier += self._moments(dropped)
+            self._extremes = _extremes(np.concatenate([self._extremes, _extremes(dropped)]))
         self._rows, self._lines = rows[-KEPT_ROWS:], np.append(self._lines, lines[-KEPT_ROWS:])[-KEPT_ROWS:]
 
     def refuse(self, row_word: str, named: Collection[int] = ()) -> None:
-        """`named` has the lines that are labelled as a statistic or a centre. Any other row at the mean is a point."""
+        """`named` has the lines that are labelled as a statistic or a centre. Any other row at a place is a point."""
         is_named = np.isin(self._lines, list(named))
         for start, end, indices in self._candidates(is_named):
             agrees, chances = self._compare(self._rows[indices], start, end)
@@ -41,10 +47,14 @@ class SummaryCheck:
             limit = ACCIDENT if end >= len(self._rows) - 2 else ACCIDENT * RARE
             are_named = is_named[indices]
             limits = np.where(are_named, LABELLED_ACCIDENT, limit)[:, None]
-            is_match = agrees.all(axis=2) & (chances.prod(axis=2) < limits)
-            is_match[:, 0] = are_named & agrees[:, 0].all(axis=1)
+            fits, chance = agrees.all(axis=2), chances.prod(axis=2)
+            # Statistics come in blocks, so each of the other rows that is one makes an accident less likely.
+            best = np.where(fits, chance, 1)[:, [0, *range(_SUM, len(STATISTICS))]].min(axis=1)
+            others = np.where(np.eye(len(best), dtype=bool) | (best > LABELLED_ACCIDENT), 1, best).prod(axis=1)
+            is_match = fits & (chance < LABELLED_ACCIDENT) & (chance * others[:, None] < limits)
+            is_match[:, :_SUM] = are_named[:, None] & fits[:, :_SUM]
             # A centre of mass is a weighted mean, and comes with the sum of the masses.
-            is_match[:, 1] |= are_named & (agrees[:, 1] & (chances[:, 1] < LABELLED_ACCIDENT)).any(axis=1)
+            is_match[:, _SUM] |= are_named & (agrees[:, _SUM] & (chances[:, _SUM] < LABELLED_ACCIDENT)).any(axis=1)
             for row, statistic in np.argwhere(is_match):
                 raise InertiaError(
                     f"{row_word} {self._lines[indices[row]]} holds the {STATISTICS[statistic]} of other {row_word}s, "
@@ -64,22 +74,30 @@ class SummaryCheck:
 
     @np.errstate(all="ignore")
     def _moments(self, rows: Floats) -> Floats:
-        """Each column's count, sum and sum of squares, without its gaps."""
+        """Each column's count and sum, and the sums of its squares and its products with the last, without gaps."""
         columns = np.subtract(rows.T, self._origin[:, None], order="C")
         gaps = np.isnan(columns)
         columns[gaps] = 0
-        return np.array([len(rows) - gaps.sum(axis=1), columns.sum(axis=1), np.einsum("ij,ij->i", columns, columns)])
+        squares, products = np.einsum("ij,ij->i", columns, columns), np.einsum("ij,j->i", columns, columns[-1])
+        return np.array([len(rows) - gaps.sum(axis=1), columns.sum(axis=1), squares, products])
 
     @np.errstate(all="ignore")
     def _compare(self, rows: Floats, start: int, end: int) -> tuple[NDArray[np.bool_], Floats]:
         """By row, statistic and column: whether the two agree, and the chance that a sample would come as close."""
-        count, total, squares = self._earlier * (start == 0) + self._moments(self._rows[start:end])
+        run = self._rows[start:end]
+        count, total, squares, products = self._earlier * (start == 0) + self._moments(run)
         mean, scatter = self._origin + total / count, (squares - total**2 / count).clip(0)
         variances = scatter / [count, count - 1]
         spread = np.sqrt(variances[1])
-        statistics = np.array([mean, mean * count, *variances, *np.sqrt(variances), spread / np.sqrt(count)])
-        slack = SLACK * np.array([spread, spread * np.sqrt(count), *statistics[2:]])
-        rows, usual_digit = rows[:, None], _last_digit(self._rows[start:end][-30:]).min(axis=0)
+        extremes = _extremes(np.concatenate([run, self._extremes]) if start == 0 else run)
+        sums = mean * count
+        # The last column may be the mass, whose total stands beside the plain or the weighted mean of the others.
+        centres = np.array([mean, mean + (products - total * total[-1] / count) / sums[-1]])
+        centres[:, -1] = sums[-1]
+        spreads = [*variances, *np.sqrt(variances), spread / np.sqrt(count)]
+        statistics = np.array([mean, np.median(run, axis=0), *extremes, sums, *centres, *spreads])
+        slack = SLACK * np.array([*[spread] * len(PLACES), spread * np.sqrt(count), spread, spread, *spreads])
+        rows, usual_digit = rows[:, None], _last_digit(run[-30:]).min(axis=0)
         error, digit = np.abs(rows - statistics), _last_digit(rows)
         rounding = digit / 2 + 1e-12 * np.abs(rows)
         width = np.where(error <= rounding, np.minimum(digit, usual_digit), error / np.sqrt(RARE))
@@ -88,6 +106,12 @@ class SummaryCheck:
         chances = chances.clip(max=1) * np.where(digit < usual_digit, RARE, 1)
         agrees = (error <= rounding + slack) | np.isnan(rows)
         return agrees, np.where(error < np.abs(rows) / 4, chances, 1)  # 0.5 rounded to 0 or 1 proves nothing
+
+
+def _extremes(rows: Floats) -> Floats:
+    """Each column's least and greatest value, without its gaps."""
+    columns = np.ascontiguousarray(rows.T)
+    return np.array([np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)])
 
 
 def _last_digit(values: Floats) -> Floats:

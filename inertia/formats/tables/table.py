@@ -19,10 +19,13 @@ from inertia.formats.tables.summaries import SummaryCheck
 
 CHUNK_CELLS = 1 << 18
 
-_SUMMARY_WORDS = "total sum mean average avg gesamt somme cent σ mittelwert moyenne sd std deviation variance"
+_SUMMARY_WORDS = (
+    "total sum mean average avg gesamt somme cent σ mittelwert moyenne sd std deviation variance min max median"
+)
 # A subtotal or a group's mean may be of any rows, so values cannot clear a row that is plainly labelled as one.
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum(s|me|a)?|gesamt|somme|σ|(mean|average|avg)(?! [a-z]{3}))\b")
-_STATISTIC = r"mean|average|avg|mittelwert|moyenne|sd|std\w*|deviation|variance"
+_EXTREME = r"(?<![(\[/_])(?<!\d )(min|max)(imum)?"  # and not the minutes of "10 min" or "t (min)"
+_STATISTIC = rf"mean|average|avg|mittelwert|moyenne|sd|std\w*|deviation|variance|median|{_EXTREME}"
 _SUMMARY = re.compile(rf"\b({_TOTAL.pattern}|{_STATISTIC}|cent(re|er) of \w+|centroid)\b")
 
 
