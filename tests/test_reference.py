@@ -7,9 +7,12 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import pytest
+
 import inertia
 from inertia.base.results import Result
 from inertia.cli.main import COMMANDS
+from tests.manual import write_readers_files
 
 ROOT = Path(__file__).parent.parent
 COMMAND_LINE = (ROOT / "docs/reference/command-line.md").read_text(encoding="utf-8")
@@ -39,6 +42,18 @@ def test_help_gives_each_summary_whole(cli):
     for name, command in COMMANDS.items():
         summary = " ".join(command.__doc__.split("\n\n")[0].split())
         assert f"{name} {summary}".replace("- ", "-") in listing.replace("- ", "-")  # a line may break at a hyphen
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_names_its_values_and_has_examples_that_run(name, cli):
+    write_readers_files()
+    text = cli(name, "--help")[1]
+    assert re.findall(r"<\w.*>|\{[A-Z]+\}", text) == []
+    examples = re.findall(r"^ {4}inertia (.*)", text, re.MULTILINE)
+    assert examples
+    for example in examples:
+        status, _, error = cli(*example.split())
+        assert status == 0, f"{example}\n{error}"
 
 
 def test_every_environment_variable_is_listed():

@@ -6,14 +6,21 @@ from typing import Annotated
 import typer
 
 from inertia.cli.options import Force, Json, Plot, show, takes_a_body
-from inertia.cli.orient import Output
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
-Moving = Annotated[Path, typer.Argument(help="The mesh, points or robot to move.", show_default=False)]
-Fixed = Annotated[Path, typer.Argument(help="The copy to lay it on.", show_default=False)]
-OneUnit = Annotated[str | None, typer.Option(metavar="UNIT", help="As --units, for that file alone.")]
-Tolerance = Annotated[float, typer.Option(help="The largest distance between same shapes, as a share of their size.")]
+Moving = Annotated[Path, typer.Argument(metavar="MOVING", help="The mesh, scan or robot to move.")]
+Fixed = Annotated[Path, typer.Argument(metavar="FIXED", help="The copy that stays where it is.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the moved copy, in the suffix's format.")
+]
+OneUnit = Annotated[str | None, typer.Option(metavar="UNIT", help="The length unit of that file alone, such as mm.")]
+Tolerance = Annotated[
+    float,
+    typer.Option(
+        metavar="FRACTION", help="Call the shapes the same if they differ by less than this fraction of their size."
+    ),
+]
 
 
 @takes_a_body
@@ -30,7 +37,14 @@ def align(
     plot: Plot = None,
     force: Force = False,
 ) -> None:
-    """Find the rigid motion that lays one copy of a shape on another, and say how well it fits."""
+    """Move one copy of a shape onto another, and say how well they fit.
+
+    Options such as --units apply to both files. If only one file is a robot, each file takes the options that suit it.
+
+    \b
+    Example:
+      inertia align scan.ply part.stl -o aligned.ply
+    """
     from inertia.workflows.posing import align_files
 
     check_outputs(output, (plot, FIGURE), inputs=[moving, fixed], overwrite=force)

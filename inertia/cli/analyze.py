@@ -14,15 +14,22 @@ from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
 PcaOf = Annotated[
-    str, typer.Option(metavar="mass|positions", help="Weigh PCA by the mass, or take the bare points or vertices.")
+    str,
+    typer.Option(
+        metavar="mass|positions",
+        help="Weight the PCA by the mass, or use only the positions of the points or vertices.",
+    ),
 ]
 Latex = Annotated[bool, typer.Option("--latex", help="Print the matrices as LaTeX.")]
-Fractions = Annotated[bool, typer.Option("--fractions", help="As --latex, with fractions where the numbers are such.")]
+Fractions = Annotated[
+    bool, typer.Option("--fractions", help="Print LaTeX, and write numbers as fractions where that is exact.")
+]
 AboutOption = Annotated[
-    Point | None, typer.Option(metavar="X Y Z", help=f"Also the tensor and axes about this point. {POINT_HELP}")
+    Point | None,
+    typer.Option(metavar="X Y Z", help=f"Also give the tensor and the axes about this point. {POINT_HELP}"),
 ]
 Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a report with a 3-D view, as one HTML file.")]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.  [default: the file's name]")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the report.  [default: the file's name]")]
 Rows = Annotated[Path | None, typer.Option("--rows", "-o", metavar="FILE", help=ROWS_HELP)]
 
 
@@ -57,7 +64,15 @@ def analyze(
     scheduler: Scheduler = None,
     force: Force = False,
 ) -> None:
-    """Print a body's mass properties, with PCA and the inertia tensor side by side; or one row for each of many."""
+    """Print a body's mass properties, with PCA and the inertia tensor side by side.
+
+    For many files or a folder, it prints one row for each file.
+
+    \b
+    Examples:
+      inertia analyze part.stl --units mm --density pla
+      inertia analyze parts/ --units mm --density steel -o rows.csv
+    """
     from inertia import compare, load
     from inertia.workflows.typed_point import point_of
 

@@ -12,19 +12,39 @@ from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
 from inertia.formats.files import FIGURE, check_outputs
 
 Files = Annotated[
-    list[Path],
-    typer.Argument(metavar="FILE...", help="URDF, xacro, MJCF or SDF files, or folders.", show_default=False),
+    list[Path], typer.Argument(metavar="FILE", help="URDF, xacro, MJCF or SDF files, or folders of them.")
 ]
-FailOn = Annotated[Literal["warning", "error", "never"], typer.Option(help="The least severity that exits with 1.")]
-Ignore = Annotated[list[str] | None, typer.Option(metavar="[LINK:]CODE", help="Accept these findings. Repeat it.")]
-Baseline = Annotated[Path | None, typer.Option(metavar="FILE", help="Accept the findings that this file lists.")]
-SaveBaseline = Annotated[Path | None, typer.Option(metavar="FILE", help="List today's findings there, to accept them.")]
-Fix = Annotated[bool, typer.Option("--fix", help="Undo the faults, into -o.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where --fix writes the robot.")]
-Links = Annotated[list[str] | None, typer.Option("--link", metavar="NAME", help="Fix only these links. Repeat it.")]
-Codes = Annotated[list[str] | None, typer.Option("--code", metavar="CODE", help="Fix only these findings. Repeat it.")]
+FailOn = Annotated[
+    Literal["warning", "error", "never"],
+    typer.Option(metavar="warning|error|never", help="Exit with 1 if a finding is at least this severe."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[LINK:]CODE",
+        help="Accept the findings with this code, in one link or in all. A * matches any text. Repeat it for several.",
+    ),
+]
+Baseline = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Accept the findings that --save-baseline listed in this file.")
+]
+SaveBaseline = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Save the present findings in this JSON file, for --baseline.")
+]
+Fix = Annotated[
+    bool, typer.Option("--fix", help="Correct the mistakes that are clear, and save the robot as the file of -o.")
+]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the fixed robot here.")]
+Links = Annotated[
+    list[str] | None, typer.Option("--link", metavar="NAME", help="Fix only this link. Repeat it for several.")
+]
+Codes = Annotated[
+    list[str] | None,
+    typer.Option("--code", metavar="CODE", help="Fix only the findings with this code. Repeat it for several."),
+]
 Plot = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Draw each link with the box that its inertial stands for.")
+    Path | None,
+    typer.Option(metavar="FILE", help="Draw each link with a box that has the same inertia, as PNG, PDF or SVG."),
 ]
 Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save one row for each file, as .csv or .jsonl.")]
 
@@ -48,9 +68,15 @@ def audit(
     scheduler: Scheduler = None,
     force: Force = False,
 ) -> None:
-    """Check robots' links against physics and their own geometry. Expanding a xacro file runs its code.
+    """Check the inertials of a robot against physics and against its geometry.
 
-    The exit status is 0 with no findings (with --fix, none left), 1 with findings, and 2 for bad input.
+    The exit status is 0 if no findings remain, 1 if some do, and 2 for bad input. Reading a xacro file runs the code in
+    it, so use only files that you trust.
+
+    \b
+    Examples:
+      inertia audit robot.urdf
+      inertia audit robot.urdf --fix -o fixed.urdf
     """
     from inertia.robots import accepting
     from inertia.robots.audit import Auditor

@@ -13,12 +13,17 @@ DEMO_NUDGE = 0.03
 
 
 def demo(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to save the picture.")] = Path(
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Save the picture here.")] = Path(
         "inertia-demo.png"
     ),
     force: Force = False,
 ) -> None:
-    """Analyse a built-in T-handle, spin it about each principal axis, and save a picture."""
+    """Analyse a built-in T-handle, spin it about each principal axis, and save a picture.
+
+    \b
+    Example:
+      inertia demo -o demo.png
+    """
     from inertia import compare, stability
     from inertia.bodies.samples import t_handle
     from inertia.motion.start import nudged_spins

@@ -11,16 +11,30 @@ from inertia.cli.options import Force, takes_a_body
 from inertia.workflows.options import LoadOptions
 
 To = Annotated[
-    str | None, typer.Option("--to", metavar="FORMAT", help="urdf, sdf, mjcf or usd. By default, the suffix of -o.")
+    str | None,
+    typer.Option("--to", metavar="urdf|sdf|mjcf|usd", help="The format to write.  [default: the suffix of -o]"),
 ]
-Whole = Annotated[bool, typer.Option("--whole", help="A one-body model that loads as it is, not the inertial alone.")]
-Name = Annotated[str | None, typer.Option("--name", help="The body's name in a whole model. By default, the file's.")]
+Whole = Annotated[bool, typer.Option("--whole", help="Write a complete model of one body, not only the inertial.")]
+Name = Annotated[
+    str | None,
+    typer.Option(
+        "--name", metavar="NAME", help="The name of the body in a complete model.  [default: the file's name]"
+    ),
+]
 CollisionOption = Annotated[
-    str | None, typer.Option("--collision", metavar="hull|box|parts", help="What a whole model collides as.")
+    str | None,
+    typer.Option(
+        "--collision",
+        metavar="hull|box|parts",
+        help="Let a complete model collide as its convex hull, its tightest box, or convex parts that keep its "
+        "hollows.",
+    ),
 ]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="PATH", help="Write here, instead of printing. For many files, a folder."),
+    typer.Option(
+        "--output", "-o", metavar="PATH", help="Save to this file instead of printing. For many files, give a folder."
+    ),
 ]
 JsonRows = Annotated[bool, typer.Option("--json", help="Print the rows of many files as JSON Lines.")]
 
@@ -41,7 +55,15 @@ def export(
     scheduler: Scheduler = None,
     force: Force = False,
 ) -> None:
-    """Write a body's inertial for a simulator, in SI; or a file for each of many, into a folder."""
+    """Write a body's mass, centre of mass and inertia tensor for a simulator.
+
+    The output is in SI units, so the body needs a length unit, and a mass or a density.
+
+    \b
+    Examples:
+      inertia export part.stl --units mm --density aluminium --to urdf
+      inertia export part.stl --units mm --mass 0.4 --whole -o part.urdf
+    """
     from inertia.workflows.exporting import export_file
 
     collision = collision and collision.lower()

@@ -8,12 +8,27 @@ import typer
 
 from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
 
-File = Annotated[Path, typer.Argument(help="A URDF, xacro, MJCF or SDF file.", show_default=False)]
-Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where the filled robot goes.")]
-Mass = Annotated[float | None, typer.Option(help="The whole robot's mass in kg, with the inertials that it has.")]
-Density = Annotated[str | None, typer.Option(metavar="VALUE", help="A number in kg/m³, or a material.")]
-Masses = Annotated[Path | None, typer.Option(metavar="FILE", help="A table of links and their masses.")]
-Replace = Annotated[list[str] | None, typer.Option(metavar="LINK", help="Replace this link's inertial. Repeat it.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A URDF, xacro, MJCF or SDF file.")]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Save the filled robot here.")]
+Mass = Annotated[
+    float | None,
+    typer.Option(
+        metavar="KG", help="The mass of the whole robot in kg, including the links that keep their inertials."
+    ),
+]
+Density = Annotated[
+    str | None, typer.Option(metavar="VALUE", help="The density of the links, as a material or a number in kg/m³.")
+]
+Masses = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Take the masses from a table with the header link,mass (in kg) or link,mass (g)."
+    ),
+]
+Replace = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LINK", help="Also replace the inertial that this link has. Repeat it for several."),
+]
 ReplaceAll = Annotated[bool, typer.Option("--replace-all", help="Replace the inertial of every link with geometry.")]
 
 
@@ -30,7 +45,15 @@ def fill(
     json: Json = False,
     force: Force = False,
 ) -> None:
-    """Give a robot's links the inertials of their geometry. Expanding a xacro file runs its code."""
+    """Compute the missing inertials of a robot from the geometry of its links.
+
+    Each link is taken as a uniform solid. Give --mass, --density or --masses. Reading a xacro file runs the code in it,
+    so use only files that you trust.
+
+    \b
+    Example:
+      inertia fill robot.urdf --mass 25 --replace-all -o filled.urdf
+    """
     from inertia.robots.fill import fill as write_filled
 
     value: float | str | None = density

@@ -10,36 +10,77 @@ from inertia.cli.options import Force, Json, Plot, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
-Logs = Annotated[list[Path], typer.Argument(help="Gyroscope logs of one body: tables, or an app's zip or workbook.")]
-From = Annotated[float | None, typer.Option("--from", help="Where the flight starts, in s.  [default: found]")]
-To = Annotated[float | None, typer.Option("--to", help="Where it ends.  [default: found]")]
+Logs = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE", help="Gyroscope logs of one body. Each is a table, or the zip file or workbook of an app."
+    ),
+]
+From = Annotated[
+    float | None,
+    typer.Option("--from", metavar="SECONDS", help="The time at which the flight starts.  [default: found in the log]"),
+]
+To = Annotated[
+    float | None,
+    typer.Option("--to", metavar="SECONDS", help="The time at which the flight ends.  [default: found in the log]"),
+]
 LogUnits = Annotated[
     str | None,
-    typer.Option("--units", metavar="UNITS", help="Of the log's times and rates, and of the model: ms,deg/s,mm."),
+    typer.Option(
+        "--units",
+        metavar="UNITS",
+        help="The units of the log's times and rates, and the length unit of the model, as in ms,deg/s,mm.",
+    ),
 ]
 LogColumns = Annotated[
-    str | None, typer.Option("--columns", metavar="NAMES", help="The log's columns in order, such as t,x,y,z.")
+    str | None, typer.Option("--columns", metavar="NAMES", help="Name the log's columns in order, such as t,x,y,z.")
 ]
-Scale = Annotated[float | None, typer.Option(help="Multiply the rates, as by the size of one raw count.")]
-SampleRate = Annotated[float | None, typer.Option(metavar="HZ", help="Rows per second, for a log with no time column.")]
+Scale = Annotated[
+    float | None,
+    typer.Option(
+        metavar="FACTOR", help="Multiply the rates by this. For a log of raw counts, give the size of one count."
+    ),
+]
+SampleRate = Annotated[
+    float | None, typer.Option(metavar="HZ", help="The number of rows per second, for a log with no time column.")
+]
 Box = Annotated[
     tuple[float, float, float] | None,
-    typer.Option(metavar="X Y Z", help="Compare with a uniform box of this size along the sensor's axes, in m."),
+    typer.Option(
+        metavar="X Y Z",
+        help="Compare with a uniform box that has these sides along the sensor's axes. They are in metres, unless "
+        "--units names a length unit.",
+    ),
 ]
 MeshOption = Annotated[
-    Path | None, typer.Option("--mesh", metavar="FILE", help="Compare with a mesh, a table of point masses or a robot.")
+    Path | None,
+    typer.Option(
+        "--mesh", metavar="FILE", help="Compare with a mesh, a table of point masses or a robot, in the sensor's frame."
+    ),
 ]
-Moment = Annotated[float | None, typer.Option(help="One known moment, in kg·m², which gives the whole tensor.")]
+Moment = Annotated[
+    float | None,
+    typer.Option(
+        metavar="VALUE", help="One moment that you know, in kg·m². It turns the measured ratios into a tensor."
+    ),
+]
 About = Annotated[
     str | None,
-    typer.Option(metavar="AXIS", help="That moment's axis: smallest, middle, largest, x, y or z.  [default: largest]"),
+    typer.Option(
+        metavar="AXIS", help="The axis of --moment: smallest, middle, largest, x, y or z.  [default: largest]"
+    ),
 ]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Export that body, as .urdf, .sdf, .mjcf or .usda."),
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Export the measured body as .urdf, .sdf, .mjcf or .usda. This needs --moment and --mass.",
+    ),
 ]
 Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the tables and figures as one HTML page.")]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.  [default: Measured spin]")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the report.  [default: Measured spin]")]
 
 
 @takes_a_body
@@ -64,7 +105,14 @@ def fit(
     title: Title = None,
     force: Force = False,
 ) -> None:
-    """Measure a tossed body's moments from its gyroscope's log."""
+    """Measure the moments of a thrown body from the log of its gyroscope.
+
+    The options --density, --model, --drop-strays, --joint, --package and --arg describe the file of --mesh.
+
+    \b
+    Example:
+      inertia fit toss.csv --box 72 147 8 --units mm --mass 0.19
+    """
     import inertia
     from inertia.workflows.fitting import fit_logs
 

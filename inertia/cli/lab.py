@@ -11,12 +11,12 @@ from inertia.cli.options import FILE_HELP, Force, takes_a_body
 from inertia.formats.files import check_outputs
 from inertia.workflows.options import LoadOptions
 
-File = Annotated[Path | None, typer.Argument(help=f"{FILE_HELP}  [default: only the presets]")]
+File = Annotated[Path | None, typer.Argument(metavar="FILE", help=f"{FILE_HELP}  [default: only the built-in bodies]")]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Where to save the page.  [default: open it in the browser]"),
+    typer.Option("--output", "-o", metavar="FILE", help="Save the page here.  [default: open it in the browser]"),
 ]
-Title = Annotated[str, typer.Option(metavar="TEXT", help="The page's heading.")]
+Title = Annotated[str, typer.Option(metavar="TEXT", help="The heading of the page.")]
 
 
 @takes_a_body
@@ -28,7 +28,12 @@ def lab(
     title: Title = "Inertia lab",
     force: Force = False,
 ) -> None:
-    """Write a web page on which students build a body, spin it and share it."""
+    """Make a web page on which students build a body and spin it.
+
+    \b
+    Example:
+      inertia lab part.stl --units mm -o lab.html
+    """
     import tempfile
     import webbrowser
 

@@ -14,6 +14,7 @@ import typer
 from inertia.base.errors import InertiaError, as_flags
 from inertia.base.results import printable
 from inertia.cli import align, analyze, audit, demo, export, fill, fit, lab, orient, pca, spin
+from inertia.cli.options import Command
 from inertia.kernels import switch
 
 # Their modules import the library only when a command runs.
@@ -45,12 +46,15 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app.callback(invoke_without_command=True)(_root)
     for name in commands:
         summary = (COMMANDS[name].__doc__ or "").split("\n\n")[0]  # typer would cut it to one line
-        app.command(name, cls=orient.Command if name == "orient" else None, short_help=summary)(COMMANDS[name])
+        app.command(name, cls=orient.OrientCommand if name == "orient" else Command, short_help=summary)(COMMANDS[name])
     return app
 
 
 def _root(context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
-    """Mass properties, PCA and exact torque-free spin of point masses and meshes."""
+    """Find the mass properties of point masses or a mesh, compare them with PCA, and see how the body spins.
+
+    Start with `inertia demo`. For the options of a command and an example, run `inertia COMMAND --help`.
+    """
     if version:
         from importlib import metadata
 

@@ -16,12 +16,18 @@ if TYPE_CHECKING:
 Files = Annotated[
     list[Path],
     typer.Argument(
-        metavar="FILE...", help="A mesh, a table of point masses or a robot; or many, or folders.", show_default=False
+        metavar="FILE", help="A mesh, a table of point masses or a robot. You can also give many files, or folders."
     ),
 ]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", help="Processes for many files.  [default: all cores]")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the files to this Dask scheduler.")]
-ROWS_HELP = "Save one row for each file, as .csv or .jsonl. An interrupted run then resumes."
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", help="Use this many processes for many files.  [default: all cores]"),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Send the files to the Dask cluster whose scheduler has this address."),
+]
+ROWS_HELP = "Save one row for each file, as .csv or .jsonl. An interrupted run can then resume."
 Rows = Annotated[Path | None, typer.Option("--rows", metavar="FILE", help=ROWS_HELP)]
 
 

@@ -3,25 +3,29 @@
 import inspect
 import json
 import math
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result
 from inertia.workflows.options import LoadOptions
 
 FILE_HELP = "A mesh, a table of point masses or a robot."
-POINT_HELP = "In metres where the unit is known, or each with its unit, as in 0 0 50mm."
+POINT_HELP = "Use metres if the length unit is known, or write units, as in 0 0 50mm."
 Point = tuple[str, str, str]
 
 UnitsOption = Annotated[
     str | None,
     typer.Option(
-        "--units", metavar="UNIT", help="The file's length unit, such as mm; or cm,g for a table's masses too."
+        "--units",
+        metavar="UNIT",
+        help="The file's length unit, such as mm. For a table you can add the mass unit, as in cm,g.",
     ),
 ]
 Density = Annotated[
@@ -29,40 +33,65 @@ Density = Annotated[
     typer.Option(
         "--density",
         metavar="[PART=]VALUE",
-        help="A number (kg/m³ with a known unit; per area for a shell) or a material. Repeat it to name parts.",
+        help="A material such as steel, or a number in kg/m³ (kg/m² for a shell) if the length unit is known. Repeat "
+        "it to give each part its own.",
     ),
 ]
-Mass = Annotated[float | None, typer.Option("--mass", help="The total mass (kg with a known unit).")]
+Mass = Annotated[
+    float | None, typer.Option("--mass", metavar="KG", help="The total mass, in kg if the length unit is known.")
+]
 ModelOption = Annotated[
-    str, typer.Option("--model", metavar="MODEL", help="What a mesh stands for: solid, shell, hull or capped.")
+    str,
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="Treat a mesh as a solid, a thin shell, its convex hull, or a solid with all holes closed: solid, shell,"
+        " hull or capped.",
+    ),
 ]
 Columns = Annotated[
-    str | None, typer.Option("--columns", metavar="NAMES", help="A table's columns in order, such as x,y,z,mass.")
+    str | None, typer.Option("--columns", metavar="NAMES", help="Name a table's columns in order, such as x,y,z,mass.")
 ]
 DropStrays = Annotated[
-    bool, typer.Option("--drop-strays", help="Leave out the points of a scan that belong to no surface.")
+    bool, typer.Option("--drop-strays", help="Leave out the outliers of a scan, which lie on no surface.")
 ]
 Joints = Annotated[
     list[str] | None,
-    typer.Option("--joint", metavar="NAME=VALUE", help="A robot's joint, in rad or m, or as 30deg. Repeat it."),
+    typer.Option(
+        "--joint",
+        metavar="NAME=VALUE",
+        help="Set a robot's joint, in radians or metres, or as in elbow=30deg. Repeat it for several.",
+    ),
 ]
 Packages = Annotated[
     list[str] | None,
-    typer.Option("--package", metavar="NAME=FOLDER", help="Where package://NAME is. Repeat it for several."),
+    typer.Option(
+        "--package",
+        metavar="NAME=FOLDER",
+        help="Look in this folder for a robot's package://NAME paths. Repeat it for several.",
+    ),
 ]
 Arguments = Annotated[
     list[str] | None,
-    typer.Option("--arg", metavar="NAME=VALUE", help="A xacro file's argument. Repeat it for several."),
+    typer.Option("--arg", metavar="NAME=VALUE", help="Set an argument of a xacro file. Repeat it for several."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, at full precision.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, with all its digits.")]
 Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Save a figure, as PNG, PDF or SVG.")]
-Force = Annotated[bool, typer.Option("--force", help="Let the outputs replace any file but an input.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace existing output files. An input is never replaced.")]
 
 _USAGE = {
     "--package": "a name and a folder, as in --package arm=src/arm",
     "--arg": "a name and a value, as in --arg prefix=left_",
     "--joint": "a name and a number, as in --joint elbow=0.3 or --joint elbow=30deg",
 }
+
+
+class Command(TyperCommand):
+    """Typer has no setting to show an argument as plain FILE, without braces and without its Python type."""
+
+    def get_help(self, ctx: Any) -> str:
+        text = re.sub(r"\{([A-Z]+)\}", r"\1", super().get_help(ctx))
+        return re.sub(r"<path>|<list\[Path\]>", lambda kind: " " * len(kind[0]), text)
 
 
 def _load_options(

@@ -4,39 +4,56 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
 from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
-from inertia.cli.options import Force, Json, Plot, show, takes_a_body
+from inertia.cli.options import Command, Force, Json, Plot, show, takes_a_body
 from inertia.formats.files import FIGURE, InFolder, check_outputs
 from inertia.workflows.options import LoadOptions
 
 Output = Annotated[
     Path | None,
     typer.Option(
-        "--output", "-o", metavar="PATH", help="Write it in its new pose, in the suffix's format; or a folder."
+        "--output",
+        "-o",
+        metavar="PATH",
+        help="Save the moved body, in the format of the suffix. For many files, give a folder. A robot cannot be "
+        "saved.",
     ),
 ]
 Rows = Annotated[Path | None, typer.Option(metavar="FILE", help=ROWS_HELP)]
-Axes = Annotated[str, typer.Option(metavar="ORDER", help="Where the long, middle and short axes go.")]
+Axes = Annotated[
+    str, typer.Option(metavar="ORDER", help="Put the long, middle and short axes of the body on these coordinate axes.")
+]
 Up = Annotated[
     str | None,
-    typer.Option(metavar="AXIS|X,Y,Z", help="Turn only about this axis, such as y; or turn this direction to +z."),
+    typer.Option(
+        metavar="AXIS|X,Y,Z",
+        help="Rotate only about this axis, such as y. With three numbers, rotate that direction to +z.",
+    ),
 ]
 Rest = Annotated[
-    int | None, typer.Option(metavar="[N]", help="Lay it on z = 0 in its likeliest resting pose, or its Nth likeliest.")
+    int | None,
+    typer.Option(
+        metavar="[N]", help="Lay the body on z = 0 in its most likely resting pose, or in the Nth most likely."
+    ),
 ]
-Box = Annotated[bool, typer.Option("--box", help="Centre its tightest box, with the sides along the axes.")]
+Box = Annotated[
+    bool, typer.Option("--box", help="Centre the body's tightest box on the origin, with its sides along the axes.")
+]
 Also = Annotated[
     list[Path] | None,
     typer.Option(
-        metavar="FILE", help="Give this file the same motion; or its namesake in this folder, or a name with {stem}."
+        metavar="FILE",
+        help="Move this file in the same way. Repeat it for several. For many files, give a folder of files with the "
+        "same names, or a name with {stem} in it.",
     ),
 ]
-AlsoUnits = Annotated[str | None, typer.Option(metavar="UNIT", help="The length unit of the files of --also.")]
+AlsoUnits = Annotated[
+    str | None, typer.Option(metavar="UNIT", help="The length unit of the files of --also, such as mm.")
+]
 
 
-class Command(TyperCommand):
+class OrientCommand(Command):
     """Typer has no option whose value may be left out, as that of --rest may."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -64,7 +81,16 @@ def orient(
     scheduler: Scheduler = None,
     force: Force = False,
 ) -> None:
-    """Put a shape in its canonical pose, with its long axis on x and its short one on z; or at rest, or in a box."""
+    """Rotate a body into a standard pose, lay it on a table, or fit it in a box.
+
+    The standard pose has the long axis on x and the short axis on z. With --drop-strays, the pose is found without the
+    outliers, but all the points are saved.
+
+    \b
+    Examples:
+      inertia orient scan.ply -o posed.ply
+      inertia orient part.stl --rest -o resting.stl
+    """
     from inertia.workflows.companions import companion_targets
     from inertia.workflows.posing import orient_file
 

@@ -9,31 +9,51 @@ from inertia.base.errors import InertiaError, naming
 from inertia.cli.options import Force, Json, Plot, show
 from inertia.formats.files import FIGURE, check_outputs
 
-TableFile = Annotated[Path, typer.Argument(help="A row for each sample: text, .xlsx or .npy.", show_default=False)]
+TableFile = Annotated[
+    Path, typer.Argument(metavar="TABLE", help="A table with one row for each sample, as text, .xlsx or .npy.")
+]
 Components = Annotated[
     str | None,
-    typer.Option("--components", "-k", metavar="N|SHARE", help="A count, or a share of the variance: 0.99 or 99%."),
+    typer.Option(
+        "--components",
+        "-k",
+        metavar="N|FRACTION",
+        help="Keep N components, or enough to explain a fraction of the variance, such as 0.99 or 99%.",
+    ),
 ]
 Standardize = Annotated[bool, typer.Option("--standardize", help="Divide each column by its standard deviation.")]
 Label = Annotated[
     list[str] | None,
-    typer.Option("--label", metavar="COLUMN", help="An id or class, by title or number, to carry through. Repeatable."),
+    typer.Option(
+        "--label",
+        metavar="COLUMN",
+        help="Treat this column, given by title or number, as a label and not as data. Repeat it for several.",
+    ),
 ]
 Variables = Annotated[
-    list[str] | None, typer.Option("--columns", metavar="COLUMNS", help="Analyse only these, such as a,b,c.")
+    list[str] | None, typer.Option("--columns", metavar="COLUMNS", help="Analyse only these columns, such as a,b,c.")
 ]
 Weights = Annotated[str | None, typer.Option(metavar="COLUMN", help="Weight the rows by this column.")]
-Ddof = Annotated[int | None, typer.Option(help="Divide by n minus this.  [default: 1, or 0 with weights]")]
+Ddof = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", help="Divide the variances by the number of rows minus N.  [default: 1, or 0 with weights]"
+    ),
+]
 Scores = Annotated[
     Path | None, typer.Option("--scores", "--csv", "--output", "-o", metavar="FILE", help="Save the scores as CSV.")
 ]
 Solid = Annotated[bool, typer.Option("--3d", help="Plot three components, not two.")]
 Biplot = Annotated[bool, typer.Option("--biplot", help="Add an arrow for each column to the plot.")]
 Missing = Annotated[
-    str | None, typer.Option(metavar="drop|mean", help="Drop the rows with gaps, or fill each with its column's mean.")
+    str | None,
+    typer.Option(
+        metavar="drop|mean",
+        help="Drop the rows that have empty cells, or fill each such cell with the mean of its column.",
+    ),
 ]
 Transpose = Annotated[
-    bool, typer.Option("--transpose", help="The samples are the columns, and the variables the rows.")
+    bool, typer.Option("--transpose", help="Read each column as a sample, and each row as a variable.")
 ]
 
 
@@ -54,7 +74,12 @@ def pca(
     biplot: Biplot = False,
     force: Force = False,
 ) -> None:
-    """Find the principal components of a table of any width."""
+    """Find the principal components of a table with any number of columns.
+
+    \b
+    Example:
+      inertia pca samples.csv --standardize -k 95% --label batch -o scores.csv
+    """
     from inertia.workflows.table_pca.dataset import read_dataset
     from inertia.workflows.table_pca.report import SCORES, PCAReport, write_scores
 

@@ -12,39 +12,71 @@ from inertia.workflows.options import LoadOptions
 
 Triple = tuple[float, float, float]
 
-OptionalFile = Annotated[Path | None, typer.Argument(help=FILE_HELP, show_default=False)]
+OptionalFile = Annotated[Path | None, typer.Argument(metavar="FILE", help=FILE_HELP)]
 MomentsOption = Annotated[
-    Triple | None, typer.Option(metavar="A B C", help="In place of a file: the principal moments about x, y and z.")
+    Triple | None,
+    typer.Option(metavar="A B C", help="Give the principal moments about x, y and z, in kg·m², instead of a file."),
 ]
 Axis = Annotated[
     str | None,
-    typer.Option(metavar="smallest|middle|largest", help="The axis to spin about, by its moment.  [default: middle]"),
+    typer.Option(
+        metavar="smallest|middle|largest", help="Spin about the principal axis with this moment.  [default: middle]"
+    ),
 ]
-Rate = Annotated[float | None, typer.Option(help="The rate about that axis, in rad/s.  [default: 1]")]
+Rate = Annotated[
+    float | None, typer.Option(metavar="RATE", help="The rate of spin about that axis, in rad/s.  [default: 1]")
+]
 Nudge = Annotated[
-    float | None, typer.Option(help="Spin off that axis, as a share of the rate.  [default: 0.001; 0 for a top]")
+    float | None,
+    typer.Option(
+        metavar="FRACTION", help="Add this fraction of the rate about another axis.  [default: 0.001; 0 for a top]"
+    ),
 ]
 Omega = Annotated[
-    Triple | None, typer.Option(metavar="X Y Z", help="In place of --axis: ω in rad/s, in the body's coordinates.")
+    Triple | None,
+    typer.Option(
+        metavar="X Y Z", help="Give ω in rad/s, in the body's coordinates, instead of --axis, --rate and --nudge."
+    ),
 ]
-Duration = Annotated[float | None, typer.Option(help="In seconds.  [default: two periods of ω, which is four flips]")]
-Samples = Annotated[int | None, typer.Option(help="The number of times.  [default: 1001 or more, by the duration]")]
+Duration = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS", help="Follow the motion for this long.  [default: two periods of ω, which is four flips]"
+    ),
+]
+Samples = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Compute the motion at this many times.  [default: 1001, or more for a long run]"),
+]
 Dissipation = Annotated[
     float | None,
-    typer.Option(help="Internal friction, which keeps L and loses energy: a number from 0 to 1, such as 0.05."),
+    typer.Option(
+        metavar="NUMBER",
+        help="Add internal friction, which keeps L and loses energy. Give a number from 0 to 1, such as 0.05.",
+    ),
 ]
-Pivot = Annotated[Point | None, typer.Option(metavar="X Y Z", help=f"The point that is held still. {POINT_HELP}")]
-Gravity = Annotated[float | None, typer.Option(help="Such as 9.81, along the world's −z. It needs a --pivot.")]
+Pivot = Annotated[Point | None, typer.Option(metavar="X Y Z", help=f"Hold this point of the body still. {POINT_HELP}")]
+Gravity = Annotated[
+    float | None,
+    typer.Option(metavar="G", help="Add gravity along the world's −z, in m/s², such as 9.81. This needs --pivot."),
+]
 Rotor = Annotated[
-    Triple | None, typer.Option(metavar="X Y Z", help="The constant L of a wheel within, in the body's coordinates.")
+    Triple | None,
+    typer.Option(
+        metavar="X Y Z",
+        help="Add a wheel inside the body, with this constant angular momentum in kg·m²/s, in the body's coordinates.",
+    ),
 ]
 Attitude = Annotated[
-    Triple | None, typer.Option(metavar="PHI THETA PSI", help="Euler's z-x-z angles at time 0, in degrees.")
+    Triple | None, typer.Option(metavar="PHI THETA PSI", help="Start with these z-x-z Euler angles, in degrees.")
 ]
 Animate = Annotated[Path | None, typer.Option(metavar="FILE", help="Save an animation, as GIF or MP4.")]
 ThreeAxes = Annotated[bool, typer.Option("--three-axes", help="Animate spin about all three axes, side by side.")]
 Frames = Annotated[
-    int | None, typer.Option(help="Frames over the whole duration.  [default: 31 to a turn, for at most 64 turns]")
+    int | None,
+    typer.Option(
+        metavar="N", help="The number of frames in the animation.  [default: 31 per turn, for at most 64 turns]"
+    ),
 ]
 Csv = Annotated[Path | None, typer.Option("--csv", "--output", "-o", metavar="FILE", help="Save the motion as CSV.")]
 
@@ -74,7 +106,15 @@ def spin(
     frames: Frames = None,
     force: Force = False,
 ) -> None:
-    """Spin a body, freely or as a top or with a rotor, and say which axes are stable."""
+    """Spin a body, and say which of its axes are stable.
+
+    The body spins freely, unless you make it a top with --pivot and --gravity.
+
+    \b
+    Examples:
+      inertia spin part.stl --axis largest --rate 20 --nudge 0.05
+      inertia spin --moments 1 2 2.5 --omega 0.3 1 0.5 -o motion.csv
+    """
     from inertia.workflows.spinning import MOTION, body_to_spin, spin_and_judge, write_csv
 
     choices = {"axis": axis, "rate": rate, "nudge": nudge}
