@@ -48,11 +48,33 @@ def fit_spin(
     start: float | None = None,
     end: float | None = None,
 ) -> SpinFit:
-    """The ratios of a tossed body's moments and its principal axes, from its gyroscope.
+    """Measure the ratios of a tossed body's moments, and its principal axes, from its gyroscope's log.
 
-    Give `times` in s and `omega` in rad/s, or a recording, or a list of recordings of one body. The flights are found
-    among the holding and catching. From `start` to `end` is taken as one flight, or else searched, if it is not one.
+    The free flights are found among the holding, throwing and catching.
 
+    Parameters
+    ----------
+    times : array_like of shape (n,), Recording, or list of Recording
+        The times in seconds. Or give one or more recordings of the same body, and leave out `omega`.
+    omega : array_like of shape (n, 3), optional
+        The rates about the sensor's x, y and z, in rad/s. The axes must be right-handed. The body should turn by less
+        than a radian from one sample to the next.
+    start, end : float, optional
+        The times at which the flight starts and ends, in seconds. If that span is not one flight, or if you give only
+        one end, the flights are sought within it.
+
+    Returns
+    -------
+    SpinFit
+        The ratios and the axes with their errors, and a `Flight` for each flight.
+
+    Raises
+    ------
+    InertiaError
+        If there is no flight, if a ratio is uncertain by 0.03 or more, or if the logs are of different bodies.
+
+    Examples
+    --------
     >>> from inertia import simulated_toss
     >>> toss = simulated_toss()
     >>> fit = fit_spin(toss.times, toss.omega)
