@@ -1,4 +1,8 @@
-"""Writing a file's geometry in another format, and saying what is left behind."""
+"""Writing a file's geometry in another format, and saying what is left behind.
+
+trimesh encodes STL and glTF. The other encoders are ours, because trimesh 5.2 would lose data: its PLY is float32, its
+OBJ and OFF have fixed decimals and no polygons, its OFF has no colours, and its 3MF always declares millimetres.
+"""
 
 from inertia.base.errors import InertiaError
 from inertia.base.units import DALTON, parse_units

@@ -62,8 +62,8 @@ def plot_pose(body: Body, ax: Axes3D | None = None, *, transform: Pose | None = 
     held, body = body, as_body(body, "a figure")
     pieces, center = body_pieces(body), body.center_of_mass
     if transform is not None:
-        transform = _transform_of(transform, held)
-        pieces, center = _moved(pieces, transform), transform.apply(center)
+        motion = _transform_of(transform, held)
+        pieces, center = _moved(pieces, motion), motion.apply(center)
     return _draw(axes_or_new(ax, (5, 5), solid=True), pieces, center)
 
 
@@ -237,8 +237,8 @@ def _transform_of(pose: Pose, held: Body) -> RigidTransform:
     transform = getattr(pose, "transform", pose)
     if not isinstance(transform, RigidTransform):
         raise InertiaError(
-            f"the figure needs a pose, not an object of type {type(pose).__name__}; give the result of orient, align or "
-            "bounding_box, or `RigidTransform.from_matrix(matrix)`"
+            f"the figure needs a pose, not an object of type {type(pose).__name__}; give the result of orient, "
+            "align or bounding_box, or `RigidTransform.from_matrix(matrix)`"
         )
     return as_held(transform, held, undo=True)
 

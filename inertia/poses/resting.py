@@ -72,10 +72,6 @@ class RestingPose(Result):
         return RigidTransform.from_matrix(self.matrix)
 
     def cells(self) -> tuple[str, ...]:
-        """The pose's row in a printed table.
-
-        :meta private:
-        """
         tips = "it rolls" if self.rolls else f"{np.degrees(self.tipping_angle):.3g}°"
         return percent(self.probability), tips, number(self.height), str(self.copies), direction(-self.matrix[2, :3])
 
@@ -157,6 +153,9 @@ def resting_poses(body: Body) -> RestingPoses:
     -----
     In each pose the long axis lies over x or, if it stands upright, the middle axis does. A flat sheet lies on either
     side, but points that are given as x and y are never turned over.
+
+    A flat spot on a curved surface is a pose of its own if it is about twice as wide as the facets. On a built-in
+    shape, it must be deeper than 0.3% of the radius. The body rolls over a smaller one.
 
     Examples
     --------
