@@ -9,7 +9,7 @@ import pytest
 
 from tests.manual import BLOCK, ROOT, draw_few_frames, write_readers_files
 
-GUIDES = ("docs/tutorials/[0-9]*.md", "docs/**/choose-a-pose.md", "notebooks/6_*.ipynb")
+GUIDES = ("docs/tutorials/[0-9]*.md", "docs/**/many-files.md", "notebooks/6_*.ipynb")
 PAGES = [page for pattern in GUIDES for page in sorted(ROOT.glob(pattern))]
 
 
