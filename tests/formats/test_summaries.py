@@ -77,7 +77,7 @@ def test_a_column_of_statistics_is_no_sample(tmp_path):
         read_dataset(write(tmp_path, "a.csv", "gene,a,b,c,d,e,f,g\n" + lines("g" + ",{}" * 7, rows)), transpose=True)
 
 
-@pytest.mark.parametrize("last", ["d,1,1,2", "center of plate,1,1,7", "Average Joe,5,5,1", "Max,5,5,1", "d,3,3,4"])
+@pytest.mark.parametrize("last", ["d,1,1,2", "center of plate,1,1,7", "Average Joe,5,5,1", "Max,5,5,6", "d,3,3,4"])
 def test_a_label_or_a_place_alone_makes_no_summary(last, tmp_path):
     assert load(write(tmp_path, "a.csv", PLATE + last)).mass == 6 + int(last[-1])
 

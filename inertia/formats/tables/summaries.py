@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 
-PLACES = ("mean", "median", "minimum", "maximum")  # a real point may well lie at one of these
+PLACES = ("mean", "median", "minimum", "maximum")  # a real point may well lie at one of these, so its label must agree
 SPREADS = ("variance", "variance", "standard deviation", "standard deviation", "standard error")
 STATISTICS = (*PLACES, "sum", *["centre and total"] * 2, *SPREADS)
 _SUM = STATISTICS.index("sum")
@@ -38,9 +38,9 @@ class SummaryCheck:
             self._extremes = _extremes(np.concatenate([self._extremes, _extremes(dropped)]))
         self._rows, self._lines = rows[-KEPT_ROWS:], np.append(self._lines, lines[-KEPT_ROWS:])[-KEPT_ROWS:]
 
-    def refuse(self, row_word: str, named: Collection[int] = ()) -> None:
-        """`named` has the lines that are labelled as a statistic or a centre. Any other row at a place is a point."""
-        is_named = np.isin(self._lines, list(named))
+    def refuse(self, row_word: str, named: Collection[int] = (), ranked: Collection[int] = ()) -> None:
+        """`named` has the lines that are labelled as a statistic or a centre, and `ranked` as a median or an extreme."""
+        is_named, is_ranked = np.isin(self._lines, list(named)), np.isin(self._lines, list(ranked))
         for start, end, indices in self._candidates(is_named):
             agrees, chances = self._compare(self._rows[indices], start, end)
             # Rows higher up give many more pairs to try, and so more accidents.
@@ -52,7 +52,8 @@ class SummaryCheck:
             best = np.where(fits, chance, 1)[:, [0, *range(_SUM, len(STATISTICS))]].min(axis=1)
             others = np.where(np.eye(len(best), dtype=bool) | (best > LABELLED_ACCIDENT), 1, best).prod(axis=1)
             is_match = fits & (chance < LABELLED_ACCIDENT) & (chance * others[:, None] < limits)
-            is_match[:, :_SUM] = are_named[:, None] & fits[:, :_SUM]
+            is_match[:, 0] = are_named & fits[:, 0]
+            is_match[:, 1:_SUM] = is_ranked[indices, None] & fits[:, 1:_SUM]
             # A centre of mass is a weighted mean, and comes with the sum of the masses.
             is_match[:, _SUM] |= are_named & (agrees[:, _SUM] & (chances[:, _SUM] < LABELLED_ACCIDENT)).any(axis=1)
             for row, statistic in np.argwhere(is_match):

@@ -24,8 +24,8 @@ _SUMMARY_WORDS = (
 )
 # A subtotal or a group's mean may be of any rows, so values cannot clear a row that is plainly labelled as one.
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum(s|me|a)?|gesamt|somme|σ|(mean|average|avg)(?! [a-z]{3}))\b")
-_EXTREME = r"(?<![(\[/_])(?<!\d )(min|max)(imum)?"  # and not the minutes of "10 min" or "t (min)"
-_STATISTIC = rf"mean|average|avg|mittelwert|moyenne|sd|std\w*|deviation|variance|median|{_EXTREME}"
+_RANK = r"median|(?<![(\[/_])(?<!\d )(min|max)(imum)?"  # and not the minutes of "10 min" or "t (min)"
+_STATISTIC = rf"mean|average|avg|mittelwert|moyenne|sd|std\w*|deviation|variance|{_RANK}"
 _SUMMARY = re.compile(rf"\b({_TOTAL.pattern}|{_STATISTIC}|cent(re|er) of \w+|centroid)\b")
 
 
@@ -120,12 +120,13 @@ class CellTable(DataTable):
         self._remark: Row | None = None  # text under the last row so far
         self._comments = 0
         self._named_lines: list[int] = []  # the lines whose labels suggest a statistic or a centre
+        self._ranked_lines: list[int] = []  # or a median or an extreme
 
     @abstractmethod
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]: ...
 
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
-        self._remark, self._comments, self._named_lines = None, 0, []
+        self._remark, self._comments, self._named_lines, self._ranked_lines = None, 0, [], []
         count, summaries = 0, None
         for chunk in self._chunks(numbers, labels):
             if len(chunk.values):
@@ -140,7 +141,7 @@ class CellTable(DataTable):
                 f"but {count:,} follow; export the file again if it is truncated, or correct or delete that line"
             )
         if numbers:
-            summaries.refuse(self.row_word, self._named_lines)
+            summaries.refuse(self.row_word, self._named_lines, self._ranked_lines)
         notes = [f"lines skipped as comments among the rows: {self._comments:,}"] if self._comments else []
         if self._remark:
             notes.append(f"the text from {self.row_word} {self._remark.line} on was read as a remark")
@@ -190,7 +191,7 @@ class CellTable(DataTable):
                 raise InertiaError(
                     f"{place} looks like a totals row ({quoted(label)}); delete it, or rename it if it is data"
                 )
-            self._named_lines.append(row.line)
+            (self._ranked_lines if re.match(_RANK, label.lower()) else self._named_lines).append(row.line)
         if row.width < self._least_cells or any(row.cells[width:]):
             raise InertiaError(
                 f"{place} has {counted(row.width, 'cell')} where the table has {width} columns; use one separator in "
