@@ -39,7 +39,7 @@ class SummaryCheck:
         self._rows, self._lines = rows[-KEPT_ROWS:], np.append(self._lines, lines[-KEPT_ROWS:])[-KEPT_ROWS:]
 
     def refuse(self, row_word: str, named: Collection[int] = (), ranked: Collection[int] = ()) -> None:
-        """`named` has the lines that are labelled as a statistic or a centre, and `ranked` as a median or an extreme."""
+        """`named` has the lines labelled as a statistic or a centre, and `ranked` as a median or an extreme."""
         is_named, is_ranked = np.isin(self._lines, list(named)), np.isin(self._lines, list(ranked))
         for start, end, indices in self._candidates(is_named):
             agrees, chances = self._compare(self._rows[indices], start, end)
