@@ -136,8 +136,12 @@ def saved_mesh(surface: Triangles, folder: StrPath, name: str, role: str) -> str
     data = "\n".join([*lines, ""]).encode()
     stem = re.sub(r"\W", "_", name, flags=re.ASCII)
     path = f"{stem}_meshes/{role}_{hashlib.sha256(data).hexdigest()[:10]}.obj"
-    with naming(folder):
-        Path(folder, path).parent.mkdir(exist_ok=True)
-    with writing(Path(folder, path), UNMARKED, inputs=(), overwrite=False) as scratch:
-        scratch.write_bytes(data)
+    write_mesh_file(Path(folder, path), data)
     return path
+
+
+def write_mesh_file(path: Path, data: bytes) -> None:
+    with naming(path.parent):
+        path.parent.mkdir(exist_ok=True)
+    with writing(path, UNMARKED, inputs=(), overwrite=False) as scratch:
+        scratch.write_bytes(data)

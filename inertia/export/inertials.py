@@ -39,11 +39,39 @@ def to_urdf(
     mesh: StrPath | None = None,
     mesh_scale: float = 1.0,
 ) -> str:
-    """A URDF `<inertial>`, or with `whole` a robot of one floating link.
+    """Write a body's mass, centre and tensor as URDF text.
 
-    The link shows the file that `mesh` names, times `mesh_scale`; or its own surface, saved under the `folder` that
-    the text is for; or else the equivalent box. It collides as that mesh, or as its "hull", "box" or convex "parts".
+    The numbers are in SI, with the shortest digits that read back exactly. A point mass, or mass on one line, is
+    refused, because simulators divide by its moment of 0. PyBullet uses the tensor only if ``loadURDF`` is given
+    ``flags=URDF_USE_INERTIA_FROM_FILE``.
 
+    Parameters
+    ----------
+    body : Body
+        A body from a file needs a known length unit, and a mass or a density. Numbers given in code are taken as SI.
+    whole : bool
+        If true, the text is a robot of one link on a floating joint. Otherwise it is the ``<inertial>`` alone.
+    name : str
+        The name of the whole model and of its link.
+    collision : {"hull", "box", "parts"}, optional
+        A whole model collides as its convex hull, as its tightest box, or as convex parts that follow its hollows.
+        By default it collides as the mesh that it shows. "hull" and "parts" need `folder`, and "parts" needs the
+        ``collision`` extra unless the body's parts are convex already.
+    folder : str or Path, optional
+        The folder in which you will save the text. The model's meshes are written there, as OBJ files in metres.
+    mesh : str or Path, optional
+        An existing mesh file for the link to show. Without it, the link shows the body's own surface if `folder` is
+        given. Otherwise it shows the box with the same inertia, which does not collide.
+    mesh_scale : float
+        The length of one unit of `mesh`, in m.
+
+    Returns
+    -------
+    str
+        The XML text. It is not saved.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> print(to_urdf(shapes.sphere(radius=1, mass=5)))
     <inertial>
@@ -90,8 +118,24 @@ def to_sdf(
     mesh: StrPath | None = None,
     mesh_scale: float = 1.0,
 ) -> str:
-    """An SDFormat `<inertial>`, or with `whole` a model of one link, whose geometry is as for `to_urdf`.
+    """Write a body's mass, centre and tensor as SDFormat text for Gazebo, in SI.
 
+    Parameters
+    ----------
+    body : Body
+        A body from a file needs a known length unit, and a mass or a density. Numbers given in code are taken as SI.
+    whole : bool
+        If true, the text is an SDFormat 1.7 model of one link. Otherwise it is the ``<inertial>`` alone.
+    name, collision, folder, mesh, mesh_scale : optional
+        They give the whole model its name and its geometry, as for `to_urdf`.
+
+    Returns
+    -------
+    str
+        The XML text. It is not saved.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> "<ixx>2</ixx>" in to_sdf(shapes.sphere(radius=1, mass=5))
     True
@@ -158,8 +202,27 @@ def _held_geometry(
 
 
 def to_mjcf(body: Body, *, whole: bool = False, name: str = "body", collision: Collision | None = None) -> str:
-    """A MuJoCo `<inertial>`, or with `whole` a model of one free body that holds its own surface.
+    """Write a body's mass, centre, principal moments and principal axes as MJCF text for MuJoCo, in SI.
 
+    Parameters
+    ----------
+    body : Body
+        A body from a file needs a known length unit, and a mass or a density. Numbers given in code are taken as SI.
+    whole : bool
+        If true, the text is a model of one free body. It holds the body's surface, so it needs no other file.
+        Otherwise the text is the ``<inertial>`` alone.
+    name : str
+        The name of the body in a whole model.
+    collision : {"hull", "box", "parts"}, optional
+        What a whole model collides as; see `to_urdf`. By default it is the convex hull of each surface.
+
+    Returns
+    -------
+    str
+        The XML text. It is not saved.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> print(to_mjcf(shapes.sphere(radius=1, mass=5)))
     <inertial pos="0 0 0" quat="1 0 0 0" mass="5" diaginertia="2 2 2" />
@@ -193,8 +256,29 @@ def _frame(block: Block) -> dict[str, str]:
 
 
 def to_usd(body: Body, *, whole: bool = False, name: str = "body", collision: Collision | None = None) -> str:
-    """The attributes of USD's PhysicsMassAPI, or with `whole` a .usda stage of one rigid body with its surface.
+    """Write a body's mass, centre, principal moments and principal axes as USD text, in SI.
 
+    USD holds single precision, so a body whose numbers are outside that range is refused.
+
+    Parameters
+    ----------
+    body : Body
+        A body from a file needs a known length unit, and a mass or a density. Numbers given in code are taken as SI.
+    whole : bool
+        If true, the text is a .usda stage of one rigid body with its surface, with z up. Otherwise it is the four
+        attributes of ``PhysicsMassAPI``.
+    name : str
+        The name of the body in a whole model.
+    collision : {"hull", "box", "parts"}, optional
+        What a whole model collides as; see `to_urdf`. By default it is the convex hull of each surface.
+
+    Returns
+    -------
+    str
+        The text. It is not saved.
+
+    Examples
+    --------
     >>> from inertia import shapes
     >>> print(to_usd(shapes.sphere(radius=1, mass=5)))
     float physics:mass = 5

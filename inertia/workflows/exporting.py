@@ -4,14 +4,15 @@ import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from inertia.base.errors import InertiaError, naming
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.mesh import Mesh
-from inertia.export.collision import check_collision, has_thickness, hollow_share, solid_surfaces
+from inertia.export.collision import check_collision, has_thickness, hollow_share, solid_surfaces, write_mesh_file
 from inertia.export.inertials import to_mjcf, to_sdf, to_urdf, to_usd
-from inertia.formats.files import Kind, StrPath, check_outputs, path_from, writing
+from inertia.formats.files import Kind, StrPath, check_outputs, check_replaceable, path_from, writing
 from inertia.workflows.load import read_body
 from inertia.workflows.options import LoadOptions
 
@@ -50,6 +51,8 @@ def export_file(
     to = chosen_format(to, output)
     check_outputs(output, inputs=[path])
     check_collision(collision, whole)
+    if collision == "parts":  # which can take minutes
+        check_outputs((output, _kind(to, whole)), inputs=[path], overwrite=overwrite)
     body, folder = read_body(path, options)[0], Path(output).parent if output else None
     arguments: dict[str, Any] = {"whole": whole, "name": path.stem if name is None else name}
     mesh = body if isinstance(body, Mesh) else None
@@ -61,9 +64,6 @@ def export_file(
             notes.append(
                 "the model shows the equivalent box, as not every simulator reads this mesh; -o saves one that they do"
             )
-        if folder and (collision or "mesh" not in arguments):
-            check_outputs((output, _kind(to, whole)), inputs=[path], overwrite=overwrite)  # before any mesh is saved
-            arguments["folder"] = folder
     if whole and mesh and not collision:
         hollow = max(map(hollow_share, solid_surfaces(mesh)), default=0) if mesh.matter.solid else 0
         if hollow > NOTED_HOLLOW:
@@ -71,18 +71,39 @@ def export_file(
                 f"most simulators let a mesh collide as its convex hull, and {hollow:.0%} of this one's is empty; "
                 "--collision parts keeps its hollows open"
             )
-    with naming(path):
-        text = WRITERS[to](body, collision=collision, **arguments)
-    if output is not None:
-        save_export(text, output, to, whole=whole, inputs=[path], overwrite=overwrite)
+    with TemporaryDirectory() as staging:  # the meshes wait here, so that a refused model leaves none behind
+        if folder and to in ("urdf", "sdf"):
+            arguments["folder"] = staging
+        with naming(path):
+            text = WRITERS[to](body, collision=collision, **arguments)
+        if output is not None:
+            meshes = Path(staging).glob("*/*.obj")
+            save_export(text, output, to, whole=whole, inputs=[path], overwrite=overwrite, meshes=meshes)
     return text, body, notes
 
 
-def save_export(text: str, path: StrPath, to: str, *, whole: bool, inputs: Iterable[StrPath], overwrite: bool) -> None:
-    """Save the text with a last line that shows it to be ours, for as long as nobody edits it."""
+def save_export(
+    text: str,
+    path: StrPath,
+    to: str,
+    *,
+    whole: bool,
+    inputs: Iterable[StrPath],
+    overwrite: bool,
+    meshes: Iterable[Path] = (),
+) -> None:
+    """Save the text with a last line that shows it to be ours, for as long as nobody edits it.
+
+    The `meshes` are copied beside it, each within a folder named like its own.
+    """
     body = text.encode() + b"\n"
-    with writing(path, _kind(to, whole, body), inputs=inputs, overwrite=overwrite) as scratch:
+    kind = _kind(to, whole, body)
+    with writing(path, kind, inputs=inputs, overwrite=overwrite) as scratch:
         scratch.write_bytes(_signed(body, to, whole))
+        if not overwrite:
+            check_replaceable(path, kind, scratch)  # `writing` would refuse only after the meshes are copied
+        for mesh in meshes:
+            write_mesh_file(Path(path).parent / mesh.parent.name / mesh.name, mesh.read_bytes())
 
 
 def _signed(content: bytes, to: str, whole: bool) -> bytes:

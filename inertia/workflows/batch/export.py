@@ -48,21 +48,29 @@ def export_files(
     Parameters
     ----------
     paths : path or list of paths
-        Files, and folders to search at every depth.
+        The files to export. A folder is searched at every depth.
     output : path
         The folder to write to. Each file is named after its input, with the format's suffix.
     to : {"urdf", "sdf", "mjcf", "usd"}
-        The format.
-    whole, collision
-        As for `to_urdf`. Without `whole`, each file holds the inertial alone.
-    rows, jobs, scheduler, overwrite, **options
-        As for `analyze_files`.
+        The simulator's format. The suffixes are .urdf, .sdf, .xml and .usda.
+    whole : bool
+        If true, each file is a model that loads as it is. Otherwise it holds the inertial alone.
+    collision : {"hull", "box", "parts"}, optional
+        What a whole model collides as; see `to_urdf`.
+    rows : path, optional
+        A .csv or .jsonl file in which the rows are saved. With it, an interrupted run can resume.
+    jobs, scheduler : optional
+        They say where the work runs, as for `analyze_files`.
+    overwrite : bool
+        Whether to replace files that exist and differ. It is needed after a part has changed.
+    **options
+        They say how each file is read, as for `load`. A length unit, and a mass or a density, must be known.
 
     Returns
     -------
     list of dict
-        One for each input, with its "file", "status" and "message". If the status is "ok", it also has the "output",
-        "format", "mass" in kg, "center_of_mass" in m, and "notes".
+        There is a row for each input, with its "file", "status" and "message". If the status is "ok", it also has
+        the "output", "format", "mass" in kg, "center_of_mass" in m, and "notes".
 
     Examples
     --------

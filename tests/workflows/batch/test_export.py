@@ -40,6 +40,14 @@ def test_each_file_gets_its_own_model_and_none_is_lost(cli):
     assert Path("parts/out/a.urdf").read_text() == "mine"
 
 
+def test_a_refused_model_leaves_no_mesh(cli):
+    assert cli(*COMMAND, "--density", 10)[0] == 0
+    written = sorted(Path("parts/out").rglob("*"))
+    trimesh.creation.box([1, 2, 3]).export("parts/a-2.ply")
+    assert cli(*COMMAND, "--density", 10)[0] == 1
+    assert sorted(Path("parts/out").rglob("*")) == written
+
+
 def test_an_interrupted_export_resumes(cli, monkeypatch):
     started = []
 
