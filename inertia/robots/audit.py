@@ -32,12 +32,29 @@ def audit(
     packages: Packages = None,
     arguments: Arguments = None,
 ) -> Audit:
-    """Check each link of a URDF, xacro, MJCF or SDF file against physics and against its own geometry.
+    """Check each link of a robot against physics and against its own geometry.
 
-    Findings are accepted if `ignore` has their code, or LINK:CODE, or if they are in the `baseline` file.
-    `packages` gives the folders of packages that are not found around the file or on ROS's own paths.
-    `arguments` are a xacro file's; expanding one runs its code.
+    Parameters
+    ----------
+    path : str or Path
+        A URDF, xacro, MJCF or SDF file. Expanding a xacro file runs its code, so give only one that you trust.
+    ignore : str or list of str, optional
+        The findings to accept. Each is written as ``CODE`` or ``LINK:CODE``, and may hold ``*``.
+    baseline : str or Path, optional
+        A file from ``inertia audit --save-baseline``. The findings that it lists are accepted.
+    packages : dict, optional
+        The folder of each package, by its name. It is needed only for a package that is not found around the file or
+        on the search paths of ROS and Gazebo.
+    arguments : dict, optional
+        The values of a xacro file's arguments, by their names. A name that the file lacks is refused.
 
+    Returns
+    -------
+    Audit
+        It has a `Finding` for each fault, and is ``ok`` if there is none.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "robot.urdf")

@@ -29,8 +29,20 @@ SI = Units("m", "kg")
 
 
 class Robot(Shape):
-    """A robot held in one pose. Its `parts` are the links that have mass, and `joints` has each joint's value.
+    """A robot that is held rigid in one pose. `load` gives it for a URDF, xacro, MJCF or SDF file.
 
+    It is the sum of the links' inertials as they are written, in SI. The geometry is only drawn. It has all the
+    attributes of a `Shape`, and its ``parts`` are the links that have mass.
+
+    Attributes
+    ----------
+    joints : dict
+        The value of each hinge in rad, and of each slide in m, by the joint's name.
+    description : str
+        A few words that say how many parts it has.
+
+    Examples
+    --------
     >>> import inertia, pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "lift.sdf")

@@ -15,7 +15,7 @@ from inertia.formats.files import StrPath, check_outputs
 from inertia.formats.source import quoted
 from inertia.formats.tables.opening import open_table
 from inertia.robots.accepting import matching, split_at_commas
-from inertia.robots.findings import Fill
+from inertia.robots.findings import Change, Fill
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import AS_SHEET, Geometries, LinkGeometry, is_gltf
 from inertia.robots.model import Inertial, Link, RobotModel
@@ -40,27 +40,33 @@ def fill(
     """Save the robot as `output`, with a uniform solid's inertial for each link that has geometry but no mass.
 
     Inertials that exist stay, and count toward `mass`. A URDF's root whose mass is written as 0 stays fixed, and
-    MJCF's mocap markers get no mass. The file is refused if its simulator would find another total.
+    MJCF's mocap markers get no mass. The file is refused if its simulator would find another total. A link whose
+    visual is a thin wall inside its collision geometry may be hollow or full, so it needs its own mass in `masses`.
 
     Parameters
     ----------
-    path, output : str or Path
-        A URDF, xacro, MJCF or SDF file, and where the filled robot is saved.
+    path : str or Path
+        A URDF, xacro, MJCF or SDF file. It is never changed.
+    output : str or Path
+        Where the filled robot is saved.
     mass : float, optional
         The whole robot's mass in kg. The links that are filled share one density.
     density : float or str, optional
-        That density instead, in kg/m³ or as a material's name.
+        The density of the links that are filled, in kg/m³ or as a material's name. Give it in place of `mass`.
     masses : dict, str or Path, optional
-        Links' own masses in kg, or a table's file that has them.
+        The masses of single links in kg, by their names, or the file of a table that is headed ``link,mass``. Any
+        other link needs `mass` or `density`.
     replace : bool, str or list of str
         The links whose inertials are computed anew, or True for all that have geometry.
-    packages, arguments, overwrite : optional
-        As for `fix`.
+    packages, arguments : dict, optional
+        They are as for `audit`.
+    overwrite : bool
+        Whether to replace an `output` that exists and differs.
 
     Returns
     -------
     Fill
-        The `changes`, the whole `mass`, the `density`, and the audit `after`.
+        It has the changes, the whole mass, the density, and the audit of the written file.
 
     Examples
     --------
@@ -92,18 +98,12 @@ def fill(
         kept = sum(model.least_mass if link in markers else link.simulated_mass for link in others)
         sharing = {link: geometry for link, geometry in chosen.items() if link.name not in own}
         density = _shared_density(sharing, mass, density, kept + sum(own.values()))
-        changes, raised = [], []
+        changes = []
         for link, geometry in chosen.items():
-            solid, taken_as = geometry.solid()
-            weight = own.get(link.name) or float(f"{(density or 0) * solid.mass:.14g}")
+            weight = own.get(link.name) or float(f"{(density or 0) * geometry.solid().solid.mass:.14g}")
             _require_metres(link, geometry, weight if link.name in own or mass else 0)
-            old = link.inertial or link.legible
-            inertial = Inertial(weight, old.pose if old and link.source == "file" else np.eye(4), np.eye(3))
-            inertial = inertial.with_center(solid.center_of_mass).with_tensor(solid.with_mass(weight).tensor)
-            if np.linalg.eigvalsh(inertial.written)[0] < model.least_moment:
-                raised.append(link.name)
-            with naming(link.name):
-                changes.append(change(model, link, inertial, f"from its {geometry.best.role} geometry, as {taken_as}"))
+            changes.append(_fill_link(model, link, geometry, weight))
+        assumptions = _assumptions(model, chosen, changes)
         total = kept + sum(each.after["mass"] for each in changes)
         for link in markers:  # MuJoCo would count their geometry into the total
             nothing = Inertial(0.0, np.eye(4), np.zeros((3, 3)))
@@ -112,20 +112,29 @@ def fill(
     after, notes = save(model, output, overwrite, partial(_require_total, path, total))
     if model is not as_read:
         notes.append(INLINED)
-    notes += [f"{note}." for note in _anchor_notes(model, chosen)]
-    if raised:
+    return Fill(tuple(changes), total, density, after, (*notes, *assumptions))
+
+
+def _fill_link(model: RobotModel, link: Link, geometry: LinkGeometry, mass: float) -> Change:
+    solid, taken_as = geometry.solid()
+    old = link.inertial or link.legible
+    inertial = Inertial(mass, old.pose if old and link.source == "file" else np.eye(4), np.eye(3))
+    inertial = inertial.with_center(solid.center_of_mass).with_tensor(solid.with_mass(mass).tensor)
+    with naming(link.name):
+        return change(model, link, inertial, f"from its {geometry.best.role} geometry, as {taken_as}")
+
+
+def _assumptions(model: RobotModel, chosen: Mapping[Link, LinkGeometry], changes: list[Change]) -> list[str]:
+    """Notes on where a simulator may not read the filled links as the user expects."""
+    notes = [f"{note}." for note in _anchor_notes(model, chosen)]
+    if raised := [each.link for each in changes if np.linalg.eigvalsh(each.after["tensor"])[0] < model.least_moment]:
         notes.append(
             f"MuJoCo will raise the moments of {', '.join(raised)} to at least {model.least_moment:g} kg·m²; "
             "to keep them, lower boundinertia in <compiler>."
         )
-    if covered := [link.name for link, geometry in chosen.items() if geometry.cover and link in sharing]:
-        notes.append(
-            f"A thin mesh was taken for a cover, and the fuller geometry was weighed, in {', '.join(covered)}. "
-            "If such a link is hollow, as a bowl is, it is now too heavy; give its mass with --masses."
-        )
     if turned := [link.name for link in chosen if any(map(is_gltf, link.geoms))]:
         notes.append(f"Programs differ on which way up glTF is, so check the centres of {', '.join(turned)}.")
-    return Fill(tuple(changes), total, density, after, tuple(notes))
+    return notes
 
 
 def _markers(model: RobotModel) -> list[Link]:
@@ -233,6 +242,12 @@ def _shared_density(
     for link, geometry in sharing.items():
         if geometry.solid().taken_as == AS_SHEET:
             raise InertiaError(f"{link.name} is flat, so it has no volume to fill; give its mass in `masses=`")
+    hollow = [link.name for link, geometry in sharing.items() if geometry.may_be_hollow]
+    if hollow and (mass is None or len(sharing) > 1):  # a link that is alone gets all the mass either way
+        raise InertiaError(
+            f"cannot weigh {', '.join(hollow)}: the visual is a thin wall with under a tenth of the collision's "
+            "volume, so the link may be hollow like a bowl, or full like a motor's housing; give its mass in `masses=`"
+        )
     if mass is None:
         return parse_density(density, length_known=True)
     if positive_number(mass, "mass") <= settled:

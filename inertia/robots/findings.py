@@ -17,7 +17,7 @@ SEVERITIES = {
     ), "error"),
     **dict.fromkeys((
         "products-sign", "misplaced-tensor", "placeholder-tensor", "too-small-for-geometry", "unreadable-mesh",
-        "geometry-apart", "needs-version", "mesh-up-axis",
+        "geometry-apart", "needs-version", "mesh-up-axis", "unconfirmed-fix",
     ), "warning"),
 }  # fmt: skip
 SHOWN_REPEATS = 3
@@ -25,9 +25,26 @@ SHOWN_REPEATS = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Finding(Result):
-    """One fault of one link. `message` words the numbers in `values`, which are SI.
+    """One fault of one link, as `audit` reports it.
 
-    `file` is the included file that `line` is in, or None if the line is in the model's own file.
+    Attributes
+    ----------
+    link : str
+        The link's name.
+    code : str
+        The kind of fault, such as "impossible-tensor".
+    severity : {"error", "warning"}
+        An error is impossible, or keeps a simulator from loading the robot. A warning is only suspicious.
+    line : int
+        The line of the file at which the fault stands. For xacro, it is a line of the expanded file.
+    file : str or None
+        The included file that has this line, or None if the line is in the robot's own file.
+    message : str
+        What is wrong, in words and numbers.
+    values : dict
+        The numbers of the message, in SI and at full precision.
+    cause : str or None
+        The usual mistake that fits the numbers best. It is a lead, and not a proof.
     """
 
     link: str
@@ -75,10 +92,27 @@ def _table(repeats: Sequence[Finding]) -> Table:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit(Result):
-    """The findings for a robot, in the order of its links. `accepted` ones are ignored or in the baseline.
+    """What `audit` found in a robot. Print it for the report.
 
-    `unmeasured` links have mass but no usable geometry. `borderline` ones are flat, and rounded just over the
-    triangle inequality.
+    Attributes
+    ----------
+    path : str
+        The robot's file.
+    ok : bool
+        Whether there are no findings. Accepted ones do not count.
+    findings : tuple of Finding
+        The faults of the joints and of the whole file come first, and then those of each link.
+    errors : tuple of Finding
+        The findings whose severity is "error".
+    accepted : tuple of Finding
+        The faults that are ignored, or are listed in the baseline.
+    links : tuple of str
+        The names of all the links.
+    unmeasured : tuple of str
+        The links that have mass but no usable geometry. They were checked against physics only.
+    borderline : tuple of str
+        The flat links whose tensor was rounded just over the triangle inequality. That is no finding, but MuJoCo may
+        refuse it, and `fix` mends it.
     """
 
     path: str
@@ -126,9 +160,17 @@ class Audit(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Change(Result):
-    """One link's inertial, and `how` it was changed. `before` and `after` each have the mass, centre and tensor.
+    """What `fix` or `fill` did to one link's inertial.
 
-    Those are in the link's frame. `before` is None if the link had none that could be read.
+    Attributes
+    ----------
+    link : str
+        The link's name.
+    how : str
+        What was done, such as "products negated".
+    before, after : dict
+        Each has the "mass" in kg, the "center_of_mass" in m, and the "tensor" about that centre in kg·m², in the
+        link's frame. ``before`` is None if the link had no inertial that could be read.
     """
 
     link: str
@@ -160,7 +202,26 @@ def _ending(notes: Sequence[str], after: Audit) -> list[Table]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fix(Result):
-    """A mended robot: the audits `before` and `after`, and the `changes` between them."""
+    """What `fix` did to a robot. Print it for the report.
+
+    Attributes
+    ----------
+    ok : bool
+        Whether no finding is left in the written file.
+    before, after : Audit
+        The audits of the input and of the written file. The second also has the warning "unconfirmed-fix" for each
+        mended link whose centre and tensor do not fit its geometry together.
+    path : str
+        The input file.
+    findings : tuple of Finding
+        The findings of the input.
+    changes : tuple of Change
+        The old and new values of each inertial that was changed.
+    fixed : dict
+        What was done to each of those links, in words, by the link's name.
+    notes : tuple of str
+        They say why a link was left as it was or is in doubt, and what happened to the paths in the file.
+    """
 
     before: Audit
     after: Audit
@@ -194,9 +255,20 @@ class Fix(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fill(Result):
-    """A robot that was given inertials: the `changes`, its whole `mass`, and the audit `after`.
+    """What `fill` did to a robot. Print it for the report.
 
-    `density` is that of the links which shared a mass or a density, in kg/m³.
+    Attributes
+    ----------
+    changes : tuple of Change
+        The inertial of each link that was filled.
+    mass : float
+        The whole robot's mass in kg, as its simulator finds it.
+    density : float or None
+        The density of the links that were filled evenly, in kg/m³. It is None if each link was given its own mass.
+    after : Audit
+        The audit of the written file.
+    notes : tuple of str
+        They say what was assumed, and what happened to the paths in the file.
     """
 
     changes: tuple[Change, ...]

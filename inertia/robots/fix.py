@@ -12,10 +12,10 @@ from inertia.robots.accepting import Accepted, codes_matching, matching, split_a
 from inertia.robots.audit import Auditor
 from inertia.robots.causes import placeholder
 from inertia.robots.checks import CENTER_OUTSIDE
-from inertia.robots.findings import Audit, Fix
+from inertia.robots.findings import Audit, Finding, Fix
 from inertia.robots.formats.read import Arguments, Packages, read_model
 from inertia.robots.geometry import LinkGeometry
-from inertia.robots.mistakes import diagnose, is_mass_in_grams
+from inertia.robots.mistakes import diagnose, fits_whole, is_mass_in_grams
 from inertia.robots.model import Inertial, Link
 from inertia.robots.saving import INLINED, change, check_output, save
 
@@ -25,6 +25,10 @@ FIXABLE = {
     CENTER_OUTSIDE, "invalid-inertial", "zero-tensor", "impossible-tensor", "exceeds-geometry",
     "too-small-for-geometry", "products-sign", "misplaced-tensor", "placeholder-tensor",
 }  # fmt: skip
+DOUBT = (
+    "its centre and tensor together do not fit its geometry well. The link may only be uneven, or its inertial may "
+    "also be in the wrong frame; compare it with the CAD model"
+)
 
 
 def fix(
@@ -44,6 +48,7 @@ def fix(
     A mistake is undone only if that brings the inertial close to the uniform solid of the link's geometry, and clearly
     closer than undoing any other. A placeholder gets that solid's values. Any other finding stays, with a note. Masses
     stay, and so does all else but relative paths, which are changed to lead to the same files from another folder.
+    A mended link whose centre and tensor do not fit its geometry together gets the warning "unconfirmed-fix".
 
     Parameters
     ----------
@@ -52,16 +57,16 @@ def fix(
     output : str or Path
         Where the mended robot is saved.
     links, codes : str or list of str, optional
-        Change only these links, and mend only the findings with these codes. A name may hold `*`.
+        Change only these links, and mend only the findings with these codes. A name may hold ``*``.
     ignore, baseline, packages, arguments : optional
-        As for `audit`. Accepted findings are left alone.
+        They are as for `audit`. Accepted findings are left alone.
     overwrite : bool
         Whether to replace an `output` that exists and differs.
 
     Returns
     -------
     Fix
-        The audits `before` and `after`, the `changes`, and `notes` on the links that were left.
+        It has the audits before and after, the changes, and notes on the links that were left.
 
     Examples
     --------
@@ -79,10 +84,40 @@ def fix(
     model = read_model(path, packages, arguments)
     chosen_links = matching((link.name for link in model.links), split_at_commas(links) or ["*"], "link")
     auditor = Auditor(model)
-    before, notes = accepted.applied(auditor.audit()), []
-    mends: dict[str, tuple[Inertial, str]] = {}
-    for link in (link for link in model.links if link.name in chosen_links):
-        wanted = chosen_codes - {finding.code for finding in before.accepted if finding.link == link.name}
+    before = accepted.applied(auditor.audit())
+    mends, notes = _mends(auditor, before, chosen_links, chosen_codes)
+    edited = model.inlined() if any(link.file for link in model.links if link.name in mends) else model
+    changes = []
+    for link in (link for link in edited.links if link.name in mends):
+        try:
+            changes.append(change(edited, link, *mends[link.name]))
+        except InertiaError as error:
+            notes.append(f"{link.name} is left as it was: {error}.")
+    if any(finding.code in ("missing-inertial", "zero-mass") for finding in before.findings):
+        notes.append("A fix makes up no masses; `inertia fill` gives them to the links that have none.")
+    written, moved = save(edited, output, overwrite)
+    mended = {each.link for each in changes} & {each.link for each in before.findings if each.code in FIXABLE}
+    doubts = [
+        Finding(link.name, "unconfirmed-fix", link.inertial_line, DOUBT, file=link.file)
+        for link in model.links
+        if link.name in mended and _hides_a_fault(auditor, link, mends[link.name][0])
+    ]
+    # A baseline knows the robot by the input's path.
+    after = accepted.applied(replace(written, path=before.path, findings=(*written.findings, *doubts)))
+    notes += [f"{each.link} is changed, but {each.message}." for each in after.findings if each in doubts]
+    notes += moved
+    if edited is not model:
+        notes.append(INLINED)
+    return Fix(before, replace(after, path=written.path), tuple(changes), tuple(notes))
+
+
+def _mends(
+    auditor: Auditor, before: Audit, links: set[str], codes: set[str]
+) -> tuple[dict[str, tuple[Inertial, str]], list[str]]:
+    """For each link that can be mended, its new inertial and how it was found; and notes on those that cannot."""
+    mends, notes = {}, []
+    for link in (link for link in auditor.model.links if link.name in links):
+        wanted = codes - {finding.code for finding in before.accepted if finding.link == link.name}
         inertial, steps = link.inertial, list[str]()
         try:
             if (found := _codes(before, link)) & wanted & FIXABLE:
@@ -95,18 +130,13 @@ def fix(
             steps.append(f"{padding:.2g} kg·m² added to each moment, to undo its rounding")
         if inertial and steps:
             mends[link.name] = inertial, "; ".join(steps)
-    edited = model.inlined() if any(link.file for link in model.links if link.name in mends) else model
-    changes = []
-    for link in (link for link in edited.links if link.name in mends):
-        try:
-            changes.append(change(edited, link, *mends[link.name]))
-        except InertiaError as error:
-            notes.append(f"{link.name} is left as it was: {error}.")
-    if any(finding.code in ("missing-inertial", "zero-mass") for finding in before.findings):
-        notes.append("A fix makes up no masses; `inertia fill` gives them to the links that have none.")
-    after, moved = save(edited, output, overwrite)
-    after = replace(accepted.applied(replace(after, path=before.path)), path=after.path)
-    return Fix(before, after, tuple(changes), (*notes, *moved, *[INLINED] * (edited is not model)))
+    return mends, notes
+
+
+def _hides_a_fault(auditor: Auditor, link: Link, mended: Inertial) -> bool:
+    """A unit is mended on the tensor's evidence alone, so a second mistake that breaks no bound may be left."""
+    faults, geometry = auditor.judge(link, mended)
+    return not faults and geometry is not None and not fits_whole(mended, geometry)
 
 
 def _codes(audit: Audit, link: Link) -> set[str]:

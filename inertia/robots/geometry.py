@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import nnls
+from scipy.spatial import ConvexHull
 
 from inertia import shapes
 from inertia.base.arrays import Floats
@@ -27,9 +28,10 @@ GEOMETRY_ROLES = ("collision", "visual")
 # By role, and by whether there is a mesh or only primitives.
 LEEWAY_BY_ROLE = {("visual", True): 0.025, ("collision", True): 0.1, ("visual", False): 0.25, ("collision", False): 0.5}
 STAND_IN_SIZE = 0.7  # collision geometry that is smaller than this share of the visual leaves much of the link out
-# By role, the share of the other's volume below which geometry is only a cover. Collision geometry is usually the
+# By role, the share of the other's volume below which geometry is only a thin wall. Collision geometry is usually the
 # fuller of the two, and a true visual often has a fifth of its volume.
-COVER_VOLUME = {"collision": 1 / 3, "visual": 1 / 10}
+THIN_VOLUME = {"collision": 1 / 3, "visual": 1 / 10}
+SAMPLED_FACES = 1000  # enough to tell on which side of a hull a surface lies
 APART = 0.05  # of its size; a foot or a fingertip for collision may have its middle this far outside the visual
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 # Of a link's size. A joint is seldom this much farther from its link than it would be from the link turned.
@@ -167,14 +169,18 @@ class LinkGeometry:
             return collision
         if collision.size < STAND_IN_SIZE * visual.size:
             return visual
-        usual, other = (visual, collision) if visual.has_mesh > collision.has_mesh else (collision, visual)
-        return other if _is_cover(usual, other) else usual
+        if visual.has_mesh > collision.has_mesh:
+            return collision if _is_thin(visual, collision) and not self.may_be_hollow else visual
+        return visual if _is_thin(collision, visual) else collision
 
-    @property
-    def cover(self) -> LinkOutline | None:
-        """A mesh that was passed over as a thin cover. Nothing tells that from a hollow link, such as a bowl."""
-        meshes = (each for each in self.outlines if each.has_mesh and not self.is_apart)
-        return next((each for each in meshes if _is_cover(each, self.best)), None)
+    @cached_property
+    def may_be_hollow(self) -> bool:
+        """Whether a thin visual lies within its collision geometry, as both a bowl and the housing of a motor do.
+
+        One that lies around the collision geometry is a cover.
+        """
+        collision, visual = self.outlines[0], self.outlines[-1]
+        return not self.is_apart and _is_thin(visual, collision) and _mean_height(visual, collision) < 0
 
     def solid(self) -> Filled:
         """The uniform body to compute an inertial from."""
@@ -279,9 +285,18 @@ def distance_outside(points: Floats, place: Floats) -> float:
     return float(np.linalg.norm(weights @ arms) / weights.sum())
 
 
-def _is_cover(outline: LinkOutline, other: LinkOutline) -> bool:
+def _mean_height(outline: LinkOutline, other: LinkOutline) -> float:
+    """How far its surface lies outside the other's convex hull, on average. Inside, the height is negative."""
+    vertices, faces = outline.triangles
+    faces = faces[:: 1 + len(faces) // SAMPLED_FACES]
+    planes = ConvexHull(other.points).equations
+    heights = [np.max(planes @ [*middle, 1]) for middle in vertices[faces].mean(axis=1)]
+    return float(np.average(heights, weights=np.linalg.norm(vector_areas(vertices, faces), axis=1)))
+
+
+def _is_thin(outline: LinkOutline, other: LinkOutline) -> bool:
     own, whole = outline.enclosed, other.enclosed
-    return bool(own and whole and own.mass < COVER_VOLUME[outline.role] * whole.mass)
+    return bool(own and whole and own.mass < THIN_VOLUME[outline.role] * whole.mass)
 
 
 def _bearer(member: Link, link: Link) -> Link:

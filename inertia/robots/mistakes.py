@@ -22,6 +22,7 @@ CLOSE = Gaps(size=0.7, shape=0.3, center=0.5)  # at least three real links in fo
 MATCHING = Gaps(size=0.15, shape=0.1, center=0.15)  # a wrong result comes this near only by rare chance
 NOISE = Gaps(size=0.1, shape=0.05, center=0.05)  # a gap below this is hardly better than one of 0
 CLEARLY = 2.8  # the factor by which a result must be closer than its rivals
+SUSPECT = 1.5  # a rival this much closer casts doubt on a fix; it does so for one sound link in 260
 FRAME_ODDS = 2  # there are so many frames to try that one fits by chance more easily, so it must be this much closer
 ANY_ANGLE_ODDS = 2  # a turn by any angle has three numbers to fit, so it is a rival only if this much closer
 FURTHER_ODDS = 3  # likewise for each mistake after the first
@@ -138,6 +139,16 @@ def diagnose(inertial: Inertial, geometry: LinkGeometry) -> Diagnosis | None:
     is_guess = np.ptp(np.linalg.eigvalsh(mended.written)) == 0 and Gaps(*gaps[best]).shape > NOISE.shape
     is_far = bool(options[0].mistakes) or distances[0] > FRAME_ODDS * CLEARLY * distances[best]
     return Diagnosis(mended, mistakes, is_unique and not is_guess, is_far and bool((gaps[best] < MATCHING).all()))
+
+
+def fits_whole(inertial: Inertial, geometry: LinkGeometry) -> bool:
+    """Whether centre and tensor are both close to the uniform solid's, and no further mistake seems to be left."""
+    if (solid := geometry.best.rough) is None:
+        return False
+    options = [Undone(inertial), *_options(inertial, geometry)]
+    gaps = gaps_from(solid, [each.inertial for each in options])
+    costs = _distances(gaps) * [each.odds for each in options]
+    return bool((gaps[0] <= CLOSE).all() and costs[0] < SUSPECT * costs.min())
 
 
 def is_mass_in_grams(inertial: Inertial, geometry: LinkGeometry) -> bool:

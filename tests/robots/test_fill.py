@@ -239,6 +239,20 @@ def test_neither_a_thin_cover_nor_a_stand_in_is_weighed(tmp_path, collision, vis
     assert read.mass == pytest.approx(np.pi / 4, rel=0.01)
 
 
+@pytest.mark.parametrize("collision", ['<box size="0.2 0.2 0.1"/>', '<mesh filename="hull.stl"/>'])
+def test_a_bowl_is_not_weighed_as_its_collision(tmp_path, collision):
+    hull = trimesh.creation.box([0.2, 0.2, 0.1])
+    bowl = hull.difference(trimesh.creation.box(bounds=[[-0.098, -0.098, -0.048], [0.098, 0.098, 0.1]]))
+    hull.export(tmp_path / "hull.stl")
+    bowl.export(tmp_path / "bowl.stl")
+    link = shape(collision) + shape('<mesh filename="bowl.stl"/>', "visual")
+    with pytest.raises(InertiaError, match=r"cannot weigh a: .* hollow"):
+        filled_root(tmp_path, link, density=1000)
+    read = filled_root(tmp_path, link, mass=bowl.mass)[1]
+    weighed = bowl if "box" in collision else hull
+    assert_allclose(np.trace(read.inertia) / read.mass, np.trace(weighed.moment_inertia) / weighed.mass, 1e-5)
+
+
 def test_a_root_of_mass_0_stays_fixed_unless_it_is_named(tmp_path):
     table = inertial(0 * RIGHT, mass=0) + shape(BOX)
     with pytest.raises(InertiaError, match="fixes it in PyBullet"):
@@ -273,13 +287,6 @@ def test_a_fault_in_an_included_mjcf_has_its_place_and_is_fixed(tmp_path):
     result = fix(tmp_path / "a.xml", tmp_path / "b.xml")
     assert [(Path(each.file).name, each.line) for each in result.findings] == [("part.xml", 4)]
     assert_allclose(mujoco.MjModel.from_xml_path(result.after.path).body_inertia[1:], [[0.05, 0.1, 0.13]] * 2)
-
-
-@pytest.mark.parametrize(("inner", "is_noted"), [(0.049, True), (0.02, False)])
-def test_a_mesh_that_is_passed_over_as_a_cover_is_named(tmp_path, inner, is_noted):
-    trimesh.creation.annulus(inner, 0.05, 0.1).export(tmp_path / "cup.stl")
-    path = robot(tmp_path, shape('<box size="0.1 0.1 0.1"/>') + shape('<mesh filename="cup.stl"/>', "visual"))
-    assert ("too heavy" in str(fill(path, tmp_path / "b.urdf", density=1000).notes)) == is_noted
 
 
 @pytest.mark.parametrize(("least", "is_noted"), [(0.005, True), (0.003, False)])

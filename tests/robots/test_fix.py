@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from inertia import audit
 from inertia.robots.fix import fix
-from tests.robots.models import BOX, CENTER, MESH, RIGHT, TURN, inertial, robot, shape, words
+from tests.robots.models import BOX, CENTER, MESH, RIGHT, TURN, UPRIGHT, inertial, robot, shape, words
 from tests.solids import seeds
 
 pinocchio = pytest.importorskip("pinocchio")
@@ -166,6 +166,16 @@ def test_a_whole_inertial_is_turned_back(tmp_path_factory, seed):
     assert (result.fixed, result.ok) == ({"a": "centre and tensor turned"}, True)
     assert_allclose(read.lever, center, atol=1e-9)
     assert_allclose(read.inertia, tensor, atol=1e-9)
+
+
+def test_a_mended_unit_does_not_hide_a_turn(tmp_path):
+    """Link a is turned by 180°, which breaks no bound. Neither link is uniform, so the audit cannot tell."""
+    box = shape(BOX, center=(0.04, 0, 0)).replace("0.2 -0.3 0.5", "0 0 0")
+    path = robot(tmp_path, *(inertial(1.3e6 * UPRIGHT, (x, 0, 0)) + box for x in (-0.04, 0.04)))
+    result, read = fixed_inertial(path)
+    assert_allclose(read.inertia, 1.3 * UPRIGHT, atol=1e-9)
+    assert [(each.link, each.code) for each in result.after.findings] == [("a", "unconfirmed-fix")]
+    assert "no findings" not in str(result)
 
 
 def test_two_turns_that_fit_equally_well_are_not_chosen_between(tmp_path):
