@@ -171,9 +171,9 @@ def test_a_whole_inertial_is_turned_back(tmp_path_factory, seed):
 def test_a_mended_unit_does_not_hide_a_turn(tmp_path):
     """Link a is turned by 180°, which breaks no bound. Neither link is uniform, so the audit cannot tell."""
     box = shape(BOX, center=(0.04, 0, 0)).replace("0.2 -0.3 0.5", "0 0 0")
-    path = robot(tmp_path, *(inertial(1.3e6 * UPRIGHT, (x, 0, 0)) + box for x in (-0.04, 0.04)))
+    path = robot(tmp_path, *(inertial(0.8e6 * UPRIGHT, (x, 0, 0)) + box for x in (-0.04, 0.04)))
     result, read = fixed_inertial(path)
-    assert_allclose(read.inertia, 1.3 * UPRIGHT, atol=1e-9)
+    assert_allclose(read.inertia, 0.8 * UPRIGHT, atol=1e-9)
     assert [(each.link, each.code) for each in result.after.findings] == [("a", "unconfirmed-fix")]
     assert "no findings" not in str(result)
 
