@@ -6,8 +6,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
+from notebooks.refresh import execute
 from tests.manual import draw_few_frames
 
 COURSE = Path(__file__).parent.parent / "notebooks"
@@ -43,10 +43,7 @@ def run(path, folder):
         first += inspect.getsource(draw_few_frames) + "draw_few_frames()"
     sources = [first, *(cell.source for cell in cells), RESTORE_EXTRAS, *(cell.source for cell in optional)]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
-    client = NotebookClient(notebook, kernel_name="python3", timeout=120)
-    # Answering a widget uses the socket on which nbclient awaits the cell, and it may then sleep until the timeout.
-    client.comm_open_handlers = {}
-    client.execute(cwd=folder)
+    execute(notebook, folder)
     return notebook
 
 
