@@ -138,24 +138,21 @@ class Balance:
         return impulses.T @ impulses
 
 
-def find_flights(recordings: Sequence[Recording]) -> tuple[Floats, list[Stretch], list[Recording]]:
-    """The tensor that explains the most tumbling, its flights, and the recordings that only another one explains."""
+def find_flights(recordings: Sequence[Recording]) -> tuple[Floats, list[Stretch]]:
+    """The tensor that explains the most tumbling, and its flights."""
     balances = {recording: Balance(recording) for recording in recordings}
     guesses = {recording: balance.guesses() for recording, balance in balances.items()}
     noises = {recording: found[0].impulse if found else 0 for recording, found in guesses.items()}
 
-    def flights_of(tensor: Floats, among: Sequence[Recording] = recordings) -> list[Stretch]:
-        return [flight for each in among for flight in balances[each].flights(tensor, noises[each])]
+    def flights_of(tensor: Floats) -> list[Stretch]:
+        return [flight for each in recordings for flight in balances[each].flights(tensor, noises[each])]
 
     tensors = [guess.tensor for rank in range(_TRIED) for found in guesses.values() for guess in found[rank : rank + 1]]
     flights = max(map(flights_of, tensors[: 2 * _TRIED]), key=_tumbling, default=[])
     if not flights:
-        return np.eye(3), [], []
+        return np.eye(3), []
     tensor = _least(sum(balances[flight.recording].squares(flight) for flight in flights))
-    flights = max(flights_of(tensor), flights, key=_tumbling)
-    flown = {flight.recording for flight in flights}
-    others = [each for each in recordings if each not in flown and guesses[each]]
-    return np.tensordot(tensor, _BASIS, 1), flights, [o for o in others if flights_of(guesses[o][0].tensor, [o])]
+    return np.tensordot(tensor, _BASIS, 1), max(flights_of(tensor), flights, key=_tumbling)
 
 
 def tensor_of_flights(flights: Sequence[Stretch]) -> Floats | None:

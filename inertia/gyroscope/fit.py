@@ -91,7 +91,10 @@ def fit_spin(
         except InertiaError:
             continue
         if _differ(single, joint, _FROM_JOINT) or any(_differ(single, other, _FROM_ANOTHER) for other in singles):
-            raise _another_body(recording)
+            raise InertiaError(
+                f"{recording.name or 'one recording'} does not tumble as the rest do, so the body differs or the "
+                "sensor has moved on it; fit them separately"
+            )
         singles.append(single)
     return joint
 
@@ -154,11 +157,9 @@ def _fit_as_given(windows: list[Stretch], notes: list[str]) -> SpinFit:
 
 
 def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
-    tensor, stretches, strangers = find_flights(recordings)
+    tensor, stretches = find_flights(recordings)
     if not stretches:
         raise UndeterminedError("no tumbling flight was found, and steady spin or one clean flip fits many bodies")
-    if strangers:
-        raise _another_body(strangers[0])
     estimate = Estimate(tensor, stretches)
     estimate.refine(steps=5)
     held = {chain.flight for chain in estimate.chains if not _is_free(chain, estimate.moments)}
@@ -172,13 +173,6 @@ def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
     flown = {chain.flight.recording for chain in estimate.chains}
     notes += [f"no flight was found in {each.name or 'one recording'}" for each in recordings if each not in flown]
     return _result(estimate, notes)
-
-
-def _another_body(recording: Recording) -> InertiaError:
-    return InertiaError(
-        f"{recording.name or 'one recording'} does not tumble as the rest do, so the body differs or the sensor has "
-        "moved on it; fit them separately"
-    )
 
 
 def _is_free(chain: Chain, moments: Floats) -> bool:
