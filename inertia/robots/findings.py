@@ -147,7 +147,8 @@ class Audit(Result):
             title += f", besides {len(self.accepted):,} accepted"
         notes = []
         if self.unmeasured:
-            notes.append(f"Checked against physics only, for want of geometry: {', '.join(self.unmeasured)}.")
+            names = ", ".join(self.unmeasured)
+            notes.append(f"These links have no usable geometry, so only their physics was checked: {names}.")
         if self.borderline:
             notes.append(
                 f"Flat, and rounded just over the triangle inequality: {', '.join(self.borderline)}. "
@@ -285,7 +286,8 @@ class Fill(Result):
             (each.link, number(each.after["mass"]), vector(each.after["center_of_mass"], "", 1e-9, 4), each.how)
             for each in self.changes
         ]
-        total = f"The robot has {number(self.mass, 'kg')}"
-        total += f", and the links that were filled evenly {number(self.density, 'kg/m³', 4)}." if self.density else "."
+        total = f"The robot has {number(self.mass, 'kg')}."
+        if self.density:
+            total += f" The links that were given no mass have a density of {number(self.density, 'kg/m³', 4)}."
         filled = Table(title, ("link", "mass [kg]", "centre [m]", ""), rows, total)
         return [filled, *_ending(self.notes, self.after)]
