@@ -61,7 +61,7 @@ def fit_spin(
         than a radian from one sample to the next.
     start, end : float, optional
         The times at which the flight starts and ends, in seconds. If that span is not one flight, or if you give only
-        one end, the flights are sought within it.
+        one end, the fit searches it for flights.
 
     Returns
     -------
@@ -128,7 +128,7 @@ def _recordings(times: Any, omega: ArrayLike | None) -> list[Recording]:
         return [Recording.of(times, omega)]
     recordings = list(times) if isinstance(times, list | tuple) else [times]
     if not recordings or not all(isinstance(recording, Recording) for recording in recordings):
-        raise InertiaError("give times and omega, or what load_recording returns, or a list of those")
+        raise InertiaError("fit_spin needs times and omega, or recordings; read each file with load_recording(path)")
     # A log that is given twice would halve the variance.
     return list({recording.omega.tobytes(): recording for recording in recordings}.values())
 

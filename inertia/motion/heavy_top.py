@@ -44,7 +44,7 @@ class HeavyTop(Result):
     Attributes
     ----------
     body, pivot
-        As they were given. If you gave moments, these are a disc on a light stem that has those moments, and its tip.
+        As you gave them. If you gave moments, the body is an equivalent disc on a massless stem, pivoted at its tip.
     gravity : float
         In the body's length unit per s².
     moments : tuple of float
@@ -178,6 +178,7 @@ class HeavyTop(Result):
         -------
         Motion
             You can give it to `inertia.plot.top_figure` or `inertia.plot.animate_spin`, with `body`.
+            Its `euler_angles` describe the body's z axis, so θ is `tilt` only if the top's axis is along +z.
 
         Examples
         --------

@@ -108,8 +108,8 @@ class Motion(Result):
 
         They are the precession, the tilt of the body's z axis, and the spin. None of them jumps: φ and ψ count whole
         turns, and θ changes sign where the axis swings through the vertical. While the axis stays vertical, all the
-        turning is in ψ. The turns are counted from time 0 along the motion itself, however far apart the times are.
-        If that means following more than two million radians, an `InertiaError` is raised.
+        turning is in ψ. Every turn since time 0 is counted, even if you ask for only one late time.
+        If more than two million radians must be followed, an `InertiaError` is raised.
         """
         count = math.prod(self.omega.shape[: -1 - self.times.ndim])
         angles = [
