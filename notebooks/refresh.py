@@ -26,12 +26,9 @@ def refresh(path: Path) -> None:
     notebook.metadata = {"kernelspec": notebook.metadata.kernelspec, "language_info": {"name": "python"}}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            # Standard error has the first run's notices, and a widget is dead without its kernel.
-            cell.outputs = [
-                output
-                for output in cell.outputs
-                if output.get("name") != "stderr" and WIDGET not in output.get("data", {})
-            ]
+            # A widget and its picture are dead without the kernel, and standard error has the first run's notices.
+            has_widget = any(WIDGET in output.get("data", {}) for output in cell.outputs)
+            cell.outputs = [] if has_widget else [output for output in cell.outputs if output.get("name") != "stderr"]
     nbformat.write(notebook, path)
 
 

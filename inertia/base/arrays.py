@@ -1,5 +1,6 @@
 """Checks on the numbers that callers pass in."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any, cast
 
@@ -21,6 +22,8 @@ SINGLE_ROUNDING = 3e-7  # of a length: how far single precision, which most mesh
 
 def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
     """The values as an array of real numbers, in their own type and without a copy where possible."""
+    if values is None:  # NumPy would make it NaN
+        raise InertiaError(f"{name} must be numbers, not None")
     if is_dask_array(values):
         values = cast(Any, values).compute()  # NumPy's own conversion would drop a mask
     if _has_masked(values) or (isinstance(values, list | tuple) and any(map(_has_masked, values))):
@@ -32,6 +35,10 @@ def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
     except (TypeError, ValueError) as error:
         if is_symbolic(values):
             raise InertiaError(f"{name} must be numbers; for SymPy's symbols, use inertia.symbolic") from error
+        if isinstance(values, str):
+            raise InertiaError(f"{name} must be given in numbers alone, not as the text {values!r}") from error
+        if not isinstance(values, Collection):
+            raise InertiaError(f"{name} must be numbers, not this {type(values).__name__}") from error
         raise InertiaError(f"{name} must be numbers, in rows of equal length ({error})") from error
     if array.dtype.kind not in "biuf":
         raise InertiaError(f"{name} must be real numbers, not {array.dtype}")
@@ -80,9 +87,16 @@ def finite_array(values: ArrayLike, name: str, shape: tuple[int, ...] | None = N
     """A float64 copy of the values, which must be finite and of the given shape."""
     array = np.array(real_array(values, name), dtype=float, order="C")
     if shape is not None and array.shape != shape:
-        raise InertiaError(f"{name} must {f'have shape {shape}' if shape else 'be one number'}, not {array.shape}")
+        raise InertiaError(f"{name} must be {in_words(shape)}, not {in_words(array.shape)}")
     require_finite(array, name)
     return array
+
+
+def in_words(shape: tuple[int, ...]) -> str:
+    """What an array of this shape is, for a reader who does not know NumPy's notation."""
+    if len(shape) == 1:
+        return f"a list of {shape[0]} number{'s' * (shape[0] != 1)}"
+    return f"an array of shape {shape}" if shape else "one number"
 
 
 def positive_number(value: Any, name: str) -> float:

@@ -1,5 +1,6 @@
 """Accepting any kind of body."""
 
+from os import PathLike
 from typing import TYPE_CHECKING, TypeGuard
 
 from inertia.base.errors import InertiaError
@@ -12,30 +13,32 @@ from inertia.bodies.points import PointMasses
 if TYPE_CHECKING:
     from scipy.spatial.transform import RigidTransform
 
+_GEOMETRY_MAKERS = "load(path), PointMasses(positions), Mesh(vertices, faces) or inertia.shapes"
+_MAKERS = f"MassProperties.from_tensor(tensor, mass), {_GEOMETRY_MAKERS}"
+
 
 def is_body(value: object) -> TypeGuard[Body]:
     return isinstance(value, Body)
 
 
-def as_body(body: Body, purpose: str) -> MassProperties:
+def as_body(body: Body, purpose: str, makers: str = _MAKERS) -> MassProperties:
     """The body itself, or a trimesh object as a `Mesh`."""
     if isinstance(body, MassProperties):
         return body
     if isinstance(body, TrimeshObject):
         return Mesh.from_trimesh(body)
-    raise InertiaError(
-        f"{purpose} needs a body, not this {type(body).__name__}; make one with load(path), PointMasses(...), "
-        "Mesh(...) or MassProperties.from_tensor(tensor, mass)"
-    )
+    if isinstance(body, str | PathLike):
+        raise InertiaError(f"{purpose} needs a body, not a file's name; read the file first with load({str(body)!r})")
+    raise InertiaError(f"{purpose} needs a body, not this {type(body).__name__}; make one with {makers}")
 
 
 def with_geometry(body: Body, purpose: str) -> Mesh | PointMasses | Shape:
     """As `as_body`, but a bare tensor is refused."""
-    if isinstance(body := as_body(body, purpose), Mesh | PointMasses | Shape):
+    if isinstance(body := as_body(body, purpose, _GEOMETRY_MAKERS), Mesh | PointMasses | Shape):
         return body
     raise InertiaError(
-        f"{purpose} needs geometry to sum over, which a bare MassProperties lacks; "
-        "give a shape, a Mesh or PointMasses, or use this body's principal_axes and pca(body)"
+        f"{purpose} needs geometry, and this body has only a mass and a tensor; "
+        f"make the body with {_GEOMETRY_MAKERS}, or read its axes from body.principal_axes"
     )
 
 

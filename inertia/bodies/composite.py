@@ -149,7 +149,7 @@ class MassProperties(RawProperties):
         """
         rows = [("body", self.description), *(("note", note) for note in self.notes)]
         if self.units.length == "unknown":
-            rows.append(("units", "the file gives no length unit, so lengths are as it has them"))
+            rows.append(("units", "the file gives no length unit, so its numbers are used unchanged"))
         return rows
 
     def _as_part(self) -> Part:
@@ -315,7 +315,7 @@ class Shape(MassProperties):
             return Shape(body, [body._as_part()])
         if not isinstance(body, TrimeshObject):
             raise InertiaError(
-                f"a {type(body).__name__} cannot be a part; give a shape, a Mesh, PointMasses or MassProperties"
+                f"this {type(body).__name__} cannot be a part; give a shape, a Mesh, PointMasses or MassProperties"
             )
         filling = fill(*trimesh_surface(body))
         return Shape(filling.total, [Part.of_mesh(filling.total, filling, np.eye(4))])
@@ -358,7 +358,10 @@ class Shape(MassProperties):
         cutter = tool.units.per_unit_density and all(piece.sign > 0 or piece in self.pieces for piece in left)
         units = self.units.combined(_weighed_as(tool.units, self.units) if cutter else tool.units)
         if not left or sum(piece.mass for piece in left) <= ROUNDING * sum(piece.body.mass for piece in left):
-            raise InertiaError(f"the {tool.parts[0].name} takes all of the mass, {self.mass:g}; nothing would be left")
+            raise InertiaError(
+                f"the {tool.parts[0].name} takes all of the mass, {self.mass:g}, so nothing would be left; "
+                "check its size, and that it comes after the minus sign"
+            )
         rest, rows = settled_total(left), _rows(taken, -1, units)
         if factor := tool._times_taken(taken):  # the textbook's working, and its exact result
             rows = [replace(part.scaled(factor), sign=-part.sign) for part in tool.parts]

@@ -215,7 +215,7 @@ def _checked_faces(given: NDArray[Any], vertex_count: int, *, may_be_empty: bool
     if given.size == 0:
         if may_be_empty:
             return np.empty((0, 3), np.int32)
-        raise InertiaError("the mesh is empty: it has no faces")
+        raise InertiaError("the mesh has no faces; give them too, or use PointMasses for points alone")
     if given.ndim != 2 or given.shape[1] != 3:
         raise InertiaError(f"faces must have shape (n, 3), not {given.shape}; cut polygons into triangles first")
     if given.dtype.kind not in "iu" and (given != np.round(given)).any():

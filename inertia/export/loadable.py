@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
-from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 from inertia.mass.tensors import impossibility
 
@@ -27,7 +27,7 @@ class Loadable:
     @classmethod
     def of(cls, body: Body, purpose: str, *, least: float = 0.0, margin: float = TRIANGLE_MARGIN) -> "Loadable":
         """`least` is the smallest mass or moment that the format's readers accept."""
-        properties = mass_properties(body)
+        properties = as_body(body, f"the {purpose}").mass_properties
         properties.units.require_si(purpose)
         a, b, c = properties.principal_moments
         if properties.symmetry == "point":

@@ -23,6 +23,12 @@ StrPath = str | os.PathLike[str]
 _INSPECTED_BYTES = 1 << 20
 
 
+def as_path(path: StrPath, caller: str) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InertiaError(f"{caller} needs the name of a file, as a str or a Path, not this {type(path).__name__}")
+    return Path(path)
+
+
 class NameTaken(Exception):
     """Another process has made a file of this name."""
 

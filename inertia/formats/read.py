@@ -9,7 +9,7 @@ from inertia.base.arrays import require_finite
 from inertia.base.errors import InertiaError, naming
 from inertia.formats.catalogue import Content, format_in, suffixes_where
 from inertia.formats.cloud import Cloud
-from inertia.formats.files import StrPath
+from inertia.formats.files import StrPath, as_path
 from inertia.formats.source import Columns, refuse_impostors
 from inertia.geometry.surface import Surface
 
@@ -39,8 +39,9 @@ def read_surface(path: StrPath) -> Surface:
     ...     read_surface(path).faces.tolist()
     [[0, 1, 2], [0, 2, 3]]
     """
+    file = as_path(path, "read_surface")
     with naming(path):
-        return as_surface(read_content(Path(path), None, None))
+        return as_surface(read_content(file, None, None))
 
 
 def read_content(path: Path, columns: Columns, units: str | None) -> Content:

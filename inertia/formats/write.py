@@ -11,7 +11,7 @@ from inertia.base.units import parse_units
 from inertia.formats.catalogue import Content, Format, format_in, format_of, suffixes_where
 from inertia.formats.cloud import Cloud
 from inertia.formats.convert import convert, require_faces, require_unit
-from inertia.formats.files import UNMARKED, Kind, NameTaken, StrPath, check_outputs, check_replaceable, writing
+from inertia.formats.files import UNMARKED, Kind, NameTaken, StrPath, as_path, check_outputs, check_replaceable, writing
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.move import Move
 from inertia.formats.read import as_surface, read_content
@@ -87,6 +87,7 @@ def write_moved(
     ...     write_moved(source, target, lift), target.read_text().split()
     ((), ['name,x,y,z', 'nut,1.0,2.0,8.0', 'bolt,0.0,0.0,5.5'])
     """
+    as_path(source, "write_moved")
     matrix = rigid_matrix(transform)
     check_writable(source, target, units=units, overwrite=overwrite)
     with naming(source):

@@ -9,7 +9,7 @@ from inertia.base.arrays import Floats, positive_number
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table, direction, number
 from inertia.base.units import Units
-from inertia.bodies.body import Body, mass_properties
+from inertia.bodies.body import Body, as_body
 from inertia.bodies.composite import MassProperties
 from inertia.gyroscope.flight import FLIGHT_HEADER, Flight, listed_times
 from inertia.mass.principal import AXIS_NAMES, Ties
@@ -117,7 +117,7 @@ class SpinFit(Result):
         >>> fit_spin(simulated_toss()).compare(shapes.box([0.072, 0.147, 0.008], mass=0.19)).predicted_ratios.round(3)
         array([0.196, 0.809, 1.   ])
         """
-        properties = mass_properties(model)
+        properties = as_body(model, "SpinFit.compare").mass_properties
         if properties.symmetry in ("point", "linear"):
             raise InertiaError("the model's mass is all on one line, so it cannot tumble; give a solid or a plate")
         return ModelComparison(
@@ -134,13 +134,15 @@ class SpinFit(Result):
         basis = "the residuals and how the flights differ" if len(self.flights) > 1 else "one flight's residuals"
         note = (
             "Free spin gives only the ratios of the moments: not their size, the mass or its centre. "
-            f"The errors are one σ, from {basis}, and take the gyroscope's scale as right."
+            f"Each error is one standard deviation, found from {basis}. "
+            "The errors assume that the gyroscope's scale is correct."
         )
         several = len({flight.file for flight in self.flights}) > 1
         flights = [(str(n) + f": {flight.file}" * several, *flight.row()) for n, flight in enumerate(self.flights, 1)]
         legend = (
-            "The rms, in rad/s, is that of the fit, and beside it that of the exact spin with no air, which also "
-            "predicts the flips. Energy and |L| show their change over the flight. Clipped samples are left out."
+            '"rms" is the distance of the fit from the samples, in rad/s. "no air" is the same for a spin with no air '
+            'drag, which also gives the predicted flips. "energy" and "|L|" are the changes during the flight. '
+            "Clipped samples are left out."
         )
         return [
             Table("Measured moments", ("axis", "ratio", "direction in the sensor's x, y, z", "within"), rows, note),

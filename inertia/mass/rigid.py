@@ -20,7 +20,10 @@ def rigid_matrix(transform: Any, *, may_mirror: bool = False) -> Floats:
     """
     given = finite_array(transform.as_matrix() if hasattr(transform, "as_matrix") else transform, "transform")
     if given.shape not in ((3, 3), (4, 4)):
-        raise InertiaError("transform must be one rotation or rigid transform, or its 3 × 3 or 4 × 4 matrix")
+        raise InertiaError(
+            "transform must be one SciPy Rotation or RigidTransform, or its 3 × 3 or 4 × 4 matrix; "
+            'for an angle, use Rotation.from_euler("z", 90, degrees=True)'
+        )
     matrix = np.eye(4)
     matrix[:3, : len(given)] = given[:3]
     if len(given) == 4 and np.abs(given[3] - matrix[3]).max() > RIGID_TOLERANCE:

@@ -1,5 +1,6 @@
 """Euler's equations along the principal axes, with a weight, a rotor, a torque and dissipation."""
 
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,6 +19,17 @@ from inertia.motion.top import top_of
 
 Rates = Callable[[float, Floats], list[float]]
 Torque = Callable[[float, Floats, Rotation], ArrayLike]
+
+
+def _require_three_arguments(torque: Torque) -> None:
+    try:
+        inspect.signature(torque, follow_wrapped=False).bind("time", "omega", "attitude")
+    except TypeError:
+        raise InertiaError(
+            "integrate_spin calls torque(time, omega, attitude); give your function all three parameters"
+        ) from None
+    except ValueError:  # a compiled function may have no signature
+        pass
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,8 @@ class Equations:
         axes = top.axes
         if line and rotor.any():
             raise InertiaError("a line has no moment about itself to carry a `rotor=`; give it a thickness")
+        if callable(torque):
+            _require_three_arguments(torque)
         factor = top[2] / body.principal_moments[2]
         return cls(
             frame_of(axes),

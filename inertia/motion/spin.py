@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inertia.base.arrays import Floats, Ints, finite_array
+from inertia.base.arrays import Floats, Ints, finite_array, in_words
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.bodies.composite import MassProperties
@@ -173,7 +173,9 @@ def checked_start(omega: ArrayLike, times: ArrayLike, attitude: Any) -> tuple[Fl
     """ω and the times as arrays, and for each motion a row of ω and the attitude's quaternion."""
     omega, times = finite_array(omega, "omega"), finite_array(times, "times")
     if omega.ndim not in (1, 2) or omega.shape[-1] != 3:
-        raise InertiaError(f"omega must have shape (3,), or (n, 3) for n motions, not {omega.shape}")
+        raise InertiaError(
+            f"omega must be a list of 3 numbers, or n such rows for n motions, not {in_words(omega.shape)}"
+        )
     if times.ndim > 1:
         raise InertiaError(f"times must be one number or a flat list, not of shape {times.shape}")
     states = np.empty((omega.size // 3, 7))

@@ -93,7 +93,7 @@ class AxisStability(Result):
             "drift": f"drifts at {number(self.drift_rate, 'rad/s')} × the nudge",
             "neutral": "spins steadily about the new axis",
             "no moment": "tumbles end over end",
-            "not steady": "is no longer steady, even without one",
+            "not steady": "the rotor makes ω leave this axis at once",
         }[self.behavior]
         verdict = "not steady" if self.behavior == "not steady" else "stable" if self.stable else "unstable"
         return self.axis, direction(self.direction), verdict, outcome
@@ -136,6 +136,8 @@ class Stability(Result, Sequence[AxisStability]):
         return len(self.axes)
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, str) and index not in AXIS_NAMES:
+            raise InertiaError(f"unknown axis {index!r}; name it by its moment: smallest, middle or largest")
         return self.axes[AXIS_NAMES.index(index) if index in AXIS_NAMES else index]
 
     def tables(self) -> list[Table]:
@@ -150,7 +152,7 @@ class Stability(Result, Sequence[AxisStability]):
                 f"The spin is the rate times the direction shown, so the rotor turns {sense} it."
                 if self.rate
                 else "The verdict is for the body at rest, with only the rotor turning.",
-                "About the other two axes the rotor's L lies across ω, so spin about them is no longer steady.",
+                "About the other two axes the total L is not parallel to ω, so spin about them cannot be steady.",
             ]
         departs = "flips" if self.rotor is None else "swings away"  # a rotor may stop it short of turning over
         rows = [(label, *axis.row(departs)[1:]) for label, axis in zip(self.labels, self, strict=True)]

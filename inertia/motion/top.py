@@ -48,7 +48,9 @@ def top_of(body: MassProperties) -> Top:
 
 def _new_top(body: MassProperties) -> Top:
     if body.symmetry == "point":
-        raise InertiaError("all the mass is at one point, which has no moment of inertia and so no spin; give a body")
+        raise InertiaError(
+            "all the mass is at one point, so it has no moment of inertia; give it a size, as with shapes.sphere"
+        )
     exponent = -math.frexp(body.principal_moments[2])[1]
     moments = np.ldexp(body.principal_moments, exponent).tolist()
     spreads = np.ldexp(body.principal_second_moments, exponent).tolist()

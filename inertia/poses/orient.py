@@ -86,9 +86,11 @@ class Orientation(Result):
             rows.append((name, role, direction(axis), "; ".join(remarks) or "settled"))
         notes = [f"{note[0].upper()}{note[1:]}." for note in self.notes]
         if self.equivalent_poses != 1:
-            notes.append(f"{self.equivalent_poses or 'Endlessly many'} rotations give this pose; this is the smallest.")
+            notes.append(
+                f"{self.equivalent_poses or 'Infinitely many'} rotations give this pose. The smallest is shown."
+            )
         if self.close_calls:
-            notes.append("Where it was a close call, a slightly different copy may come out turned.")
+            notes.append("Where the verdict is a close call, a slightly different copy may get another pose.")
         axes = Table("Axes of the pose", ("axis", "role", "was along", "verdict"), rows, " ".join(notes))
         return [matrix_table(self.matrix, "in the body's coordinates"), axes]
 
@@ -236,7 +238,7 @@ def read_options(axes: str, up: Up) -> tuple[Floats, Floats | None]:
     order = str(axes).strip().lower()
     if sorted(order) != ["x", "y", "z"]:
         raise InertiaError(
-            f'{axes!r} is no order of the axes; say where the long, middle and short ones go, as in `axes="zxy"`'
+            f'{axes!r} is not an order of x, y and z; say where the long, middle and short axes go, as in `axes="zxy"`'
         )
     upward = None
     if up is not None:
@@ -256,7 +258,9 @@ def _read_up(up: Up) -> tuple[str, Floats]:
     try:
         numbers = [float(word) for word in name.strip("()[]").replace(",", " ").split()]
     except ValueError as error:
-        raise InertiaError(f'{up!r} is no direction; give an axis as `up="y"`, or a vector as `up="0,1,1"`') from error
+        raise InertiaError(
+            f'{up!r} is not a direction; give an axis as `up="y"`, or a vector as `up="0,1,1"`'
+        ) from error
     return "z", unit_vector(numbers, "up")
 
 

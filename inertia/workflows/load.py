@@ -9,7 +9,7 @@ from inertia.base.errors import InertiaError, naming
 from inertia.base.units import parse_units
 from inertia.formats.catalogue import Content, format_in, format_of
 from inertia.formats.cloud import Cloud, StreamedCloud
-from inertia.formats.files import StrPath
+from inertia.formats.files import StrPath, as_path
 from inertia.formats.read import as_surface, read_content
 from inertia.formats.source import refuse_impostors
 from inertia.workflows.catalogue import is_robot
@@ -87,6 +87,7 @@ def load(
     ...     load(path).center_of_mass
     array([0.1, 0. , 0. ])
     """
+    as_path(path, "load")
     with naming(path):
         options = LoadOptions(units, density, mass, model, columns, drop_strays, joints, packages, arguments)
     return cast("AnyLoaded", read_body(path, options)[0])
@@ -102,7 +103,7 @@ def read_body(path: StrPath, options: LoadOptions, *, keep: bool = False) -> tup
         if is_robot(file):
             return _robot(file, options), None
         if options.given(FOR_ROBOTS):
-            raise InertiaError("this is no robot's file, so it has no joints, packages or arguments; leave them out")
+            raise InertiaError("joints, packages and arguments are only for a robot's file; leave them out")
         needs_all = keep or options.drop_strays or options.model == "hull"
         is_large = file.stat().st_size > format_of(file).streamed_past
         if is_large and not needs_all and format_in(file, options.columns).holds == "points":
@@ -155,7 +156,10 @@ def _point_masses(cloud: Cloud | StreamedCloud, options: LoadOptions) -> "PointM
     from inertia.bodies.points import PointMasses
 
     if options.model != "solid":
-        raise InertiaError(f"this file holds points, and {options.model!r} is no model of those; leave `model=` out")
+        raise InertiaError(
+            f'this file holds points, and `model="{options.model}"` needs a mesh; '
+            'leave it out, or give `model="hull"` to fill the points'
+        )
     if options.density is not None:
         raise InertiaError(
             'this file holds points, which have no volume for `density=`; give `mass=`, or `model="hull"` to fill them'

@@ -1,7 +1,7 @@
 """How a file becomes a body. The commands import this as they start, so it stays light."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from inertia.base.errors import InertiaError
@@ -29,6 +29,16 @@ class LoadOptions:
 
     def __post_init__(self) -> None:
         parse_units(self.units)  # a misspelt unit is refused before a long read
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], caller: str) -> Self:
+        """From the keywords that `caller` does not know itself."""
+        known = [field.name for field in fields(cls)]
+        for name in options.keys() - known:
+            raise InertiaError(
+                f"{caller} has no option {name!r}; the options for reading a file are {', '.join(known)}"
+            )
+        return cls(**options)
 
     def given(self, names: Iterable[str]) -> list[str]:
         """Those of these options that are not at their defaults."""

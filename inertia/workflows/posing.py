@@ -11,7 +11,7 @@ from inertia.base.results import Result, Table, counted, number, plain
 from inertia.base.units import parse_units
 from inertia.bodies.composite import MassProperties
 from inertia.formats.catalogue import Content
-from inertia.formats.files import StrPath, check_outputs
+from inertia.formats.files import StrPath, as_path, check_outputs
 from inertia.formats.read import read_content
 from inertia.formats.write import check_writable, per_unit, write_content
 from inertia.poses.align import TOLERANCE, Alignment, align
@@ -203,7 +203,8 @@ def orient_file(
     array([  1.,   0.,   0., -10.])
     """
     check_pose_options(axes, up, rest, box, also_units)
-    reading, pairs = LoadOptions(**options), companion_targets(source, target, also)
+    as_path(source, "orient_file")
+    reading, pairs = LoadOptions.of(options, "orient_file"), companion_targets(source, target, also)
     if target is not None:
         check_writable(source, target, units=reading.units, overwrite=overwrite)
     if pairs:
@@ -294,7 +295,9 @@ def align_files(
     array([  1.,   0.,   0., 200.])
     """
     positive_number(tolerance, "tolerance")
-    first = second = LoadOptions(**options)
+    for file in (moving, fixed):
+        as_path(file, "align_files")
+    first = second = LoadOptions.of(options, "align_files")
     if is_robot(moving) != is_robot(fixed):
         first, second = (first.without(FOR_GEOMETRY if is_robot(file) else FOR_ROBOTS) for file in (moving, fixed))
     first = replace(first, units=moving_units or first.units)

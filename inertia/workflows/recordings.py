@@ -14,7 +14,7 @@ import numpy as np
 from inertia.base.arrays import Floats, Ints, positive_number
 from inertia.base.errors import InertiaError, naming
 from inertia.formats.decoding import open_text
-from inertia.formats.files import StrPath
+from inertia.formats.files import StrPath, as_path
 from inertia.formats.source import Columns, quoted, refuse_impostors
 from inertia.formats.tables.gyroscope import (
     is_other_sensor,
@@ -80,6 +80,7 @@ def load_recording(
     >>> recording.times, recording.omega[0].round(4)
     (array([0.  , 0.01]), array([0.    , 0.    , 3.1416]))
     """
+    as_path(path, "load_recording")
     with naming(path), tempfile.TemporaryDirectory() as folder:
         seconds, rate = _given_units(units)
         factor = 1.0 if scale is None else positive_number(scale, "`scale=`")
@@ -175,7 +176,9 @@ def _chosen_columns(
                 f"gyroscope's log, or {_ASK}"
             )
     if timed and not time:
-        raise InertiaError(f"no time is named among {listed}; give the rows per second with `sample_rate=`, or {_ASK}")
+        raise InertiaError(
+            f"no column of times is among {listed}; give the rows per second with `sample_rate=`, or {_ASK}"
+        )
     if time and not timed:
         raise InertiaError(
             f"the log has its own times in {time}; leave out `sample_rate=`, or name only the rates with `columns=`"

@@ -206,7 +206,7 @@ def test_columns_that_contradict_the_header_are_refused(tmp_path):
     ("options", "cause"),
     [
         ({"density": 3}, "no volume"),
-        ({"model": "shell"}, "no model"),
+        ({"model": "shell"}, "needs a mesh"),
         ({"model": "hull"}, "ignore the masses"),
         ({"columns": "x,y,z,mas"}, "'mas'"),
         ({"columns": "x,x,y"}, "twice"),

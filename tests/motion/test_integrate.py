@@ -105,7 +105,7 @@ def test_torques_of_time_and_of_omega():
         ({"method": "Euler"}, "DOP853"),
         ({"rtol": 1e-20}, "rtol"),
         ({"times": 1e9}, "shorter time"),
-        ({"torque": lambda *_: [1, 2]}, "shape"),
+        ({"torque": lambda *_: [1, 2]}, "3 numbers"),
         ({"torque": lambda *_: [np.nan, 0, 0]}, "torque at 0 s has nan"),
         ({"omega": [1, 0, 0], "times": 3, "torque": lambda time, omega, _: omega**3}, "runs away|failed"),
         ({"body": diagonal(0, 1, 1), "torque": [1, 0, 0]}, "line"),

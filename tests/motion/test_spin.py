@@ -266,7 +266,7 @@ def test_a_body_is_not_kept_alive():
     ("arguments", "words"),
     [
         ({"body": PointMasses([[1, 2, 3]])}, "one point"),
-        ({"omega": [1, 2]}, "omega must have shape"),
+        ({"omega": [1, 2]}, "omega must be a list of 3 numbers"),
         ({"omega": [1, np.nan, 0]}, "omega has nan"),
         ({"times": [[0, 1]]}, "flat list"),
         ({"times": [np.inf]}, "times has inf"),

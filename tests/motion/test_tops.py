@@ -97,7 +97,7 @@ def test_a_rotor_may_lie_anywhere_in_a_tie():
     axes = stability(MassProperties.from_tensor(np.diag([1, 1, 2])), 2, rotor=[4, 3, 0])
     assert_allclose([each.direction for each in axes], [[0.8, 0.6, 0], [-0.6, 0.8, 0], [0, 0, 1]])
     assert axes[0].wobble_frequency == pytest.approx(np.sqrt(5 * 3 / 2))
-    assert "no longer steady" in str(axes)
+    assert "the rotor makes ω leave this axis at once" in str(axes)
     assert stability(BOOK, 1, rotor=[0, 0.5, 0])["middle"].behavior == "drift"
 
 

@@ -252,10 +252,10 @@ def test_fourth_moments_of_a_cube(model, expected):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"axes": "xxy"}, "no order"),
-        ({"up": "top"}, "no direction"),
+        ({"axes": "xxy"}, "not an order"),
+        ({"up": "top"}, "not a direction"),
         ({"up": [0, 0, 0]}, "zero"),
-        ({"up": "1,2"}, "shape"),
+        ({"up": "1,2"}, "3 numbers"),
     ],
 )
 def test_bad_options(options, message):

@@ -148,7 +148,7 @@ def test_a_material_gives_si_and_no_mass_gives_none():
     ("make", "words"),
     [
         (lambda: shapes.box([1, 0, 1]), "must be positive"),
-        (lambda: shapes.box([1, 1]), "shape"),
+        (lambda: shapes.box([1, 1]), "3 numbers"),
         (lambda: shapes.sphere(np.nan), "finite"),
         (lambda: shapes.sphere(1, mass=-1), "mass must be positive"),
         (lambda: shapes.sphere(1, mass=1, density=1), "not both"),

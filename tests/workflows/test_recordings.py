@@ -155,7 +155,7 @@ def test_columns_may_be_given_by_place_or_title():
     [
         (lambda: saved(phyphox().replace("rad/s", "m/s^2")), "no rate of turn"),
         (lambda: saved(text(PHYPHOX[:4], TIMES[[0, 2, 1, 3]], OMEGA)), "line 4: the time goes back"),
-        (lambda: saved("x,y,z\n1,2,3\n4,5,7\n"), "no time is named.*sample_rate"),
+        (lambda: saved("x,y,z\n1,2,3\n4,5,7\n"), "no column of times.*sample_rate"),
         (lambda: saved("t,p,q,r\n1,2,3,4\n4,5,7,9\n"), "no time and three rates"),
         (lambda: saved("PK nonsense", "log.zip"), "damaged"),
         (lambda: zipped({"Accelerometer.csv": sensor_logger()}), "no gyroscope"),

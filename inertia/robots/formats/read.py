@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from inertia.base.errors import InertiaError, naming
-from inertia.formats.files import StrPath
+from inertia.formats.catalogue import format_of
+from inertia.formats.files import StrPath, as_path
 from inertia.formats.source import quoted
 from inertia.robots.document import Document, Node
 from inertia.robots.formats.macros import argument_names, expand_macros
@@ -28,9 +29,11 @@ def read_model(
 
     An argument that the file does not have is refused, unless it is `one_of_many`; see `require_arguments`.
     """
-    path = Path(path)
+    path = as_path(path, "reading a robot")
     meshes = Meshes(path, packages or {})
     with naming(path):
+        if format_of(path).holds == "mesh":
+            raise InertiaError("this is a mesh, not a robot; give a URDF, SDF or MJCF file, or use `inertia analyze`")
         expanded, included = expand_macros(path, meshes, arguments or {}) if is_xacro(path) else (None, [])
         if arguments and not one_of_many:
             _refuse_unknown(arguments, [path, *included] if expanded else [])

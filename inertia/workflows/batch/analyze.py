@@ -100,7 +100,7 @@ def analyze_files(
     ...     [(row["status"], row["mass"]) for row in analyze_files(folder, jobs=1)]
     [('ok', 0.5)]
     """
-    reading, output = LoadOptions(**options), None if rows is None else Path(rows)
+    reading, output = LoadOptions.of(options, "analyze_files"), None if rows is None else Path(rows)
     files = find_bodies(paths, reading, outputs=earlier_rows(output))
     tasks = [Task(str(file), file.absolute(), analyze_file, {"pca_of": pca_of, "options": reading}) for file in files]
     return run_batch(tasks, LAYOUT, rows=output, jobs=jobs, scheduler=scheduler, overwrite=overwrite)

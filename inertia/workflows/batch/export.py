@@ -82,7 +82,7 @@ def export_files(
     >>> pathlib.Path(row["output"]).name, row["mass"]
     ('three.sdf', 3.0)
     """
-    to, reading = chosen_format(to, None), LoadOptions(**options)
+    to, reading = chosen_format(to, None), LoadOptions.of(options, "export_files")
     check_collision(collision, whole)
     given, folder, saved = as_paths(paths), Path(output).absolute(), None if rows is None else Path(rows)
     files = find_bodies(given, reading, outputs=earlier_outputs(folder, saved), robots=False)

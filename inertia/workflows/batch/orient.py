@@ -126,7 +126,7 @@ def orient_files(
     given, saved = as_paths(paths), None if rows is None else Path(rows)
     folder = None if output is None else Path(output).absolute()
     outputs = earlier_outputs(folder, saved)
-    files = find_bodies(given, LoadOptions(**options), outputs=outputs, robots=not (folder or also))
+    files = find_bodies(given, LoadOptions.of(options, "orient_files"), outputs=outputs, robots=not (folder or also))
     entries = as_paths(also)
     groups = _groups(given, files, entries)
     files = [*groups, *(file for others in groups.values() for file in others)]

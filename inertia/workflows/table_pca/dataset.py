@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from inertia.base.arrays import LARGE_INTEGER, Floats
 from inertia.base.errors import InertiaError, naming
+from inertia.formats.catalogue import format_of
 from inertia.formats.files import StrPath
 from inertia.formats.source import quoted
 from inertia.formats.tables.cells import Exact, MissingValueError, NotANumberError, is_missing, is_number, role_of
@@ -60,6 +61,8 @@ def read_dataset(
     if missing not in (None, *REMEDIES):
         raise InertiaError(f"--missing takes drop or mean, not {missing!r}")
     with naming(path):
+        if format_of(path).holds in ("mesh", "robot"):
+            raise InertiaError("`inertia pca` reads tables; for the PCA of this body, use `inertia analyze`")
         table = open_table(path)
         table.reads_gaps = missing is not None
         try:
