@@ -27,6 +27,8 @@ def as_body(body: Body, purpose: str, makers: str = _MAKERS) -> MassProperties:
         return body
     if isinstance(body, TrimeshObject):
         return Mesh.from_trimesh(body)
+    if hasattr(type(body), "numeric"):  # a symbolic body; importing its class would need SymPy
+        raise InertiaError(f"{purpose} needs numbers, not symbols; give it body.numeric({{symbol: value, ...}})")
     if isinstance(body, str | PathLike):
         raise InertiaError(f"{purpose} needs a body, not a file's name; read the file first with load({str(body)!r})")
     raise InertiaError(f"{purpose} needs a body, not this {type(body).__name__}; make one with {makers}")

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from sympy import Matrix, cos, pi, sin, sqrt
 from sympy.physics import mechanics
 
-from inertia import InertiaError, shapes, symbolic
+from inertia import InertiaError, hinge, shapes, symbolic
 from inertia.plot import to_latex
 from tests.shapes.test_closed_forms import CASES
 
@@ -129,6 +129,7 @@ def test_the_dyadic():
         (lambda: symbolic.rod(a).transformed(2 * sympy.eye(3)), "rotation"),
         (lambda: symbolic.rod(a).numeric({b: 1}), "number for a"),
         (lambda: shapes.box([a, 1, 1]), "inertia.symbolic"),
+        (lambda: hinge(symbolic.disc(R, mass=1), [1, 0, 0], [0, 0, 1]), "hinge needs numbers.*numeric"),
         (lambda: shapes.revolution(lambda z: R * z, 0, 1), "inertia.symbolic"),
     ],
 )
