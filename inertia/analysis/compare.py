@@ -192,7 +192,7 @@ def compare(body: Body, pca_of: str = "mass") -> Comparison:
     shown = min(ties, pca_ties, key=len)
     notes = [f"Cuts limit the check to {error:.1g} of the tensor."] * (error > AGREEMENT)
     if unchecked:
-        notes.append(f"With no geometry to sum over, both sides took the given tensor of: {', '.join(unchecked)}.")
+        notes.append(f"Both sides use the given tensor, and no geometry, for: {', '.join(unchecked)}.")
     return Comparison(body, pca_of, found, properties, shown, angles, residual, bool(coincide), tuple(notes))
 
 

@@ -104,5 +104,5 @@ def budget_table(body: RawProperties, parts: Sequence[Part], *, solid: bool) -> 
     rows = [row(part.name, part.density, part.mass, part.center_of_mass) for part in parts]
     rows.append(row("total", 0, body.mass, body.center_of_mass))
     has_overlap = not parts[-1].density and parts[-1].name.startswith("overlap")
-    note = "Where parts overlap, only the densest counts. The overlap's row takes back the rest."
+    note = "Where parts overlap, only the densest counts. The overlap row subtracts the others."
     return Table("Mass budget", header, rows, note * has_overlap, key="budget")

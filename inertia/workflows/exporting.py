@@ -68,8 +68,8 @@ def export_file(
         hollow = max(map(hollow_share, solid_surfaces(mesh)), default=0) if mesh.matter.solid else 0
         if hollow > NOTED_HOLLOW:
             notes.append(
-                f"most simulators let a mesh collide as its convex hull, and {hollow:.0%} of this one's is empty; "
-                "--collision parts keeps its hollows open"
+                f"most simulators use the convex hull for collisions, and {hollow:.0%} of this hull is empty space; "
+                "use --collision parts to keep the hollows open"
             )
     with TemporaryDirectory() as staging:  # the meshes wait here, so that a refused model leaves none behind
         if folder and to in ("urdf", "sdf"):

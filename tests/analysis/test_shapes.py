@@ -112,7 +112,7 @@ def test_a_small_sum_far_from_the_origin_coincides():
 
 
 def test_the_verdict_names_what_was_not_checked():
-    assert "given tensor of: book" in str(compare(shapes.rod(1) + shapes.part(BOOK, "book")))
+    assert "given tensor, and no geometry, for: book" in str(compare(shapes.rod(1) + shapes.part(BOOK, "book")))
 
 
 def test_pca_of_positions_takes_points_and_refuses_facets():

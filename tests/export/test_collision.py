@@ -59,7 +59,7 @@ def test_a_mesh_is_cut_into_convex_parts(cli):
     legs = [trimesh.creation.box(bounds=[[0, 0, -0.5], high]) for high in ([4, 1, 0.5], [1, 3, 0.5])]
     trimesh.boolean.union(legs).export("bracket.stl")
     command = ("export", "bracket.stl", "--units", "m", "--mass", 6, "--whole", "-o", "bracket.urdf")
-    assert "33% of this one's is empty" in cli(*command)[2]
+    assert "33% of this hull is empty" in cli(*command)[2]
     assert "URDF_USE_INERTIA_FROM_FILE" in Path("bracket.urdf").read_text()
     assert cli(*command, "--collision", "parts") == (0, "", "")
     assert touches(mujoco.MjSpec.from_file("bracket.urdf"), PROBES) == [True, False, False, False]

@@ -78,5 +78,5 @@ def test_the_check_names_the_remedy():
 
 def test_a_given_tensor_is_not_said_to_be_summed_separately(tmp_path):
     text = words_of(shapes.box([1, 2, 3]) + MassProperties.from_tensor(np.diag([2, 3, 4]), 5), tmp_path)
-    assert "took the given tensor" in text
+    assert "use the given tensor" in text
     assert "summed separately" not in text
