@@ -17,7 +17,7 @@ ROUND = 0.93  # area over that of a circle of equal rim: an octagon has 0.95, an
 
 
 def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
-    """The volume between rims that face each other through a part, and that share an axis or a cross-section.
+    """The volume between rims that face each other through a part, and that share an axis or a shape.
 
     Two equal circles count wherever they lie.
     """
@@ -50,9 +50,10 @@ def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
     alike = facing & (np.abs(swept - swept.T) < SAME_SECTION * swept)
     # In a regular mesh, many gaps are alike, and above all those of single triangles.
     alike &= (alike.sum(axis=0) == 1) & (np.bincount(surface.hole)[ends] > 3)
-    paired = (facing & (coaxial | coaxial.T)) | (alike & alike.T)
+    circles = circular & circular[:, None]
+    paired = (facing & (coaxial | coaxial.T | circles)) | (alike & alike.T)
     # The ends of a bent pipe need not face each other, and its bore is longer than the line between them.
-    twins = circular & (np.abs(sizes[:, None] - sizes) < SAME_SECTION * sizes) & (shells[:, None] == shells)
-    bent = twins & twins.T & ~paired.any(axis=0)
+    twins = circles & (np.abs(sizes[:, None] - sizes) < SAME_SECTION * sizes) & (shells[:, None] == shells)
+    bent = twins & ~paired.any(axis=0)
     volumes = np.maximum(np.maximum(swept, swept.T) * paired, sizes * np.sqrt(squares) * bent)
     return float(volumes.max(axis=1).sum() / 2 * total / sizes.sum())

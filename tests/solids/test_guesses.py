@@ -93,6 +93,7 @@ BORES = {
     "slot": Manifold.cube([1.6, 0.4, 12], True),
     "stepped": DRILL.translate([0, 0, 6]) + DRILL.scale([0.2, 0.2, 1]),
     "slanted": DRILL.scale([0.6, 0.6, 1]).rotate([12, 0, 0]),
+    "slanted and tapered": Manifold.cylinder(6, 0.25, 0.4, 12, True).rotate([12, 0, 0]),
 }
 
 
