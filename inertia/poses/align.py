@@ -54,8 +54,8 @@ class Alignment(Result):
     rms_distance, max_distance : float
         The root mean square distance between the surfaces, and the largest. Both leave out a scan's stray points.
     size : float
-        The diameter of the fixed body about its centre of mass. With a scan, it is that of the model, or of the
-        scan that shows more.
+        Twice the distance from the fixed body's centre of mass to its farthest point. With a scan, it is the size of
+        the model, or of the scan that shows more.
     size_ratio : float
         The size of the moving body, divided by that of the fixed body.
     unit : str
@@ -135,8 +135,8 @@ def align(moving: Body, fixed: Body, *, tolerance: float = TOLERANCE) -> Alignme
     fixed : body
         The body that stays. If one of the two has a known length unit, the other needs one too.
     tolerance : float, default 0.01
-        The largest distance between two surfaces that count as the same, as a fraction of the size. The limits on
-        the volume and the width of a thin part grow in proportion to it.
+        The largest distance between two surfaces that count as the same, as a fraction of the size. It also scales
+        how much a thin part may differ in volume and width.
 
     Returns
     -------
@@ -253,11 +253,16 @@ def _fit_scan(pair: ScanPair, scan_moves: bool) -> Alignment:
     remark = ""
     if verdict == "different" and not FRAGMENT < pair.scan.radius / radius < 1 / PART:
         remark = UNITS_REMARK.format(size_ratio) + " A scan must span half of the shape."
+    elif fit.may_be_hidden:
+        remark = (
+            "The scan shows only a part of the other. The rest may be hidden or missing: "
+            "to tell which, align the scan with a solid model."
+        )
     elif fit.missing:
         remark = "The scan lacks a piece, such as a rib or a boss, that stands on a surface which the scan does show."
     elif verdict != "same" and isinstance(pair.other, Scan):
         remark = (
-            "Between two sets of points, a stray counts as a difference, as does a side that only the smaller shows."
+            "Between two scans, stray points count as differences. So does a side that only the smaller scan shows."
         )
     elif verdict == "same" and fit.worst > 2 * pair.tolerance:
         remark = "The largest distance is past the tolerance, but no more than this noise gives."

@@ -176,6 +176,17 @@ def test_two_scans_of_a_part_with_sharp_edges_are_the_same_unless_a_piece_or_a_s
     assert align(first, PointMasses([*second.positions, [40, 20, 12]])).verdict == "similar"
 
 
+def test_the_side_that_only_a_second_scan_shows_is_not_called_a_missing_piece():
+    model = plate_with([20, 20, 12], (40, 15))
+    found = align(seen_from(model, [1, 1, 1], 1), seen_from(model, None, 2))
+    assert "lacks a piece" not in found.remark
+    assert found.max_distance < 2  # the points are about 1.5 apart, and the plate is 6 thick
+    assert (
+        "lacks a piece"
+        in align(seen_from(plate_with(), None, 1), seen_from(plate_with([2, 20, 12], (40, 15)), None, 2)).remark
+    )
+
+
 def test_a_small_boss_settles_the_turn_of_a_flange():
     boss = Manifold.cylinder(9, 3, 3, 16).translate([28, 0, 0])
     mesh = (Manifold.cylinder(6, 40, 40, 48) + Manifold.cylinder(25, 15, 15, 48) + boss).to_mesh64()

@@ -29,6 +29,7 @@ WIDEST_GAP = 2.2  # spacings: one place in four million is farther than this fro
 PART = 0.8  # of the target's radius: a smaller scan could lie on many shapes, so it is not "same"
 FRAGMENT = 0.5  # and one smaller than this is no match
 LEAST_FIT = 0.7  # of the points; the rest are too many to be strays
+ALL_SIDES = 0.9  # of the surface: a scan that covers this much hides no side
 MIRROR_ROUNDS = 2
 OTHER_VIEW = 0.2  # of the points: one view of a symmetric part may overlap this much more of another's mirror image
 
@@ -47,6 +48,7 @@ class ScanFit:
     patch_rms: float  # and these the noise too
     patch_worst: float
     missing: float = 0.0  # the height of a piece of the target that the scan should show, and does not
+    may_be_hidden: bool = False  # whether that piece may only be a side that was not scanned
 
 
 class ScanPair:
@@ -84,7 +86,10 @@ class ScanPair:
         if isinstance(self.other, Scan):  # these may be point masses, of which every one counts
             same = same and fit.fit_share == 1 and not self._other_has_strays(self.other.positions)
         if missing := self._missing(fit):
-            return replace(fit, missing=missing, worst=max(fit.worst, missing)), "similar"
+            # A target with no outside cannot tell what stands on the scanned surface from what lies behind it.
+            hidden = not self._target.has_outside and fit.covered_share < ALL_SIDES
+            worst = fit.worst if hidden else max(fit.worst, missing)
+            return replace(fit, missing=missing, may_be_hidden=hidden, worst=worst), "similar"
         return fit, "same" if same else "similar"
 
     def _other_has_strays(self, points: Floats) -> bool:
