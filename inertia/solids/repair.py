@@ -17,6 +17,7 @@ _WORDING = {
     "overlap": ("counted overlapping parts or cavities once", "", "", "mass"),
 }
 
+NO_SOLID = "the surface does not determine a solid"
 MAX_AT_STAKE = 0.05  # of the mass, that may depend on a guess
 
 
@@ -81,6 +82,6 @@ def merged_repairs(repairs: Iterable[Repair]) -> list[Repair]:
 
 def refuse(reason: str) -> NoReturn:
     raise InertiaError(
-        f'the surface does not determine a solid: {reason}; use `model="shell"` for a thin wall, `model="hull"` '
+        f'{NO_SOLID}: {reason}; use `model="shell"` for a thin wall, `model="hull"` '
         'for the convex hull, or `model="capped"` to close it anyway'
     )

@@ -19,6 +19,7 @@ from inertia.poses.box import BoundingBox, bounding_box
 from inertia.poses.orient import Orientation, Up, canonical, matrix_table, read_options
 from inertia.poses.resting import RestingPose, RestingPoses, resting_poses
 from inertia.poses.scans.strays import pose_notes
+from inertia.solids.repair import NO_SOLID
 from inertia.workflows.catalogue import is_robot
 from inertia.workflows.companions import Also, companion_targets, companion_units
 from inertia.workflows.load import read_body
@@ -305,7 +306,14 @@ def align_files(
     if target is not None:
         check_outputs(target, inputs=[moving, fixed])
         check_writable(moving, target, units=first.units, overwrite=overwrite)
-    body, content = read_body(moving, first, keep=target is not None)
+    try:
+        body, content = read_body(moving, first, keep=target is not None)
+    except InertiaError as refusal:
+        if NO_SOLID not in refusal.problem:
+            raise
+        # As a shell, one side of a part would be compared with the whole, and get a wrong pose.
+        remedy = "but if it is a scan of one side, save its vertices as points and align those"
+        raise InertiaError(f"{refusal.problem}; {remedy}", refusal.file) from None
     other = read_body(fixed, second)[0]
     if body.units.length != other.units.length:
         name, option = (moving, "moving_units") if body.units.length == "unknown" else (fixed, "fixed_units")

@@ -177,8 +177,8 @@ def test_two_scans_of_a_part_with_sharp_edges_are_the_same_unless_a_piece_or_a_s
 
 
 def test_the_side_that_only_a_second_scan_shows_is_not_called_a_missing_piece():
-    model = plate_with([20, 20, 12], (40, 15))
-    found = align(seen_from(model, [1, 1, 1], 1), seen_from(model, None, 2))
+    model = plate_with([20, 20, 12], (60, 0))
+    found = align(seen_from(model, [-1, 0.5, 0.6], 1), seen_from(model, None, 2))
     assert "lacks a piece" not in found.remark
     assert found.max_distance < 2  # the points are about 1.5 apart, and the plate is 6 thick
     assert (

@@ -37,6 +37,14 @@ def test_each_input_is_read_once(tmp_path, monkeypatch):
     assert read == ["a.obj", "a.obj", "b.obj"]
 
 
+def test_an_open_scan_is_refused_with_a_remedy_for_scans(tmp_path):
+    ball = trimesh.creation.icosphere(2)
+    ball.export(tmp_path / "model.stl")
+    ball.submesh([ball.face_normals[:, 2] > 0.3], append=True).export(tmp_path / "scan.stl")
+    with pytest.raises(InertiaError, match=r"scan\.stl: the surface .* save its vertices as points"):
+        align_files(tmp_path / "scan.stl", tmp_path / "model.stl")
+
+
 def test_a_parquet_file_keeps_its_other_columns_as_csv(tmp_path):
     table = pyarrow.table({"name": ["nut", "bolt"], "x": [0.0, 4.0], "y": [0.0, 0.0], "z": [1.0, 1.0]})
     pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
