@@ -159,7 +159,7 @@ def _fit_as_given(windows: list[Stretch], notes: list[str]) -> SpinFit:
 def _fit_as_found(recordings: list[Recording], notes: list[str]) -> SpinFit:
     tensor, stretches = find_flights(recordings)
     if not stretches:
-        raise UndeterminedError("no tumbling flight was found (a steady spin or a single flip is not enough)")
+        raise UndeterminedError("no tumbling flight was found (a steady spin or one clean flip is not enough)")
     estimate = Estimate(tensor, stretches)
     estimate.refine(steps=5)
     held = {chain.flight for chain in estimate.chains if not _is_free(chain, estimate.moments)}
