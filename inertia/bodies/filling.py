@@ -139,8 +139,8 @@ def _pieces_by_density(
         named = [by_name[name] for name in (*names, OTHER_PARTS) if name in by_name]
         if not named:
             raise InertiaError(
-                f"the part {names[0] if names else 'with no name'!r} has no density; name it too, or give one for the "
-                f'rest (under the name "{OTHER_PARTS}", or as a plain --density)'
+                f"the part {names[0] if names else 'with no name'!r} has no density; give it one, or give a default "
+                f'(--density with no part name, or the key "{OTHER_PARTS}" in Python)'
             )
         of_part[part] = named[0]
     of_face = of_part[surface.part_of_face]

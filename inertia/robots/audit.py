@@ -175,13 +175,13 @@ class Auditor:
         group = self.geometries.groups[link.head]
         if link.source == "default" and link.joints:
             message = "it moves but has no inertial, so SDF's default counts: a placeholder of 1 kg and 1 kg·m²"
-            yield Fault("missing-inertial", message, Cause("it was never given one; `inertia fill` computes them"))
+            yield Fault("missing-inertial", message, Cause("the inertial was left out; `inertia fill` computes it"))
         weightless = all(each.is_massless and not (each.simulated and each.simulated.mass) for each in group)
         if not weightless or link.is_static or link is not next((each for each in group if each.geoms), link.head):
             return
         if link.head.joints or (self._is_inert and link.geoms):
             subject = "it moves but has" if link.head.joints else "the robot has geometry but"
-            advice = "it was never given one; `inertia fill` computes them"
+            advice = "the inertial was left out; `inertia fill` computes it"
             cause = Cause(advice if link.geoms else "a frame between two joints, which MuJoCo needs a small mass for")
             if link.source == "file":
                 yield Fault("zero-mass", f"{subject} a mass of 0", cause, {"mass": 0.0})

@@ -87,7 +87,7 @@ def load_robot(path: StrPath, joints: Mapping[str, float], packages: Packages, a
     pose = ", ".join(f"{name} = {value:g}" for name, value in values.items() if name in joints)
     place = f"in the frame of {model.frame}, with " + (f"{pose} and other joints" if pose else "every joint")
     robot = Robot(total, parts, apart=True)
-    return robot._with(_joints=values, _notes=(f"{place} at rest", *notes, *model.notes))
+    return robot._with(_joints=values, _notes=(f"{place} at the default position", *notes, *model.notes))
 
 
 def _total(parts: list[Part]) -> RawProperties:

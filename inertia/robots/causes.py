@@ -61,7 +61,7 @@ def of_size(inertial: Inertial, geometry: LinkGeometry) -> Cause:
     if (uniform := uniform_tensor(inertial, geometry)) is None:
         return Cause("the tensor belongs to another body")
     ratio = size_ratio(inertial, uniform)
-    times = f" (it is {ratio:.3g} times a uniform solid's)"
+    times = f" (it is {ratio:.3g} times that of a uniform solid)"
     if is_mass_in_grams(inertial, geometry):
         return Cause("a mass in grams taken for kilograms", times)
     units = {**TENSOR_UNITS, 1e15: "a tensor computed at density 1 from a mesh in millimetres"}

@@ -40,7 +40,7 @@ def fill(
     """Save the robot as `output`, with a uniform solid's inertial for each link that has geometry but no mass.
 
     Inertials that exist stay, and count toward `mass`. A URDF's root whose mass is written as 0 stays fixed, and
-    MJCF's mocap markers get no mass. The file is refused if its simulator would find another total. A link whose
+    MJCF's mocap markers get no mass. The file is refused if a simulator would get a different total. A link whose
     visual is a thin wall inside its collision geometry may be hollow or full, so it needs its own mass in `masses`.
 
     Parameters
@@ -80,7 +80,7 @@ def fill(
     """
     check_weighing(mass, density)
     if mass is None and density is None and masses is None:
-        raise InertiaError("give the robot's `mass=`, its `density=`, or a table of each link's as `masses=`")
+        raise InertiaError("give the robot's `mass=`, its `density=`, or a table of link masses as `masses=`")
     check_output(path, output)
     model = read_model(path, packages, arguments)
     if isinstance(masses, str | os.PathLike):
@@ -252,8 +252,8 @@ def _shared_density(
         return parse_density(density, length_known=True)
     if positive_number(mass, "mass") <= settled:
         raise InertiaError(
-            f"the other links already have {settled:g} kg, so {mass:g} kg leaves none to fill with; "
-            "give more, or use --replace-all"
+            f"the other links already have {settled:g} kg, so a total of {mass:g} kg leaves none to fill with; "
+            "give a larger total, or use --replace-all"
         )
     return (mass - settled) / sum(geometry.solid().solid.mass for geometry in sharing.values())
 

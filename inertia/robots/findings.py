@@ -151,8 +151,8 @@ class Audit(Result):
             notes.append(f"These links have no usable geometry, so only their physics was checked: {names}.")
         if self.borderline:
             notes.append(
-                f"Flat, and rounded just over the triangle inequality: {', '.join(self.borderline)}. "
-                "MuJoCo may refuse that, and --fix mends it."
+                f"These flat links break the triangle inequality by a rounding error: {', '.join(self.borderline)}. "
+                "MuJoCo may refuse them, and --fix corrects them."
             )
         if self.findings and self.path.lower().endswith(".xacro"):
             notes.append("The lines are those of the expanded file.")
@@ -265,7 +265,7 @@ class Fill(Result):
     mass : float
         The whole robot's mass in kg, as its simulator finds it.
     density : float or None
-        The density of the links that were filled evenly, in kg/m³. It is None if each link was given its own mass.
+        The density in kg/m³ of the filled links that are not in `masses`. It is None if there are no such links.
     after : Audit
         The audit of the written file.
     notes : tuple of str

@@ -43,11 +43,11 @@ def fix(
     arguments: Arguments = None,
     overwrite: bool = False,
 ) -> Fix:
-    """Save the robot as `output` with its faults undone: a unit scaled, a sign negated, a frame turned.
+    """Save the robot as `output` with wrong units, signs and frames corrected.
 
     A mistake is undone only if that brings the inertial close to the uniform solid of the link's geometry, and clearly
     closer than undoing any other. A placeholder gets that solid's values. Any other finding stays, with a note. Masses
-    stay, and so does all else but relative paths, which are changed to lead to the same files from another folder.
+    never change. If `output` is in another folder, relative paths are adjusted. The rest of the file stays as it is.
     A mended link whose centre and tensor do not fit its geometry together gets the warning "unconfirmed-fix".
 
     Parameters
@@ -94,7 +94,7 @@ def fix(
         except InertiaError as error:
             notes.append(f"{link.name} is left as it was: {error}.")
     if any(finding.code in ("missing-inertial", "zero-mass") for finding in before.findings):
-        notes.append("A fix makes up no masses; `inertia fill` gives them to the links that have none.")
+        notes.append("Some links have no mass. Use `inertia fill` to give them one.")
     written, moved = save(edited, output, overwrite)
     mended = {each.link for each in changes} & {each.link for each in before.findings if each.code in FIXABLE}
     doubts = [
@@ -162,6 +162,7 @@ def mend(
         raise InertiaError("it has no geometry to check a fix against")
     keeps_center = CENTER_OUTSIDE in found - wanted
     keeps_tensor = bool(of_tensor := found & FIXABLE - {CENTER_OUTSIDE}) and not of_tensor & wanted
+    reason = "no common mistake explains the numbers, and the geometry may be incomplete"
     if not link.inertial or inertial.is_blank or placeholder(inertial):
         if of_tensor and not keeps_tensor:
             is_center_unset = not keeps_center and (CENTER_OUTSIDE in found or not inertial.center.any())
@@ -175,9 +176,11 @@ def mend(
         mended = diagnosis.inertial.with_center(inertial.center) if keeps_center else diagnosis.inertial
         mended = mended.with_written(inertial.written) if keeps_tensor else mended
         return mended, [mistake.remedy for mistake in diagnosis.mistakes if mistake.part not in kept]
+    elif diagnosis:
+        reason = "the numbers suggest a common mistake, but do not single out one correction"
     raise InertiaError(
-        "no usual mistake clearly explains it, and its geometry may show only part of it. Take the values from its "
-        f"CAD model, or give it a uniform solid's with `inertia fill --replace {link.name}` and its mass in --masses"
+        f"{reason}. Copy the values from its CAD model, or compute them with `inertia fill --replace {link.name}`, "
+        "giving its mass in --masses"
     )
 
 

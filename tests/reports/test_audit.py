@@ -21,7 +21,7 @@ def test_a_finding(cli):
     assert status == 1
     assert "brick (line 3): exceeds-geometry" in text
     assert "about (0, 0, 1) is 1.3e+05 kg·m², but 12 kg within its geometry can have at most 0.39 kg·m²" in text
-    assert "the tensor is in kg·mm² (it is 1e+06 times a uniform solid's)" in text
+    assert "the tensor is in kg·mm² (it is 1e+06 times that of a uniform solid)" in text
     assert "robot.urdf: 1 finding in 1 of 1 link" in text
 
 

@@ -292,3 +292,17 @@ def test_a_tensor_of_0_with_rounding_in_a_product_is_one_of_0(tmp_path):
     result = fix(path, tmp_path / "fixed.urdf")
     assert all("left at 0" in finding.cause for finding in result.before.findings)
     assert_allclose(pinocchio.buildModelFromUrdf(str(tmp_path / "fixed.urdf")).inertias[1].inertia, RIGHT, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("moments", "reason"),
+    [
+        ((0.0425, 0.0409, 0.0034), "do not single out one correction"),  # swapped, and two are only 4% apart
+        (37 * np.array([0.0034, 0.0409, 0.0425]), "no common mistake explains"),
+    ],
+)
+def test_a_declined_fix_tells_an_unclear_mistake_from_an_unknown_one(tmp_path, moments, reason):
+    bar = '<collision><geometry><box size="0.2 0.05 0.03"/></geometry></collision>'
+    result = fix(robot(tmp_path, inertial(np.diag(moments) * 2 / 12, (0, 0, 0)) + bar), tmp_path / "fixed.urdf")
+    assert not result.changes
+    assert reason in result.notes[0]
