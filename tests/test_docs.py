@@ -4,15 +4,17 @@ import ast
 import json
 import re
 import runpy
+import shlex
 from importlib import import_module
 
 import matplotlib.pyplot as plt
 import pytest
 
-from tests.manual import PAGES, ROOT, draw_few_frames, python_source
+from tests.manual import BLOCK, PAGES, ROOT, draw_few_frames, python_source, write_readers_files
 from tests.printed import corrected
 
 EXAMPLES = sorted(ROOT.glob("examples/*.py"))
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 SCRIPTS = [*(path for path in EXAMPLES if path.name != "gallery.py"), ROOT / "benchmarks/orient_robustness.py"]
 PUBLIC_MODULES = ("inertia", "inertia.plot", "inertia.shapes", "inertia.symbolic")
 
@@ -29,6 +31,16 @@ def test_page(page, monkeypatch):
     assert page.read_text(encoding="utf-8") == corrected(page), f"to refresh it: python -m tests.printed {page}"
 
 
+def test_the_commands_in_the_course_succeed(cli):
+    write_readers_files()
+    blocks = [block for path in NOTEBOOKS for block in BLOCK.finditer(cells(path, "markdown"))]
+    commands = [line for block in blocks for line in re.findall(r"^inertia (.*)", block["text"], re.MULTILINE)]
+    assert commands
+    for command in commands:
+        status, _, error = cli(*shlex.split(command))
+        assert status == 0, f"{command}\n{error}"
+
+
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
 def test_example(script, capsys, monkeypatch):
     monkeypatch.syspath_prepend(script.parent)
@@ -38,9 +50,7 @@ def test_example(script, capsys, monkeypatch):
     assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    "path", [*EXAMPLES, *PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda path: path.name
-)
+@pytest.mark.parametrize("path", [*EXAMPLES, *PAGES, *NOTEBOOKS], ids=lambda path: path.name)
 def test_only_public_names_are_used(path):
     assert private_names(code_in(path)) == []
 
@@ -63,11 +73,14 @@ def test_a_private_name_is_noticed(code):
 def code_in(path):
     if path.suffix == ".md":
         return python_source(path)
-    text = path.read_text(encoding="utf-8")
     if path.suffix == ".py":
-        return text
-    cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
-    return re.sub(r"^%.*", "", "\n".join(cells), flags=re.MULTILINE)
+        return path.read_text(encoding="utf-8")
+    return re.sub(r"^%.*", "", cells(path, "code"), flags=re.MULTILINE)
+
+
+def cells(notebook, kind):
+    every = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
+    return "\n".join("".join(cell["source"]) for cell in every if cell["cell_type"] == kind)
 
 
 def private_names(code):

@@ -5,18 +5,45 @@ import re
 import subprocess
 import sys
 from importlib import metadata
-from pathlib import Path
 
 import pytest
+from numpydoc.docscrape import NumpyDocString
 
 import inertia
+import inertia.symbolic
 from inertia.base.results import Result
 from inertia.cli.main import COMMANDS
-from tests.manual import write_readers_files
+from tests.manual import ROOT, write_readers_files
 
-ROOT = Path(__file__).parent.parent
 COMMAND_LINE = (ROOT / "docs/reference/command-line.md").read_text(encoding="utf-8")
 PUBLIC = {name: getattr(module, name) for module in (inertia, inertia.plot, inertia.shapes) for name in module.__all__}
+DOCUMENTED = {
+    f"{module.__name__}.{name}": value
+    for module in (inertia, inertia.plot, inertia.shapes, inertia.symbolic)
+    for name in module.__all__
+    if inspect.isfunction(value := getattr(module, name)) or inspect.isclass(value)
+}
+# Users get these from functions, and never call them.
+RETURNED_ONLY = {"MassProperties", "Robot", "Rolling", "Shape", "SymbolicAbout", "SymbolicShape"}
+
+
+def undescribed_parameters(value):
+    sections = NumpyDocString(inspect.getdoc(value) or "")
+    entries = sections["Parameters"] + sections["Other Parameters"] + sections["Attributes"]
+    described = {name for entry in entries if entry.desc for name in re.findall(r"\w+", entry.name)}
+    return {name for name in inspect.signature(value).parameters if name[0] != "_"} - described - {"self"}
+
+
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_help_describes_the_parameters_and_has_an_example(name):
+    value = DOCUMENTED[name]
+    assert ">>>" in "".join(NumpyDocString(value.__doc__ or "")["Examples"])
+    if value.__name__ not in RETURNED_ONLY and value is not inertia.InertiaError:
+        assert not undescribed_parameters(value)
+    for method_name, method in inspect.getmembers(value, inspect.isfunction):
+        is_ours = method.__module__.startswith("inertia") and method_name[0] != "_"
+        if is_ours and method.__doc__ and ":meta private:" not in method.__doc__:
+            assert not undescribed_parameters(method), method_name
 
 
 def test_every_result_type_is_public():
