@@ -1,6 +1,7 @@
 """Find and mend a tensor that was pasted into a URDF in kg·mm²."""
 
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import inertia
@@ -17,8 +18,8 @@ URDF = """<robot name="pendulum">
 </robot>
 """
 
-with tempfile.TemporaryDirectory() as folder:
-    source, mended = Path(folder, "pendulum.urdf"), Path(folder, "mended.urdf")
+with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    source, mended = Path("pendulum.urdf"), Path("mended.urdf")
     source.write_text(URDF)
     print(inertia.fix(source, mended))
     print(mended.read_text())

@@ -27,6 +27,7 @@ html_sidebars = {page: [] for page in ("index", "lab", "CHANGELOG", "CONTRIBUTIN
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 html_copy_source = False
+html_show_search_summary = False  # a browser cannot fetch the summaries from a folder on disk
 html_math_renderer = "mathml"
 
 

@@ -56,12 +56,12 @@ def toctree(entries: Iterable[str], option: str = ":maxdepth: 2") -> str:
 
 
 def add_contents(sections: list[str]) -> None:
-    """List each folder's pages in its index, in the order of their file names, unless the index lists them itself."""
+    """Order each folder's pages as its index links to them, and list them if it leaves some out."""
     append(SOURCE / "index.md", toctree(sections, ":hidden:"))
     for index in SOURCE.glob("*/**/index.md"):
         folder, text = index.parent, index.read_text(encoding="utf-8")
-        own = sorted(set(folder.glob("*.md")) - {index}, key=lambda page: re.sub(r"^(\d\D)", r"0\1", page.name))
-        pages = [*sorted(folder.glob("*/index.md")), *own]  # 9 comes before 10
+        pages = sorted({*folder.glob("*/index.md"), *folder.glob("*.md")} - {index})
         names = [page.relative_to(folder).as_posix() for page in pages if "orphan: true" not in page.read_text("utf-8")]
+        names.sort(key=lambda name: len(text.partition(f"]({name})")[0]))
         is_listed = all(f"]({name})" in text for name in names)
         append(index, toctree(names, ":hidden:") if is_listed else toctree(names))

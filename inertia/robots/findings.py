@@ -45,6 +45,17 @@ class Finding(Result):
         The numbers of the message, in SI and at full precision.
     cause : str or None
         The usual mistake that fits the numbers best. It is a lead, and not a proof.
+
+    Examples
+    --------
+    >>> import inertia, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "robot.urdf")
+    ...     _ = path.write_text('''<robot name="r"><link name="arm"><inertial><mass value="-1"/>
+    ...         <inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link></robot>''')
+    ...     finding = inertia.audit(path).findings[0]
+    >>> finding.link, finding.code, finding.line
+    ('arm', 'negative-mass', 1)
     """
 
     link: str
@@ -113,6 +124,17 @@ class Audit(Result):
     borderline : tuple of str
         The flat links whose tensor was rounded just over the triangle inequality. That is no finding, but MuJoCo may
         refuse it, and `fix` mends it.
+
+    Examples
+    --------
+    >>> import inertia, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "robot.urdf")
+    ...     _ = path.write_text('''<robot name="r"><link name="arm"><inertial><mass value="-1"/>
+    ...         <inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link></robot>''')
+    ...     report = inertia.audit(path)
+    >>> report.ok, report.links, len(report.errors)
+    (False, ('arm',), 1)
     """
 
     path: str
@@ -172,6 +194,17 @@ class Change(Result):
     before, after : dict
         Each has the "mass" in kg, the "center_of_mass" in m, and the "tensor" about that centre in kg·m², in the
         link's frame. ``before`` is None if the link had no inertial that could be read.
+
+    Examples
+    --------
+    >>> import inertia, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "robot.urdf")
+    ...     _ = path.write_text('''<robot name="r"><link name="cube">
+    ...         <collision><geometry><box size="0.5 0.5 0.5"/></geometry></collision></link></robot>''')
+    ...     (change,) = inertia.fill(path, path.with_name("filled.urdf"), density=800).changes
+    >>> change.link, change.before, float(change.after["mass"])
+    ('cube', None, 100.0)
     """
 
     link: str
@@ -222,6 +255,18 @@ class Fix(Result):
         What was done to each of those links, in words, by the link's name.
     notes : tuple of str
         They say why a link was left as it was or is in doubt, and what happened to the paths in the file.
+
+    Examples
+    --------
+    >>> import inertia, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "robot.urdf")
+    ...     _ = path.write_text('''<robot name="r"><link name="ball"><inertial><mass value="1"/>
+    ...         <inertia ixx="3000" iyy="4000" izz="4000" ixy="0" ixz="0" iyz="0"/></inertial>
+    ...         <collision><geometry><sphere radius="0.1"/></geometry></collision></link></robot>''')
+    ...     report = inertia.fix(path, path.with_name("fixed.urdf"))
+    >>> report.before.ok, report.after.ok
+    (False, True)
     """
 
     before: Audit
@@ -270,6 +315,17 @@ class Fill(Result):
         The audit of the written file.
     notes : tuple of str
         They say what was assumed, and what happened to the paths in the file.
+
+    Examples
+    --------
+    >>> import inertia, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "robot.urdf")
+    ...     _ = path.write_text('''<robot name="r"><link name="cube">
+    ...         <collision><geometry><box size="0.5 0.5 0.5"/></geometry></collision></link></robot>''')
+    ...     report = inertia.fill(path, path.with_name("filled.urdf"), mass=100)
+    >>> round(report.density), report.after.ok
+    (800, True)
     """
 
     changes: tuple[Change, ...]
