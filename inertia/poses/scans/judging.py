@@ -135,15 +135,16 @@ class ScanPair:
             rows = rows[self._target.tree.query(placed(motion, points[rows]))[0] <= WIDEST_GAP * self._target.spacing]
             fits[rows], counted[rows] = True, False
         beyond_noise = np.sqrt((patches**2 - noise**2).clip(0))
-        sizes = [
-            size
+        rms, worst, patch_rms, patch_worst = (
+            float(size)
             for each in (distances[counted], beyond_noise[counted])
             for size in (root_mean_square(each), each.max())
-        ]
+        )
         places = (self._target.points[:COVER_POINTS] - motion[:, 3]) @ motion[:, :3]
         covered = surfels.tree.query(places)[0] <= COVER_REACH * surfels.spacing + NOISY * noise
         detail = points[counted & (beyond_noise > self._allowed)]
-        return ScanFit(motion, detail, noise, float(fits.mean()), float(covered.mean()), *map(float, sizes))
+        shares = float(fits.mean()), float(covered.mean())
+        return ScanFit(motion, detail, noise, *shares, rms, worst, patch_rms, patch_worst)
 
 
 def _local_noise(points: Floats, distances: Floats) -> float:
