@@ -31,6 +31,7 @@ _FEWEST_LOOKS, _MOST_LOOKS, _LOOK_BUDGET = 2, 32, 4000
 _SURPRISE = 300  # times the tolerance; a smooth step's interpolant misses the rates by less
 _SLOPE_SPAN = 1e-5  # of a step, for the central difference that gives the interpolant's slope
 _SLOPE_ROUNDING = 1e-11  # what that difference can resolve
+_JACOBIAN_STEP = 1e-8  # the root of the rounding error, as the solver's state is of order 1
 
 # One jump of the torque takes the solver some tens of short steps. After 300 in a row, it is going back and forth.
 _STEPS_PER_LOOK, _MOST_STUCK_LOOKS = 10, 30
@@ -186,6 +187,14 @@ def _solve(
 
     taken, stuck = array("d"), 0
 
+    def refuse_jump(time: float, scaled: Floats) -> None:
+        if _at_jump(rates, time, scaled, rtol):
+            raise InertiaError(
+                f"integrate_spin is stuck at {time * unit:.5g} s, where the torque jumps back and forth, as dry "
+                "friction does when the body stops; end the times before that, or smooth the jump, for example "
+                "with np.tanh(omega / 0.001) in place of np.sign(omega)"
+            )
+
     def stepped(time: float, scaled: Floats) -> None:
         nonlocal stuck
         taken.extend([time, *scaled.tolist()])
@@ -194,11 +203,7 @@ def _solve(
             crawls = time - taken[-8 * _STEPS_PER_LOOK] < _CRAWL * steps[-1]
             stuck = stuck + 1 if crawls and _at_jump(rates, time, scaled, rtol) else 0
             if stuck == _MOST_STUCK_LOOKS:
-                raise InertiaError(
-                    f"integrate_spin is stuck at {time * unit:.5g} s, where the torque jumps back and forth, as dry "
-                    "friction does when the body stops; end the times before that, or smooth the jump, for example "
-                    "with np.tanh(omega / 0.001) in place of np.sign(omega)"
-                )
+                refuse_jump(time, scaled)
 
     found = _states_at(
         steps,
@@ -208,6 +213,7 @@ def _solve(
         rtol,
         max_step / abs(unit),
         stepped,
+        refuse_jump,
         watch=callable(equations.torque),
     )
     return found / scale, np.reshape(taken, (-1, 8)) * np.append(unit, 1 / scale)
@@ -221,6 +227,13 @@ def _at_jump(rates: Rates, time: float, state: Floats, rtol: float) -> bool:
     return near > 0.75 * far
 
 
+def _jacobian(rates: Rates, time: float, state: Floats) -> Floats:
+    """The median of three slopes side by side. One across a jump is so steep that a solver would accept any step."""
+    nudges = np.multiply.outer(_JACOBIAN_STEP * np.eye(len(state)), [-1.5, -0.5, 0.5, 1.5]).swapaxes(1, 2)
+    values = [[rates(time, state + nudge) for nudge in line] for line in nudges]
+    return np.median(np.diff(values, axis=1), axis=1).T / _JACOBIAN_STEP
+
+
 def _states_at(
     times: Floats,
     rates: Rates,
@@ -229,6 +242,7 @@ def _states_at(
     rtol: float,
     max_step: float,
     stepped: Callable[[float, Floats], None],
+    failed: Callable[[float, Floats], None],
     *,
     watch: bool,
 ) -> Floats:
@@ -247,13 +261,15 @@ def _states_at(
         def local_rates(time: float, state: Floats, start: float = start) -> list[float]:
             return rates(start + time, state)
 
-        solver = method(
-            local_rates if start else rates, 0.0, state, goal - start, rtol=rtol, atol=rtol / 100, max_step=max_step
-        )
+        options: dict[str, Any] = {"rtol": rtol, "atol": rtol / 100, "max_step": max_step}
+        if watch and method in (integrate.BDF, integrate.Radau, integrate.LSODA):
+            options["jac"] = partial(_jacobian, local_rates)
+        solver = method(local_rates if start else rates, 0.0, state, goal - start, **options)
         while solver.status == "running":
             message = solver.step()
             if solver.status == "failed":
                 if now == start:
+                    failed(now, state)
                     raise InertiaError(f"the integration failed ({message}); check that the torque stays finite")
                 break
             end = goal if solver.status == "finished" else min(start + solver.t, goal)

@@ -160,6 +160,8 @@ def settling_time(body: Spinnable, omega: ArrayLike, dissipation: float) -> floa
     properties, omega = as_turning(body, "settling_time"), finite_array(omega, "omega", (3,))
     top, dissipation = top_of(properties), checked_dissipation(dissipation)
     momentum = np.abs(properties.principal_axes @ omega) * top[:3]
+    if any({0, 1} <= set(tie) for tie in properties.ties):  # then L leaves their whole plane
+        momentum[:2] = 0, math.hypot(*momentum[:2])
     size = math.hypot(*momentum)
     duration = 0.0
     # L leaves the smallest moment's axis, then the middle one's, each at ε L times the difference of 1 / I.

@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from inertia import InertiaError, heavy_top, integrate_spin, roll, shapes, spin
 from inertia.motion import euler_angles
+from inertia.motion.start import settling_time
 
 DISC = shapes.disc(1, mass=2)
 
@@ -81,3 +82,14 @@ def test_turns_count_from_time_0_when_it_is_not_asked_for(solve, times):
     lean = Rotation.from_rotvec([np.arctan(1 / 2), 0, 0])  # L is vertical
     angles = solve(DISC, [0, 1, 1], times, attitude=lean).euler_angles
     assert_allclose(angles[..., ::2], np.multiply.outer(times, [np.sqrt(5), -1]), atol=1e-6)
+
+
+def test_an_implicit_solver_does_not_creep_past_dry_friction():
+    with pytest.raises(InertiaError, match=r"stuck at 3 s"):
+        integrate_spin(DISC, [0, 0, 3], [0, 5], torque=lambda t, omega, _: -np.sign(omega), method="BDF", rtol=1e-7)
+
+
+@pytest.mark.parametrize("omega", [[1, 0, 0.001], [0, 1, 0.001]])
+def test_a_disc_settles_from_any_diameter(omega):
+    end = integrate_spin(DISC, omega, settling_time(DISC, omega, 0.5), dissipation=0.5, rtol=1e-6).omega
+    assert np.hypot(*end[:2]) < np.radians(1) * abs(end[2])
