@@ -90,3 +90,41 @@ def test_together_they_do(last, tmp_path):
 
 def test_an_index_may_come_last(tmp_path):
     assert read_dataset(write(tmp_path, "a.csv", "b,a,\n1.5,2,0\n7,1,1\n3,9,4\n")).names == ("b", "a")
+
+
+@pytest.mark.parametrize("label", ["Mean", "Average", "Center", "CG"])
+def test_a_mean_needs_both_its_label_and_its_values(label, tmp_path):
+    data = samples(2, 12)
+    text = "name,kind,x,y,mass\n" + "".join(f"p,{'uv'[n % 2]},{x},{y},{m}\n" for n, (x, y, m) in enumerate(data))
+    assert load(write(tmp_path, "a.csv", text + label + ",u,9,9,9")).mass == pytest.approx(data[:, 2].sum() + 9)
+    for rows in (data, data[:5], data[7:], data[::2]):
+        weighted = np.average(rows[:, :2], axis=0, weights=rows[:, 2])
+        for row in (rows.mean(axis=0), [*weighted, rows[:, 2].mean()], [*weighted, rows[:, 2].sum()]):
+            with pytest.raises(InertiaError, match="line 14 holds the"):
+                load(write(tmp_path, "a.csv", text + lines(label + ",u,{:.3f},{:.3f},{:.3f}", [row])))
+
+
+def test_means_that_recur_or_cannot_be_checked_are_refused(tmp_path):
+    with pytest.raises(InertiaError, match="line 4 holds the mean"):
+        load(write(tmp_path, "a.csv", "n,x,y\na,1,2\nb,3,8\nMean,2,5\nc,10,0\nd,20,4\nMean,15,2\n"))
+    with pytest.raises(InertiaError, match="line 2 is labelled as a mean"):
+        read_dataset(write(tmp_path, "a.csv", HEADER + "Mean,9,9,9\n" + lines("oak,{},{},{}", samples(0, 1001))))
+
+
+def test_a_sample_may_be_called_mean(tmp_path):
+    text = "gene,a,b,Mean\ng,1,3,2\nh,10,20,15\ni,4,8,"
+    assert read_dataset(write(tmp_path, "a.csv", text + "40"), transpose=True).values.shape == (3, 3)
+    with pytest.raises(InertiaError, match="sample 3 holds the mean"):
+        read_dataset(write(tmp_path, "a.csv", text + "6"), transpose=True)
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.parquet"])
+def test_binary_tables_are_checked_too(name, tmp_path):
+    data = samples(3, 20)
+    rows = np.vstack([data, data.std(axis=0)])
+    np.save(tmp_path / "a.npy", rows)
+    if name == "a.parquet":
+        pytest.importorskip("pyarrow")
+        pytest.importorskip("pandas").DataFrame(rows, columns=list("abc")).to_parquet(tmp_path / name)
+    with pytest.raises(InertiaError, match="row 21 holds the standard deviation"):
+        read_dataset(tmp_path / name)

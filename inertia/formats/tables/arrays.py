@@ -40,6 +40,7 @@ class ArrayTable(DataTable):
         dtype, self.notes = mapped.dtype, []
         if not mapped.size:
             raise InertiaError("the array is empty; save one with a row for each point")
+        self.stated_rows = len(mapped) if mapped.ndim else None
         if dtype.names and mapped.ndim == 1 and all(dtype[name].kind in "biufSU" for name in dtype.names):
             self.columns = tuple(
                 Column(index, name, *split_unit(name), "label")

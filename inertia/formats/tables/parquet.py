@@ -43,6 +43,7 @@ class ParquetTable(DataTable):
                 raise InertiaError("the table is empty; write one with a row for each point")
             if len({field.name for field in fields}) < len(fields):
                 raise InertiaError("two columns have the same name; rename one")
+            self.stated_rows = source.metadata.num_rows
             numeric = [field.name for field in fields if _holds_numbers(field)]
             batch = next(source.iter_batches(HEAD_ROWS, columns=numeric), None)
             samples = {name: sample_of(batch[name].to_pylist()) if batch else () for name in numeric}

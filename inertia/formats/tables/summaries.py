@@ -1,6 +1,6 @@
 """Rows that only summarise the other rows of a table. Their values give them away, in any language."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ STATISTICS = (*PLACES, "sum", *["centre and total"] * 2, *SPREADS)
 _SUM = STATISTICS.index("sum")
 LAST_ROWS = 12  # a block of statistics under a table is no longer than this
 KEPT_ROWS, KEPT_COLUMNS = 1000, 64  # enough to tell, and cheap beside the reading
+GROUPINGS = 4  # the columns that are tried as names of groups, which usually come first
 # A statistic may come from data with more digits than the file shows, and so be off by this share of their spread.
 SLACK = 0.02
 # Small whole numbers agree with some statistic by accident, so a match counts only if it is less likely than this.
@@ -63,6 +64,24 @@ class SummaryCheck:
                     "it first"
                 )
 
+    def refuse_means(self, row_word: str, labelled: Iterable[list[int]], cells: Mapping[int, Sequence[str]]) -> None:
+        """`labelled` has the lines of each label such as Mean. Equal `cells`, which are by line, make a group."""
+        for lines in list(labelled)[-LAST_ROWS:]:
+            is_own = np.isin(self._lines, lines)
+            rows, others = self._rows[~is_own], self._lines[~is_own]
+            if len(rows) < 2 or not is_own.any():
+                continue
+            columns = zip(*(cells[line] for line in others if line in cells), strict=False)
+            repeating = [column for column in columns if len(column) == len(rows) >= 2 * len(set(column))]
+            groups = [np.unique(column, return_inverse=True)[1] for column in repeating[:GROUPINGS]]
+            # A label that recurs is a category, such as "average", unless its first rows are all means.
+            places = np.flatnonzero(is_own)[:3]
+            if all(_is_mean(self._rows[place], rows, place - count, groups) for count, place in enumerate(places)):
+                raise InertiaError(
+                    f"{row_word} {self._lines[places[0]]} holds the mean of other {row_word}s, as its label says; "
+                    "delete it, or rename it if it is data"
+                )
+
     def _candidates(self, is_named: NDArray[np.bool_]) -> Iterator[tuple[int, int, Ints]]:
         """The start and end of a run of rows, and the rows that may summarise it."""
         count = len(self._rows)
@@ -107,6 +126,31 @@ class SummaryCheck:
         chances = chances.clip(max=1) * np.where(digit < usual_digit, RARE, 1)
         agrees = (error <= rounding + slack) | np.isnan(rows)
         return agrees, np.where(error < np.abs(rows) / 4, chances, 1)  # 0.5 rounded to 0 or 1 proves nothing
+
+
+@np.errstate(all="ignore")
+def _is_mean(row: Floats, rows: Floats, place: int, groups: list[Ints]) -> bool:
+    """Whether it is the mean of a group, or of a run of rows that starts at the top, or ends or starts at `place`."""
+
+    def sums(terms: Floats) -> Floats:
+        runs = [run.cumsum(axis=0)[1:] for run in (terms, terms[:place][::-1], terms[place:])]
+        grouped = [np.transpose([np.bincount(group, column) for column in terms.T]) for group in groups]
+        return np.vstack(runs + grouped)
+
+    known, values = np.isfinite(rows) * 1.0, np.nan_to_num(rows)
+    slack = np.minimum(_last_digit(rows[-30:]).min(axis=0) / 2, SLACK * values.std(axis=0))
+    allowed = _last_digit(row) / 2 + slack + 1e-12 * np.abs(row)
+    totals = sums(values)
+    is_plain, is_total = (np.abs(each - row) <= allowed for each in (totals / sums(known), totals))
+    if (is_plain | np.isnan(row)).all(axis=1).any():
+        return True
+    # Any column may hold the weights, and its own cell then has their mean or their total.
+    for column, weights in enumerate(values.T[:, :, None]):
+        for agrees in (is_plain.copy(), np.abs(sums(values * weights) / sums(known * weights) - row) <= allowed):
+            agrees[:, column] |= is_plain[:, column] | is_total[:, column]
+            if (agrees | np.isnan(row)).all(axis=1).any():
+                return True
+    return False
 
 
 def _extremes(rows: Floats) -> Floats:

@@ -15,24 +15,26 @@ from inertia.formats.source import quoted
 from inertia.formats.tables.cells import MissingValueError, Notation, Row, is_missing, is_number
 from inertia.formats.tables.header import find_header
 from inertia.formats.tables.layout import Column, find_columns, layout_notes, refuse_data_above, take_count, typical_row
-from inertia.formats.tables.summaries import SummaryCheck
+from inertia.formats.tables.summaries import KEPT_ROWS, SummaryCheck
 
 CHUNK_CELLS = 1 << 18
 
 _SUMMARY_WORDS = (
-    "total sum mean average avg gesamt somme cent σ mittelwert moyenne sd std deviation variance min max median"
+    "total sum mean average avg gesamt somme cent cg σ mittelwert moyenne sd std deviation variance min max median"
 )
-# A subtotal or a group's mean may be of any rows, so values cannot clear a row that is plainly labelled as one.
-_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum(s|me|a)?|gesamt|somme|σ|(mean|average|avg)(?! [a-z]{3}))\b")
+# A subtotal may be of any rows, so values cannot clear a row that is plainly labelled as one.
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum(s|me|a)?|gesamt|somme|σ)\b")
+_PLAIN_MEAN = re.compile(r"(grand )?(mean|average|avg)\b(?! [a-z]{3})")
+MEAN = re.compile(r"\b(mean|average|avg|mittelwert|moyenne|cent(re|er|roid)|cg)\b")
 _RANK = r"median|(?<![(\[/_])(?<!\d )(min|max)(imum)?"  # and not the minutes of "10 min" or "t (min)"
-_STATISTIC = rf"mean|average|avg|mittelwert|moyenne|sd|std\w*|deviation|variance|{_RANK}"
+_STATISTIC = rf"mittelwert|moyenne|sd|std\w*|deviation|variance|{_RANK}"
 _SUMMARY = re.compile(rf"\b({_TOTAL.pattern}|{_STATISTIC}|cent(re|er) of \w+|centroid)\b")
 
 
 def mentions_summary(text: str) -> bool:
     """Whether the text may hold a totals row. The plain search comes first, as it is much faster."""
     lower = text.lower()
-    return any(word in lower for word in _SUMMARY_WORDS.split()) and bool(_SUMMARY.search(lower))
+    return any(word in lower for word in _SUMMARY_WORDS.split()) and bool(_SUMMARY.search(lower) or MEAN.search(lower))
 
 
 class Chunk(NamedTuple):
@@ -52,7 +54,7 @@ class DataTable(ABC):
     row_word = "line"
     notation = Notation(".")
     is_scan = False  # a scanner's program wrote it, so its other columns say nothing of mass
-    stated_rows: int | None = None  # what a count line promises
+    stated_rows: int | None = None  # what a count line or a binary header promises
     reads_gaps = False  # whether a missing value becomes NaN, and is not refused
 
     @property
@@ -90,7 +92,12 @@ class DataTable(ABC):
                     f"row {first + row}: {numbers[index]} has {value} (counting both from 1), so it is empty or not "
                     "finite; fill it in"
                 )
-        return Chunk(values, np.arange(first, first + len(values)), texts)
+        lines = np.arange(first, first + len(values))
+        if len(values) == self.stated_rows and values.size <= CHUNK_CELLS:  # a larger one would be read much slower
+            summaries = SummaryCheck(values[0].astype(float))
+            summaries.add(values, lines)
+            summaries.refuse(self.row_word)
+        return Chunk(values, lines, texts)
 
     def read(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Chunk:
         """All the rows at once."""
@@ -121,13 +128,16 @@ class CellTable(DataTable):
         self._comments = 0
         self._named_lines: list[int] = []  # the lines whose labels suggest a statistic or a centre
         self._ranked_lines: list[int] = []  # or a median or an extreme
+        self._mean_lines: dict[str, list[int]] = {}  # by label
+        self._cells: dict[int, list[str]] = {}  # of the first lines
+        self._plain_mean: int | None = None  # the line of a label that is just Mean or the like
 
     @abstractmethod
     def _chunks(self, numbers: Sequence[Column], labels: Sequence[Column]) -> Iterator[Chunk]: ...
 
     def chunks(self, numbers: Sequence[Column], labels: Sequence[Column] = ()) -> Iterator[Chunk]:
         self._remark, self._comments, self._named_lines, self._ranked_lines = None, 0, [], []
-        count, summaries = 0, None
+        count, summaries, self._mean_lines, self._cells, self._plain_mean = 0, None, {}, {}, None
         for chunk in self._chunks(numbers, labels):
             if len(chunk.values):
                 count, summaries = count + len(chunk.values), summaries or SummaryCheck(chunk.values[0])
@@ -142,6 +152,12 @@ class CellTable(DataTable):
             )
         if numbers:
             summaries.refuse(self.row_word, self._named_lines, self._ranked_lines)
+            summaries.refuse_means(self.row_word, self._mean_lines.values(), self._cells)
+            if self._plain_mean and count > KEPT_ROWS:
+                raise InertiaError(
+                    f"{self.row_word} {self._plain_mean} is labelled as a mean, and more than {KEPT_ROWS:,} rows are "
+                    "too many to check that; delete it, or rename it if it is data"
+                )
         notes = [f"lines skipped as comments among the rows: {self._comments:,}"] if self._comments else []
         if self._remark:
             notes.append(f"the text from {self.row_word} {self._remark.line} on was read as a remark")
@@ -181,7 +197,8 @@ class CellTable(DataTable):
             return False
         text = row.text
         is_sentence = (":" in text or text.count(" ") > 1) and len(filled) != len(self.columns)
-        return not _TOTAL.match(text.lower()) and (is_sentence or (len(filled) == 1 and not self.label_columns))
+        is_summary = _TOTAL.match(text.lower()) or _PLAIN_MEAN.match(text.lower())
+        return not is_summary and (is_sentence or (len(filled) == 1 and not self.label_columns))
 
     def _checked_cells(self, row: Row) -> list[str]:
         place, width = f"{self.row_word} {row.line}", len(self.columns)
@@ -192,6 +209,12 @@ class CellTable(DataTable):
                     f"{place} looks like a totals row ({quoted(label)}); delete it, or rename it if it is data"
                 )
             (self._ranked_lines if re.match(_RANK, label.lower()) else self._named_lines).append(row.line)
+        if len(self._cells) < KEPT_ROWS:
+            self._cells[row.line] = row.cells
+        if label and (name := next((cell for cell in row.cells if MEAN.search(cell.lower())), "")):
+            self._mean_lines.setdefault(name, []).append(row.line)
+            if _PLAIN_MEAN.match(name.lower()) and self._may_be_summary(row, name):
+                self._plain_mean = row.line
         if row.width < self._least_cells or any(row.cells[width:]):
             raise InertiaError(
                 f"{place} has {counted(row.width, 'cell')} where the table has {width} columns; use one separator in "

@@ -8,7 +8,7 @@ from inertia.base.errors import InertiaError
 from inertia.formats.tables.cells import NotANumberError, split_unit, words_of
 from inertia.formats.tables.layout import Column, column_list
 from inertia.formats.tables.summaries import SummaryCheck
-from inertia.formats.tables.table import Chunk, DataTable, mentions_summary
+from inertia.formats.tables.table import MEAN, Chunk, DataTable, mentions_summary
 from inertia.workflows.table_pca.labels import is_code, is_date
 
 _SCALE_WORDS = {"wavelength", "wavenumber", "lambda", "nm", "frequency", "shift", "ppm", "mz", "energy", "time", "gene"}
@@ -28,7 +28,8 @@ class TransposedTable(DataTable):
         if len(samples) < 2:
             raise InertiaError("fewer than two columns hold samples; leave out --transpose")
         for column in samples:
-            if mentions_summary(column.title) and len(words_of(column.name)) == 1:
+            # A mean is checked by its values, once they are read.
+            if mentions_summary(MEAN.sub("", column.title.lower())) and len(words_of(column.name)) == 1:
                 raise InertiaError(f"{column} looks like a summary of the samples; set it aside with `label=`")
         others = source.columns_besides(samples)
         self.values, self.lines, names = source.read(samples, others[:1])
@@ -60,6 +61,8 @@ class TransposedTable(DataTable):
         places, summaries = np.arange(1, len(values) + 1), SummaryCheck(values[0])
         summaries.add(values, places)
         summaries.refuse(self.row_word)
+        means = [[place] for place, name in enumerate(self._samples, 1) if MEAN.search(name.lower())]
+        summaries.refuse_means(self.row_word, means, {})
         yield Chunk(values, places, texts)
 
 
