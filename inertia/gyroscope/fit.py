@@ -1,6 +1,7 @@
 """`fit_spin`: find the flights, fit them, and say how well, or why not."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -96,14 +97,22 @@ def fit_spin(
                 "sensor has moved on it; fit them separately"
             )
         singles.append(single)
-    return joint
+    # It also takes one bias for all the logs. Where that moves it over 2 σ from one of them, the rest is its own error.
+    excesses = [_misses(each, joint) - 2 * np.array([each.ratio_errors, each.axis_errors]) for each in singles]
+    excess = np.max([np.zeros((2, 3)), *excesses], axis=0)
+    ratio_errors, axis_errors = np.hypot([joint.ratio_errors, joint.axis_errors], excess)
+    return replace(joint, ratio_errors=ratio_errors, axis_errors=axis_errors)
+
+
+def _misses(one: SpinFit, other: SpinFit) -> Floats:
+    """Between the ratios, and between the axes in radians."""
+    angles = np.arccos(np.abs(np.vecdot(one.principal_axes, other.principal_axes)).clip(max=1))
+    return np.abs([one.moment_ratios - other.moment_ratios, angles])
 
 
 def _differ(one: SpinFit, other: SpinFit, allowance: float) -> bool:
-    angles = np.arccos(np.abs(np.vecdot(one.principal_axes, other.principal_axes)).clip(max=1))
-    misses = np.abs([one.moment_ratios - other.moment_ratios, angles])
     errors = np.hypot([one.ratio_errors, one.axis_errors], [other.ratio_errors, other.axis_errors])
-    return bool((misses > _SIGMAS * errors + allowance).any())
+    return bool((_misses(one, other) > _SIGMAS * errors + allowance).any())
 
 
 def _fit(recordings: list[Recording], start: float | None, end: float | None) -> SpinFit:
