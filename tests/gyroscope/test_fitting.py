@@ -170,3 +170,9 @@ def test_beside_a_model(fit):
     assert_allclose(comparison.differences, RATIOS - [5 / 13, 10 / 13, 1], atol=0.001)
     assert comparison.axis_angles.max() < 0.003
     assert "sensor's frame" in str(fit.compare(shapes.box([1, 2, 3], mass=1)))
+
+
+def test_the_errors_cover_a_bias_that_differs_between_logs():
+    logs = [toss(seed, noise=0.003) for seed in (0, 2)]
+    fit = fit_spin([logs[0], Recording.of(logs[1].times, logs[1].omega + 0.03)])
+    assert (np.abs(fit.moment_ratios - RATIOS)[:2] < 3 * fit.ratio_errors[:2]).all()

@@ -129,7 +129,7 @@ class SummaryCheck:
 
 
 @np.errstate(all="ignore")
-def _is_mean(row: Floats, rows: Floats, place: int, groups: list[Ints]) -> bool:
+def _is_mean(row: Floats, rows: Floats, place: int, groups: Sequence[Ints]) -> bool:
     """Whether it is the mean of a group, or of a run of rows that starts at the top, or ends or starts at `place`."""
 
     def sums(terms: Floats) -> Floats:
