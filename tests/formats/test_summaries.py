@@ -1,5 +1,6 @@
 """Rows of statistics are refused, and rows that only resemble them are read."""
 
+import itertools
 import statistics
 
 import numpy as np
@@ -128,3 +129,19 @@ def test_binary_tables_are_checked_too(name, tmp_path):
         pytest.importorskip("pandas").DataFrame(rows, columns=list("abc")).to_parquet(tmp_path / name)
     with pytest.raises(InertiaError, match="row 21 holds the standard deviation"):
         read_dataset(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        list(itertools.product([-1, 1], repeat=3)),  # the last is the deviation of the others
+        [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]],  # in these it is their sum
+        [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]],
+        [[step] * 3 for step in range(4)],
+        list(itertools.product([-1, 0, 1], repeat=3)),
+    ],
+)
+def test_points_that_were_placed_by_design_are_no_statistics(points, tmp_path):
+    positions = np.multiply(points, [1.77, 2.33, 1.9]).round(2)
+    path = write(tmp_path, "points.csv", "x,y,z\n" + lines("{},{},{}", positions.tolist()))
+    assert_array_equal(load(path).positions, positions)

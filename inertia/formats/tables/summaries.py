@@ -113,7 +113,7 @@ class SummaryCheck:
         sums = mean * count
         # The last column may be the mass, whose total stands beside the plain or the weighted mean of the others.
         centres = np.array([mean, mean + (products - total * total[-1] / count) / sums[-1]])
-        centres[:, -1] = sums[-1]
+        centres[:, -1] = sums[-1] if extremes[0, -1] >= 0 else np.nan
         spreads = [*variances, *np.sqrt(variances), spread / np.sqrt(count)]
         statistics = np.array([mean, np.median(run, axis=0), *extremes, sums, *centres, *spreads])
         slack = SLACK * np.array([*[spread] * len(PLACES), spread * np.sqrt(count), spread, spread, *spreads])
@@ -124,6 +124,7 @@ class SummaryCheck:
         scale = np.maximum(spread, width / 4)
         chances = width * scale / (scale**2 + (rows - mean) ** 2)  # by Cauchy's distribution, to allow for outliers
         chances = chances.clip(max=1) * np.where(digit < usual_digit, RARE, 1)
+        chances = np.maximum(chances, _designed_chance(rows, run, usual_digit))
         agrees = (error <= rounding + slack) | np.isnan(rows)
         return agrees, np.where(error < np.abs(rows) / 4, chances, 1)  # 0.5 rounded to 0 or 1 proves nothing
 
@@ -151,6 +152,19 @@ def _is_mean(row: Floats, rows: Floats, place: int, groups: Sequence[Ints]) -> b
             if (agrees | np.isnan(row)).all(axis=1).any():
                 return True
     return False
+
+
+def _designed_chance(rows: Floats, run: Floats, digit: Floats) -> Floats:
+    """The chance of each value among points that were placed by design, as at a box's corners or at even steps.
+
+    Such a point often equals a sum or a deviation exactly. But its coordinates recur, or lie on the others' grid.
+    """
+    recurring = (np.abs(rows) == np.abs(run)).mean(axis=1, keepdims=True)
+    gaps = np.diff(np.sort(run, axis=0), axis=0)
+    step = np.where(gaps > 0, gaps, np.inf).min(axis=0)
+    in_steps = (np.concatenate([rows[:, 0], run]) - run[0]) / step
+    on_grid = (step > 1.5 * digit) & (np.abs(in_steps - in_steps.round()) < 1e-6).all(axis=0)
+    return np.maximum(recurring, np.where(on_grid, 1 / (np.ptp(in_steps, axis=0) + 1), 0))
 
 
 def _extremes(rows: Floats) -> Floats:
