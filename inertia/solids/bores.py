@@ -26,7 +26,8 @@ def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
     beside = unit_rows(vector_areas(surface.vertices, surface.faces[surface.beside]))
     edges = surface.vertices[cones[:, 2]] - surface.vertices[cones[:, 1]]
     lengths = np.linalg.norm(edges, axis=1)
-    on_wall = np.vecdot(beside, unit_rows(np.cross(edges, caps))) * flips[surface.own :] > OUTER_WALL
+    away = np.vecdot(beside, unit_rows(np.cross(edges, caps))) * flips[surface.own :]
+    on_wall = away > OUTER_WALL
     areas, shells = np.zeros((count, 3)), np.zeros(count, int)
     np.add.at(areas, surface.hole, caps * flips[surface.own :, None])
     shells[surface.hole], sizes = shell_of_face[surface.own :], np.linalg.norm(areas, axis=1)
@@ -54,6 +55,8 @@ def bore_volume(surface: Capped, flips: Ints, shell_of_face: Ints) -> float:
     paired = (facing & (coaxial | coaxial.T | circles)) | (alike & alike.T)
     # The ends of a bent pipe need not face each other, and its bore is longer than the line between them.
     twins = circles & (np.abs(sizes[:, None] - sizes) < SAME_SECTION * sizes) & (shells[:, None] == shells)
-    bent = twins & ~paired.any(axis=0)
+    # The inner wall of a tube looks into its rims, whose caps face each other across the bore and leave it empty.
+    lined = np.bincount(surface.hole, away > -OUTER_WALL)[ends] == 0
+    bent = twins & ~paired.any(axis=0) & ~(lined & lined[:, None] & (swept < 0))
     volumes = np.maximum(np.maximum(swept, swept.T) * paired, sizes * np.sqrt(squares) * bent)
     return float(volumes.max(axis=1).sum() / 2 * total / sizes.sum())

@@ -113,8 +113,9 @@ def test_a_bent_pipe_whose_inner_wall_is_missing_is_refused():
         Mesh(vertices, faces[outer[faces].any(axis=1)])
 
 
-def test_a_rod_without_its_ends_has_no_bore():
-    whole = arrays(Manifold.cylinder(8, 1, 1, 12))
+@pytest.mark.parametrize("bore", [Manifold(), DRILL.scale([1.6, 1.6, 2])], ids=["rod", "tube"])
+def test_a_part_without_its_ends_lacks_no_bore(bore):
+    whole = arrays(Manifold.cylinder(8, 1, 1, 12) - bore)
     sides = np.ptp(whole[0][whole[1], 2], axis=1) > 0
     assert_measures(Mesh(whole[0], whole[1][sides]), measures(whole), 1e-10)
 
