@@ -145,6 +145,11 @@ def test_a_date_in_milliseconds_counts_from_its_start():
     check(saved(text(["timestamp,x,y,z"], 1.7e12 + 1000 * TIMES, OMEGA, form=".15g")), units="rad/s")
 
 
+@pytest.mark.parametrize("stem", ["ang_vel_", "angvel_", "rotrate_", "spin_"])
+def test_a_rate_may_have_a_short_name(stem):
+    check(saved(text([f"t,{stem}x,{stem}y,{stem}z"], TIMES, OMEGA)), units="rad/s")
+
+
 def test_columns_may_be_given_by_place_or_title():
     check(saved(text([], OMEGA[:, ::-1], TIMES + 5, TIMES)), columns="z,y,x,_,t", units="rad/s")
     check(saved(text(["clock,p,q,r"], TIMES, OMEGA)), columns="clock,p,q,r", units="rad/s")

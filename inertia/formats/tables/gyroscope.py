@@ -24,6 +24,7 @@ _RADIANS_PER_SECOND = {
 }
 _TIME_WORDS = {"t", "time", "times", "timestamp", "elapsed", "zeit", "temps", "tempo", "tiempo", "tijd", "czas", "čas"}
 _RATE_WORD = re.compile(r"g[iy]r|omega|ω|angular|rotation|(w|g|rate|rot)$")
+_SHORT_RATE_NAME = re.compile(r"(ang|rot) ?(vel|rate|speed)|\bspin\b")
 _OTHER_SENSOR = re.compile(
     r"(?<![a-z])(acc|grav|mag|orient|compass)|accel|rotation.?vector|m/s|[(\[](m?g|[uμn]t|deg|°|rad)[)\]]"
 )
@@ -85,8 +86,9 @@ def is_rate(column: Column) -> bool:
 
 def may_be_rate(column: Column) -> bool:
     """Whether its title says so, or names nothing but an axis."""
-    stems = set(_stems(column)) - {"", "axis", "raw"}
-    return is_rate(column) or (not is_other_sensor(column.title) and (not stems or any(map(_RATE_WORD.match, stems))))
+    stems = [stem for stem in _stems(column) if stem not in ("", "axis", "raw")]
+    named = any(map(_RATE_WORD.match, stems)) or bool(_SHORT_RATE_NAME.search(" ".join(stems)))
+    return is_rate(column) or (not is_other_sensor(column.title) and (not stems or named))
 
 
 def is_other_sensor(name: str) -> bool:
