@@ -97,22 +97,30 @@ def fit_spin(
                 "sensor has moved on it; fit them separately"
             )
         singles.append(single)
-    # It also takes one bias for all the logs. Where that moves it over 2 σ from one of them, the rest is its own error.
-    excesses = [_misses(each, joint) - 2 * np.array([each.ratio_errors, each.axis_errors]) for each in singles]
-    excess = np.max([np.zeros((2, 3)), *excesses], axis=0)
-    ratio_errors, axis_errors = np.hypot([joint.ratio_errors, joint.axis_errors], excess)
+    if not singles:
+        return joint
+    # It also takes one bias for all the logs. Where that moves it over 2 σ from their mean, the rest is its own error.
+    ratio_errors, axis_errors = np.hypot([joint.ratio_errors, joint.axis_errors], _past_the_mean(joint, singles))
     return replace(joint, ratio_errors=ratio_errors, axis_errors=axis_errors)
 
 
-def _misses(one: SpinFit, other: SpinFit) -> Floats:
-    """Between the ratios, and between the axes in radians."""
-    angles = np.arccos(np.abs(np.vecdot(one.principal_axes, other.principal_axes)).clip(max=1))
-    return np.abs([one.moment_ratios - other.moment_ratios, angles])
+def _past_the_mean(joint: SpinFit, singles: list[SpinFit]) -> Floats:
+    """By how much the ratios and the axes are more than 2 σ from the weighted mean of the single fits."""
+    errors = np.array([[each.ratio_errors, each.axis_errors] for each in singles])
+    weights = np.nan_to_num(errors, nan=1).clip(1e-15, 1) ** -2  # the last ratio is exact, and a tied axis is unknown
+    ratios = np.average([each.moment_ratios for each in singles], axis=0, weights=weights[:, 0])
+    axes = np.array([each.principal_axes for each in singles])
+    turns = np.cross(axes, joint.principal_axes) * np.sign(np.vecdot(axes, joint.principal_axes))[..., None]
+    turn = (turns * weights[:, 1, :, None]).sum(axis=0) / weights[:, 1, :, None].sum(axis=0)
+    misses = np.abs([ratios - joint.moment_ratios, np.linalg.norm(turn, axis=1)])
+    return (misses - 2 * weights.sum(axis=0) ** -0.5).clip(0)
 
 
 def _differ(one: SpinFit, other: SpinFit, allowance: float) -> bool:
+    angles = np.arccos(np.abs(np.vecdot(one.principal_axes, other.principal_axes)).clip(max=1))
+    misses = np.abs([one.moment_ratios - other.moment_ratios, angles])
     errors = np.hypot([one.ratio_errors, one.axis_errors], [other.ratio_errors, other.axis_errors])
-    return bool((_misses(one, other) > _SIGMAS * errors + allowance).any())
+    return bool((misses > _SIGMAS * errors + allowance).any())
 
 
 def _fit(recordings: list[Recording], start: float | None, end: float | None) -> SpinFit:
