@@ -3,8 +3,11 @@
 import functools
 import itertools
 import os
-from collections.abc import Callable
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +21,9 @@ BLOCK = 1 << 16
 # glibc gives the memory of a block's temporary arrays back to the system, and faulting it in again doubles the time of
 # a sum. It stops once it has seen a larger array freed (mallopt(3), M_MMAP_THRESHOLD). This one is never touched.
 np.empty(1 << 23, np.uint8)
+
+_lock = threading.Lock()
+_limits: list[Any] = []  # the first caller's limit, then one entry for each caller who came while it held
 
 
 def thread_count() -> int:
@@ -62,3 +68,24 @@ def map_blocks(work: Callable[[slice], Value], count: int, block: int = BLOCK) -
     if errors:
         raise errors[min(errors)]
     return results
+
+
+@functools.cache
+def _libraries(with_scipy: bool) -> Any:
+    """The BLAS libraries that are loaded. SciPy brings its own, so they are listed again once it is there."""
+    import threadpoolctl
+
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread. The setting is the whole process's, so the last caller to leave restores it."""
+    with _lock:
+        _limits.append(None if _limits else _libraries("scipy.linalg" in sys.modules).limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            if (limit := _limits.pop()) is not None:
+                limit.restore_original_limits()

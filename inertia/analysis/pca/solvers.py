@@ -8,8 +8,8 @@ import numpy as np
 
 from inertia.analysis.pca.columns import Centred, gram_of
 from inertia.analysis.pca.lanczos import TooSlow, leading_eigenpairs, without
-from inertia.analysis.pca.products import serial_blas
 from inertia.base.arrays import Floats
+from inertia.base.threads import serial_blas
 from inertia.mass.principal import ROUNDING, eigenpairs, group_ties, with_fixed_signs
 
 # Squaring X leaves an eigenvalue this far below the largest with ten digits. Smaller ones are found again from X.

@@ -10,7 +10,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from inertia.base.arrays import Floats
-from inertia.base.threads import map_blocks
+from inertia.base.threads import map_blocks, serial_blas
 from inertia.geometry.frames import frame_about, turned_about_third
 from inertia.geometry.integrals import face_areas
 from inertia.geometry.topology import label_rows
@@ -53,6 +53,7 @@ def least_rectangles(points: Floats, normal: Floats) -> tuple[Floats, Floats]:
     return turned_about_third(frame, angles), sizes
 
 
+@serial_blas()  # on many small products, its threads only get in the way of ours
 def box_frames(hull: Hull, axes: Floats) -> Floats:
     """Frames among which is the best. The hull's length is about 1, and `axes` are those of `Outline.span`."""
     points, normals = hull.corners.copy("F"), _distinct(hull.true_normals(), hull)
