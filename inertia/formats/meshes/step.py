@@ -2,8 +2,6 @@
 
 import math
 import re
-import subprocess
-import sys
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -16,6 +14,7 @@ from inertia.base.errors import InertiaError, require_extra
 from inertia.formats.decoding import as_utf8
 from inertia.formats.meshes.gltf.data import GltfData, unpack_gltf
 from inertia.formats.meshes.gltf.read import TRIANGLES, GltfScene
+from inertia.formats.meshes.isolation import run_isolated
 from inertia.formats.meshes.scene_graph import LazyTriangles, SceneNode, measure, scene_surface
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import EXACT_SURFACES, FACE_COLOURS, Model
@@ -79,20 +78,10 @@ def _tessellate(data: bytes, fineness: float, *, merge_faces: bool) -> GltfScene
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "model.glb")
         arguments = map(str, (output, DEFLECTION / fineness, ANGLE / math.sqrt(fineness), merge_faces))
-        try:
-            run = subprocess.run(
-                [sys.executable, "-c", _TESSELLATE, *arguments],
-                input=data,
-                capture_output=True,
-                cwd=folder,
-                timeout=SECONDS_LIMIT,
-            )
-        except subprocess.TimeoutExpired as error:
-            raise InertiaError(
-                f"tessellating it takes more than the limit of {SECONDS_LIMIT} s; export a mesh from the CAD program"
-            ) from error
-        if failure := re.search(rb"^(?:Import|ModuleNotFound)Error: ([ -~]*)", run.stderr, re.M):
-            raise InertiaError(f"cascadio does not load ({failure[1].decode()}); install it again")
+        too_slow = f"tessellating it takes more than the limit of {SECONDS_LIMIT} s; export a mesh from the CAD program"
+        run = run_isolated(
+            ["-c", _TESSELLATE, *arguments], "cascadio", SECONDS_LIMIT, too_slow, data=data, folder=folder
+        )
         # It goes on after a syntax error, without the records that it could not read.
         if run.returncode or b"ERR StepFile" in run.stdout or not output.stat().st_size:
             raise InertiaError("OpenCASCADE cannot read it, so it is damaged or has no surfaces; export it again")
