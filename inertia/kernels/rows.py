@@ -1,6 +1,6 @@
-"""Reads rows of plain numbers from text.
+"""Reads plain numbers from text: a table's rows, or those of a mesh's words that are numbers.
 
-Its definition is `numpy.loadtxt`, as `formats/tables/text.py` calls it, and it matches that to the last bit.
+The definition is `numpy.loadtxt`, as `formats/tables/text.py` and `formats/meshes/words.py` call it, to the last bit.
 """
 
 import functools
@@ -14,6 +14,8 @@ from inertia.kernels.compile import helper, kernel
 
 # What a cell is, where it is not a number to keep. One that is kept has its place in the result instead.
 UNUSED_NUMBER, LABEL, BLANK = -1, -2, -3
+# What a word is. SLASHED is an integer before a slash, as OBJ writes a corner, and WORD is anything but a number.
+NUMBER, SLASHED, WORD = range(3)
 
 _MOST_DIGITS = 19  # that fit 64 bits
 _MOST_POWER = 250
@@ -31,12 +33,12 @@ def read_rows(text: bytes, delimiter: str, decimal: str, cells: Ints) -> tuple[F
     count = int(np.count_nonzero(codes == 10))
     most = min(count, len(codes) // len(cells) + 1)
     values, lines = np.empty((cells.max() + 1, most)), np.empty(most, np.int64)
-    rows = fill_rows(codes, ord(delimiter), ord(decimal), cells, _powers_of_ten(), values, lines)
+    rows = fill_rows(codes, ord(delimiter), ord(decimal), cells, powers_of_ten(), values, lines)
     return None if rows < 0 else (values[:, :rows], lines[:rows], count)
 
 
 @functools.cache
-def _powers_of_ten() -> Floats:
+def powers_of_ten() -> Floats:
     """Each as the nearest float, and the rest."""
     exact = [Fraction(10) ** power for power in range(-_MOST_POWER, _MOST_POWER + 1)]
     return np.array([(float(power), float(power - Fraction(float(power)))) for power in exact])
@@ -51,7 +53,7 @@ def _halves(value: float) -> tuple[float, float]:
 
 @helper
 def _rounded(mantissa: Any, power: float, power_rest: float) -> float:
-    """The float nearest to the product, or -1 where it is too near a tie to say.
+    """The float nearest to the product, or NaN where it is too near a tie to say.
 
     The product is carried in two floats (Dekker, 1971), and is good to 100 bits.
     """
@@ -62,7 +64,61 @@ def _rounded(mantissa: Any, power: float, power_rest: float) -> float:
     rest = (((a * c - product) + a * d + b * c) + b * d) + (whole * power_rest + whole_rest * power)
     doubt = product * 2.0**-95
     low = product + (rest - doubt)
-    return low if low == product + (rest + doubt) else -1.0
+    return low if low == product + (rest + doubt) else np.nan
+
+
+@helper
+def _number(text: Any, start: Any, decimal: int) -> tuple[Any, int, Any, bool]:
+    """Its digits as an integer, its power of ten, where it stops, and whether it is SLASHED.
+
+    Where there is no number, it stops at its start. Too many digits give a power that is out of range.
+    It takes one array, hands it to no helper and uses it last, or numba would count references, at five times the cost.
+    """
+
+    def digits_from(at: Any, value: Any) -> tuple[Any, Any]:
+        while 48 <= text[at] <= 57:
+            value = value * _TEN + (np.uint64(text[at]) - _ZERO)
+            at += _ONE
+        return value, at
+
+    first = start + np.uint64((text[start] == 45) | (text[start] == 43))
+    mantissa, whole_end = digits_from(first, np.uint64(0))
+    point = whole_end + np.uint64(text[whole_end] == decimal)
+    mantissa, at = digits_from(point, mantissa)
+    exponent = -np.int64(at - point)
+    digits = np.int64(whole_end - first) - exponent
+    while digits > _MOST_DIGITS and (text[first] == 48 or text[first] == decimal):  # leading zeros take no room
+        digits -= text[first] == 48
+        first += _ONE
+    if digits and text[at] | 32 == 101:
+        sign = text[at + _ONE]
+        first = at + _ONE + np.uint64((sign == 45) | (sign == 43))
+        power, at = digits_from(first, np.uint64(0))
+        digits = max(digits, np.int64(at - first) + 1) if at > first else 0
+        exponent += -np.int64(power) if sign == 45 else np.int64(power)
+    exponent, at = exponent if digits <= _MOST_DIGITS else _MOST_POWER + 1, at if digits else start
+    return mantissa, exponent, at, (text[at] == 47) & (at == whole_end) & (digits > 0)
+
+
+@helper
+def _value(mantissa: Any, exponent: int, powers: Any) -> float:
+    """NaN where it cannot be rounded with certainty."""
+    if exponent == 0 or (mantissa < _EXACT and -22 <= exponent < 0):
+        return float(mantissa) / powers[_MOST_POWER - exponent, 0]  # one rounding
+    if abs(exponent) <= _MOST_POWER:
+        return _rounded(mantissa, powers[_MOST_POWER + exponent, 0], powers[_MOST_POWER + exponent, 1])
+    return np.nan
+
+
+@kernel
+def fill_numbers(text: Any, starts: Any, ends: Any, powers: Any, values: Any, kinds: Any) -> None:
+    """Each word's kind and, if it is a number, its value or NaN. `text` ends with white space."""
+    for word in range(len(starts)):
+        start = np.uint64(starts[word])
+        mantissa, exponent, at, is_slashed = _number(text, start, 46)
+        value = _value(mantissa, exponent, powers)
+        values[word] = -value if text[start] == 45 else value
+        kinds[word] = NUMBER if at == np.uint64(ends[word]) else SLASHED if is_slashed else WORD
 
 
 @kernel
@@ -84,49 +140,12 @@ def fill_rows(text: Any, delimiter: int, decimal: int, cells: Any, powers: Any, 
         for cell in range(last + 1):
             place, start = cells[cell], at
             if place >= UNUSED_NUMBER:
-                negative = text[at] == 45
-                at += np.uint64(negative | (text[at] == 43))
-                mantissa, exponent, first = np.uint64(0), 0, at
-                while 48 <= text[at] <= 57:
-                    mantissa = mantissa * _TEN + (np.uint64(text[at]) - _ZERO)
-                    at += _ONE
-                digits = np.int64(at - first)
-                if text[at] == decimal:
-                    at += _ONE
-                    point = at
-                    while 48 <= text[at] <= 57:
-                        mantissa = mantissa * _TEN + (np.uint64(text[at]) - _ZERO)
-                        at += _ONE
-                    exponent = -int(np.int64(at - point))
-                    digits -= exponent
-                if digits == 0:
+                mantissa, exponent, at, _ = _number(text, at, decimal)
+                value = _value(mantissa, exponent, powers)
+                if at == start or np.isnan(value):
                     return -1
-                while digits > _MOST_DIGITS:  # only leading zeros may make it longer
-                    if text[first] != 48 and text[first] != decimal:
-                        return -1
-                    digits -= text[first] == 48
-                    first += _ONE
-                if text[at] | 32 == 101:
-                    at += _ONE
-                    sign = -1 if text[at] == 45 else 1
-                    at += np.uint64((text[at] == 45) | (text[at] == 43))
-                    power, first = 0, at
-                    while 48 <= text[at] <= 57 and power < 10_000:
-                        power = power * 10 + text[at] - 48
-                        at += _ONE
-                    if at == first:
-                        return -1
-                    exponent += sign * power
                 if place >= 0:
-                    if exponent == 0 or (mantissa < _EXACT and -22 <= exponent < 0):
-                        value = float(mantissa) / powers[_MOST_POWER - exponent, 0]  # one rounding
-                    elif abs(exponent) <= _MOST_POWER:
-                        value = _rounded(mantissa, powers[_MOST_POWER + exponent, 0], powers[_MOST_POWER + exponent, 1])
-                        if value < 0:
-                            return -1
-                    else:
-                        return -1
-                    values[place, rows] = -value if negative else value
+                    values[place, rows] = -value if text[start] == 45 else value
             elif place == LABEL:
                 quoted = text[at] == 34
                 at += np.uint64(quoted)

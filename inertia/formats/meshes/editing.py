@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
-from inertia.formats.meshes.words import REAL, Words
+from inertia.formats.meshes.words import NUMBER, Words
 
 BLOCK_WORDS = 1 << 15
 
@@ -46,5 +46,5 @@ def _spans(words: Words, places: Ints) -> tuple[list[int], list[int]]:
 
 def mapped_rows(words: Words, places: Ints, function: Callable[[Floats], NDArray[Any]]) -> tuple[Ints, NDArray[Any]]:
     """A change to those rows of words that are all finite numbers. Programs write "nan" for a normal that they lack."""
-    places = places[((words.kinds[places] <= REAL) & np.isfinite(words.values[places])).all(axis=1)]
+    places = places[((words.kinds[places] == NUMBER) & np.isfinite(words.values[places])).all(axis=1)]
     return places, function(words.values[places])

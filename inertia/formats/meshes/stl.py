@@ -12,7 +12,17 @@ from inertia.base.results import counted
 from inertia.base.threads import map_blocks
 from inertia.formats.decoding import as_utf8, editable
 from inertia.formats.meshes.editing import mapped_rows, with_numbers
-from inertia.formats.meshes.words import REAL, WORD, Words, are_among, error_at, line_at, map_words, packed, read_words
+from inertia.formats.meshes.words import (
+    NUMBER,
+    WORD,
+    Words,
+    are_among,
+    error_at,
+    line_at,
+    map_words,
+    packed,
+    read_words,
+)
 from inertia.formats.moving.job import Job
 from inertia.formats.moving.model import FACE_COLOURS, Model
 from inertia.formats.moving.move import narrowed
@@ -100,7 +110,7 @@ def _read_block(words: Words) -> tuple[Floats, Floats, Ints]:
     is_vertex = keywords == packed("vertex")
     corners, corner_lines = places[is_vertex], lines[is_vertex]
     left = (words.firsts + words.sizes)[corner_lines] - corners - 1
-    wrong = (left < 3) | ((left > 3) & (words.kinds.take(corners + 4, mode="clip") <= REAL))
+    wrong = (left < 3) | ((left > 3) & (words.kinds.take(corners + 4, mode="clip") == NUMBER))
     words.refuse(corner_lines[wrong], "a vertex needs three numbers; the file is truncated or damaged")
     return words.numbers(corners[:, None] + (1, 2, 3)), keywords, words.offsets[lines]
 

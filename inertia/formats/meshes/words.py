@@ -13,15 +13,15 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.source import BLOCK_BYTES, quoted
+from inertia.kernels.rows import NUMBER, SLASHED, WORD, fill_numbers, powers_of_ten
+from inertia.kernels.switch import choose
 
 Value = TypeVar("Value")
 
-INTEGER, REAL = 0, 1
-SLASHED = 2  # an integer before a slash, as OBJ writes a corner
-WORD = 3  # anything else; its value packs its first letters, in lower case
-# How far a number has been read. After these states comes one of the kinds above, which is final.
-START, _SIGN, _WHOLE, _POINT, _FRACTION, _E, _E_SIGN, _POWER = range(4, 12)
-PACKED_LETTERS = 6
+# How far a number has been read. After these states comes the word's kind, which is final.
+START, _SIGN, _WHOLE, _POINT, _FRACTION, _E, _E_SIGN, _POWER = range(WORD + 1, WORD + 9)
+PACKED_LETTERS = 6  # the value of a WORD packs so many of its first letters, in lower case
+BYTES_PER_SECOND = 1e8  # that the compiled reader of numbers saves
 _LINE = re.compile(rb"[^\r\n]*")
 _COMMENT = re.compile(rb"#[^\r\n]*")
 _NAN_WORDS = [sign + word for sign in ("", "-", "+") for word in ("nan", "nan(ind)", "inf", "infinity")]
@@ -94,7 +94,7 @@ class Words:
     def numbers(self, words: Ints) -> Floats:
         """The values of these words, which must be finite numbers."""
         values = self.values[words]
-        self._require((self.kinds[words] <= REAL) & np.isfinite(values), words, "a finite number")
+        self._require((self.kinds[words] == NUMBER) & np.isfinite(values), words, "a finite number")
         return values
 
     def numbers_or_nan(self, words: Ints) -> Floats:
@@ -107,7 +107,7 @@ class Words:
     def integers(self, words: Ints, *, slashed: bool = False) -> Ints:
         values = self.values[words]
         whole = (np.abs(values) < 2**53) & (values == np.rint(values))
-        self._require(whole & (self.kinds[words] <= (SLASHED if slashed else REAL)), words, "a whole number")
+        self._require(whole & (self.kinds[words] <= (SLASHED if slashed else NUMBER)), words, "a whole number")
         return values.astype(np.int64)
 
     def _require(self, good: NDArray[np.bool_], words: Ints, expected: str) -> None:
@@ -118,22 +118,22 @@ class Words:
             raise self.error(line, f"{quoted(found)} is not {expected}; correct it, or export the file again")
 
 
-def _scan(text: bytes) -> tuple[Floats, NDArray[np.uint8], Ints, Ints]:
+def _scan(text: bytes, *, compiled: bool) -> tuple[Floats, NDArray[np.uint8], Ints, Ints]:
     """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
-    text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
-    codes = np.frombuffer(b"\n" + text.replace(b",", b".") + b" " * PACKED_LETTERS, np.uint8)
-    blank = (codes == 32) | ((codes >= 9) & (codes <= 13))
-    starts, ends = np.flatnonzero(blank[:-1] != blank[1:]).reshape(-1, 2).T + 1
-    kinds, stops = _numbers_at(codes, starts)
-    values, is_word = np.empty(len(starts)), kinds == WORD
-    if not is_word.all():  # NumPy's parser gets the numbers alone, as one row
-        stretches = np.diff(np.column_stack([starts, stops])[~is_word].ravel(), prepend=0, append=len(codes))
-        in_number = np.repeat(np.arange(len(stretches)) % 2 == 1, stretches)
-        values[~is_word] = np.loadtxt([np.where(in_number, codes, 32).tobytes().decode()], comments=None)
-    kinds[(kinds == INTEGER) & (np.abs(values) >= 2**53)] = REAL
-    places = starts[is_word, None] + np.arange(PACKED_LETTERS)
-    letters = np.frombuffer(text.lower(), np.uint8).take(places - 1, mode="clip") * (places < ends[is_word, None])
-    values[is_word] = letters @ 256 ** np.arange(PACKED_LETTERS)
+    if b"#" in text:
+        text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
+    codes = np.frombuffer(b"\n%b        " % text.replace(b",", b"."), np.uint8)
+    blank = (codes == 32) | (codes - 9 < 5)
+    starts, ends = np.add(np.flatnonzero(blank[:-1] != blank[1:]).reshape(-1, 2).T, 1, order="C")
+    values, kinds = np.empty(len(starts)), np.empty(len(starts), np.uint8)
+    if compiled:
+        fill_numbers(codes, starts, ends, powers_of_ten(), values, kinds)
+    if not compiled or (np.isnan(values) & (kinds != WORD)).any():
+        _fill_numbers(codes, starts, values, kinds)
+    words = np.flatnonzero(kinds == WORD)
+    heads = np.ndarray(len(codes) - 7, "<i8", codes, strides=1)[starts[words]]  # the eight bytes from each start
+    bits = 8 * (ends[words] - starts[words]).clip(max=PACKED_LETTERS)
+    values[words] = np.frombuffer(heads.tobytes().lower(), "<i8") & ((1 << bits) - 1)
     firsts = np.searchsorted(starts, np.flatnonzero((codes == 10) | (codes == 13)))
     firsts = firsts[np.diff(firsts, append=len(starts)) > 0]
     return values, kinds, firsts, starts[firsts] - 1
@@ -148,21 +148,21 @@ def _grammar() -> Ints:
     for state, steps in {
         START: {sign: _SIGN, digit: _WHOLE, point: _POINT},
         _SIGN: {digit: _WHOLE, point: _POINT},
-        _WHOLE: {digit: _WHOLE, point: _FRACTION, e: _E, b"/": SLASHED, end: INTEGER},
+        _WHOLE: {digit: _WHOLE, point: _FRACTION, e: _E, b"/": SLASHED, end: NUMBER},
         _POINT: {digit: _FRACTION},
-        _FRACTION: {digit: _FRACTION, e: _E, end: REAL},
+        _FRACTION: {digit: _FRACTION, e: _E, end: NUMBER},
         _E: {sign: _E_SIGN, digit: _POWER},
         _E_SIGN: {digit: _POWER},
-        _POWER: {digit: _POWER, end: REAL},
+        _POWER: {digit: _POWER, end: NUMBER},
     }.items():
         for characters, following in steps.items():
             table[state, list(characters)] = following
     return table
 
 
-def _numbers_at(codes: NDArray[np.uint8], starts: Ints) -> tuple[NDArray[np.uint8], Ints]:
-    """The kind of each word, and where its number stops. All words are read together, a byte at a time."""
-    kinds, stops = np.empty(len(starts), np.uint8), np.empty_like(starts)
+def _fill_numbers(codes: NDArray[np.uint8], starts: Ints, values: Floats, kinds: NDArray[np.uint8]) -> None:
+    """Each word's kind, and each number's value. All words are read together, a byte at a time."""
+    stops = np.empty_like(starts)
     words, at, states = np.arange(len(starts)), starts.copy(), np.full(len(starts), START)
     while len(words):
         for _ in range(6):  # dropping the finished words costs as much as several steps
@@ -171,7 +171,10 @@ def _numbers_at(codes: NDArray[np.uint8], starts: Ints) -> tuple[NDArray[np.uint
         kinds[words], stops[words] = states, at
         unfinished = np.flatnonzero(states > WORD)
         words, at, states = words[unfinished], at[unfinished], states[unfinished]
-    return kinds, stops
+    if len(numbers := np.flatnonzero(kinds != WORD)):  # NumPy's parser gets the numbers alone, as one row
+        stretches = np.diff(np.column_stack([starts[numbers], stops[numbers]]).ravel(), prepend=0, append=len(codes))
+        in_number = np.repeat(np.arange(len(stretches)) & 1 == 1, stretches)
+        values[numbers] = np.loadtxt([np.maximum(codes * in_number, 32).tobytes().decode()], comments=None)
 
 
 def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> list[Value]:
@@ -180,9 +183,10 @@ def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> li
     while cuts[-1] < len(text) or len(cuts) == 1:
         end = min(cuts[-1] + BLOCK_BYTES, len(text))
         cuts.append(end + len(line_at(text, end)))
+    compiled = choose(_fill_numbers, fill_numbers, len(text) / BYTES_PER_SECOND) is fill_numbers
 
     def read_block(block: slice) -> Value:
-        values, kinds, firsts, offsets = _scan(text[cuts[block.start] : cuts[block.stop]])
+        values, kinds, firsts, offsets = _scan(text[cuts[block.start] : cuts[block.stop]], compiled=compiled)
         sizes = np.diff(firsts, append=len(values))
         return work(Words(text, values, kinds, firsts, sizes, offsets + cuts[block.start]))
 
