@@ -8,7 +8,8 @@ from inertia.kernels.nearest import find_nearest, find_nearest_compiled
 from inertia.kernels.switch import choose
 
 LEAF = 6  # triangles, at most
-_WORK_PER_SECOND = 5e7  # that the twin saves. Work is points × √triangles, as it is for points off the surface
+_WORK_PER_SECOND = 5e7  # that the twin saves. A point off the surface is √triangles of work
+_LEAST_WORK = 80  # and any point is this much, however few the triangles are
 
 
 def lengths(steps: Floats) -> Floats:
@@ -42,11 +43,11 @@ class TriangleTree:
         """For points of shape (..., 3). A step shorter than `enough` may not be the shortest."""
         flat = np.ascontiguousarray(points, float).reshape(-1, 3)
         steps = np.empty_like(flat)
-        work = len(flat) * len(self._corners) ** 0.5 / (4 if enough else 1)  # a search that may stop early mostly does
-        find = choose(find_nearest, find_nearest_compiled, work / _WORK_PER_SECOND)
+        each = (_LEAST_WORK + len(self._corners) ** 0.5) / (4 if enough else 1)  # one that may stop early mostly does
+        find = choose(find_nearest, find_nearest_compiled, len(flat) * each / _WORK_PER_SECOND)
 
         def search(rows: slice) -> None:
             find(self._corners, self._boxes, flat[rows], float(enough), steps[rows])
 
-        map_blocks(search, len(flat), 1 << 11)
+        map_blocks(search, len(flat), 1 << 11 if find is find_nearest else 1 << 9)  # NumPy needs long arrays
         return steps.reshape(points.shape)
