@@ -13,7 +13,7 @@ import trimesh
 from scipy.spatial.transform import RigidTransform, Rotation
 
 import inertia
-from benchmarks.timing import duration, print_header, print_row
+from benchmarks.timing import LOOP_SECONDS, duration, print_header, print_row
 from examples import gallery
 
 POINTS, NOISE = 6000, 1e-3  # the noise and the two below are shares of the diagonal of the model's box
@@ -85,8 +85,10 @@ def print_scans(files: Sequence[str] = ()) -> None:
     meshes = [trimesh.load_mesh(file) for file in files] or [
         trimesh.Trimesh(*make()) for make in gallery.SHAPES.values()
     ]
-    for side in (ours, theirs):
-        side(scan_of(meshes[0], False, 0, 0)[0], meshes[0])
+    first, end = scan_of(meshes[0], False, 0, 0)[0], time.perf_counter() + LOOP_SECONDS
+    while time.perf_counter() < end:  # so that the move to compiled code does not fall into one of the rows
+        ours(first, meshes[0])
+    theirs(first, meshes[0])
     print_header("Scan", "Right, ours", "Right, Open3D", "CPU time, ours", "Open3D's", "Speed-up", "By the clock")
     for name, kind in SCANS.items():
         right, seconds = np.zeros(2, int), np.zeros((2, 2))

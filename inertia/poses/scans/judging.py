@@ -9,7 +9,7 @@ from inertia.base.arrays import Floats
 from inertia.geometry.nearest import lengths
 from inertia.poses.icp import placed, root_mean_square
 from inertia.poses.scans.missing import missing_height
-from inertia.poses.scans.patches import patchwise, subsample
+from inertia.poses.scans.patches import patchwise, point_tree, subsample
 from inertia.poses.scans.registration import ROUNDS, find_pose, turned_to_fit
 from inertia.poses.scans.strays import find_strays, with_far_clumps
 from inertia.poses.scans.targets import MeshSurfels, Scan
@@ -39,6 +39,7 @@ class ScanFit:
     """Lengths are shares of the target's radius, and the motion is between the two centres."""
 
     motion: Floats
+    steps: Floats  # from each measured point to the target
     detail: Floats  # the scan's points in patches that are past the tolerance
     noise: float
     fit_share: float
@@ -60,6 +61,7 @@ class ScanPair:
         rough = np.hypot(scan.roughness, other.roughness if isinstance(other, Scan) else 0)
         self._roughness = float(rough) / other.radius
         self._measured = (subsample(scan.positions, MEASURED) - scan.center) / other.radius
+        self._tree = point_tree(self._measured)  # the mirror image has the same neighbours
         self._allowed = 2 * tolerance * min(1, scan.radius / other.radius / PART)
 
     def judged(self) -> tuple[ScanFit, str]:
@@ -95,7 +97,7 @@ class ScanPair:
     def _other_has_strays(self, points: Floats) -> bool:
         """A point on a sharp edge may seem to hover, but is no farther from the rest than their gaps are wide."""
         strays = find_strays(points)
-        distances = KDTree(points[~strays], balanced_tree=False).query(points[strays])[0]
+        distances = point_tree(points[~strays]).query(points[strays])[0]
         return bool((distances > WIDEST_GAP * self._target.spacing * self.other.radius).any())
 
     def _reflected(self, mirrored: ScanFit) -> ScanFit:
@@ -108,7 +110,7 @@ class ScanPair:
         points = placed(fit.motion, self._measured)
         target = self._target if isinstance(self.other, Scan) else MeshSurfels.of(self.other, SOUGHT)
         spacing = np.sqrt(self.scan.area / (fit.fit_share * len(points))) / self.other.radius
-        return missing_height(points, spacing, target, self._allowed)
+        return missing_height(points, fit.steps, spacing, target, self._allowed)
 
     def _fit(self, hand: int, rounds: int) -> ScanFit:
         """A `hand` of −1 fits the mirror image."""
@@ -121,14 +123,14 @@ class ScanPair:
 
     def _measure(self, motion: Floats, hand: int) -> ScanFit:
         surfels, points = self.scan.surfels(self.other.radius, hand), hand * self._measured
-        distances = lengths(self._target.steps(placed(motion, points)))
-        noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _local_noise(points, distances)), MOST_NOISE)
+        distances = lengths(steps := self._target.steps(placed(motion, points)))
+        noise = most = min(ROUGHNESS_DOUBT * min(self._roughness, _local_noise(self._tree, distances)), MOST_NOISE)
         for _ in range(2):  # the second time, without the strays
             near = distances[distances <= max(NOISY * noise, np.median(distances))]
             noise = min(float(np.median(near)) / MEDIAN_PER_NOISE, most)
         fits = distances <= max(self._allowed, NOISY * noise)
 
-        patches = patchwise(points, distances, NOISY_PATCH * noise, surfels.area)
+        patches = patchwise(self._tree, distances, NOISY_PATCH * noise, surfels.area)
         counted = fits | ~with_far_clumps(points, ~fits & (patches < distances / 2))
         if isinstance(self.other, Scan):  # it says nothing of the surface between its points, where edges may run
             rows = np.flatnonzero(~fits & (patches <= self._allowed))
@@ -144,10 +146,10 @@ class ScanPair:
         covered = surfels.tree.query(places)[0] <= COVER_REACH * surfels.spacing + NOISY * noise
         detail = points[counted & (beyond_noise > self._allowed)]
         shares = float(fits.mean()), float(covered.mean())
-        return ScanFit(motion, detail, noise, *shares, rms, worst, patch_rms, patch_worst)
+        return ScanFit(motion, steps, detail, noise, *shares, rms, worst, patch_rms, patch_worst)
 
 
-def _local_noise(points: Floats, distances: Floats) -> float:
+def _local_noise(tree: KDTree, distances: Floats) -> float:
     """The noise, from how the distance changes between neighbours. Another shape keeps them alike."""
-    nearest = KDTree(points, balanced_tree=False).query(points[:NEIGHBOUR_PAIRS], 2)[1][:, 1]
+    nearest = tree.query(tree.data[:NEIGHBOUR_PAIRS], 2)[1][:, 1]
     return float(np.quantile(np.abs(distances[nearest] - distances[:NEIGHBOUR_PAIRS]), 0.25)) / QUARTILE_PER_NOISE

@@ -8,8 +8,9 @@ the scan never saw is behind the scan, or beyond its edge.
 import numpy as np
 from scipy.spatial import KDTree
 
-from inertia.base.arrays import TINY, Floats
+from inertia.base.arrays import TINY, Floats, Ints
 from inertia.geometry.nearest import lengths
+from inertia.poses.scans.patches import in_blocks, point_tree
 from inertia.poses.scans.targets import Surfels
 
 FOOT_POINTS = 24  # the scan's points that are nearest to a place of the target
@@ -22,40 +23,46 @@ PIECE_RADIUS = 5  # spacings of the scan
 EXPECTED_POINTS = 12  # a piece that should have this many points has none by chance once in 160,000 times
 
 
-def missing_height(points: Floats, spacing: float, target: Surfels, allowed: float) -> float:
+def missing_height(points: Floats, steps: Floats, spacing: float, target: Surfels, allowed: float) -> float:
     """How far the tallest missing piece stands above the scan, or 0 if none is taller than `allowed`.
 
-    `points` are the scan's, laid on the target.
+    `points` are the scan's, laid on the target, and `steps` lead from them to it.
     """
-    steps = target.steps(points)
     normals, is_off = target.normals_at(points + steps), lengths(steps) > BURIED * np.median(lengths(steps))
     is_buried = is_off & (target.outward(np.vecdot(steps, normals)) > 0)
     kept = ~is_off | is_buried | (lengths(steps) <= allowed)  # the others are strays
     points, normals, is_buried = points[kept], normals[kept], is_buried[kept]
-    tree = KDTree(points, balanced_tree=False)
-    rows = np.flatnonzero(np.isinf(tree.query(target.points, distance_upper_bound=max(allowed, spacing))[0]))
-    if not len(rows):
-        return 0.0
-    near = tree.query(target.points[rows], FOOT_POINTS)[1]
-    arms = target.points[rows, None] - points[near]
-    cosines = target.outward(np.vecdot(arms, normals[near]) / lengths(arms))
-    # The normal of a buried point is that of the missing piece's wall, so it only must not face away.
-    witnesses = cosines > np.where(is_buried, -FACING, FACING)[near]
-    seen = witnesses.mean(axis=1) >= WITNESSES
-    on_footprint = (witnesses & is_buried[near])[seen].mean(axis=1) >= WITNESSES / 2  # enough at the scan's edge too
-    rows, arms, weights = rows[seen], arms[seen], witnesses[seen] / witnesses[seen].sum(axis=1, keepdims=True)
+    tree = point_tree(points)
 
-    middles = np.einsum("nk,nki->ni", weights, arms)
-    spread = arms - middles[:, None]
-    variances, axes = np.linalg.eigh((weights[..., None] * spread).mT @ spread)
-    ups = axes[..., 0] * np.sign(np.vecdot(axes[..., 0], middles))[:, None]
-    heights = np.vecdot(arms, ups[:, None]).min(axis=1)
-    aside = lengths(np.cross(middles, ups)) / np.sqrt(variances.sum(axis=1) + TINY)
-    overhangs = target.outward(-np.vecdot(target.normals[rows], ups)) > FACING  # there is air under these
-    standing = (heights > allowed) & ((aside < OFF_CENTRE) | on_footprint) & ~overhangs
-    rows, heights = rows[standing], heights[standing]
+    def standing(rows: Ints) -> tuple[Ints, Floats]:
+        """Those of the target's places that stand on the scan, and their heights."""
+        rows = rows[np.isinf(tree.query(target.points[rows], distance_upper_bound=max(allowed, spacing))[0])]
+        near = tree.query(target.points[rows], FOOT_POINTS)[1]
+        arms = target.points[rows, None] - points.take(near, axis=0)
+        cosines = target.outward(np.einsum("nki,nki->nk", arms, normals.take(near, axis=0)) / lengths(arms))
+        # The normal of a buried point is that of the missing piece's wall, so it only must not face away.
+        witnesses = cosines > np.where(is_buried, -FACING, FACING)[near]
+        seen = witnesses.mean(axis=1) >= WITNESSES
+        # Half as many will do on the piece's footprint, which is enough at the scan's edge too.
+        on_footprint = (witnesses & is_buried[near])[seen].mean(axis=1) >= WITNESSES / 2
+        rows, arms, weights = rows[seen], arms[seen], witnesses[seen] / witnesses[seen].sum(axis=1, keepdims=True)
 
-    points_each = (target.spacing / spacing) ** 2
+        middles = np.einsum("nk,nki->ni", weights, arms)
+        spread = arms - middles[:, None]
+        variances, axes = np.linalg.eigh((weights[..., None] * spread).mT @ spread)
+        ups = axes[..., 0] * np.sign(np.vecdot(axes[..., 0], middles))[:, None]
+        heights = np.vecdot(arms, ups[:, None]).min(axis=1)
+        aside = lengths(np.cross(middles, ups)) / np.sqrt(variances.sum(axis=1) + TINY)
+        overhangs = target.outward(-np.vecdot(target.normals[rows], ups)) > FACING  # there is air under these
+        stands = (heights > allowed) & ((aside < OFF_CENTRE) | on_footprint) & ~overhangs
+        return rows[stands], heights[stands]
+
+    points_each, every = (target.spacing / spacing) ** 2, np.arange(len(target.points))
+    # The places are in random order. A piece has EXPECTED_POINTS among the first, so if none stands, it is not there.
+    first, rest = np.split(every, [int(np.ceil(points_each * len(every)))])
+    rows, heights = in_blocks(standing, first)
+    if len(rows):
+        rows, heights = map(np.append, (rows, heights), in_blocks(standing, rest))
     if len(rows) * points_each < EXPECTED_POINTS:
         return 0.0
     ways = target.normals[rows]

@@ -12,7 +12,7 @@ from inertia.geometry.frames import HALF_TURNS
 from inertia.geometry.nearest import lengths
 from inertia.poses.icp import Plan, misfit, motions_about, placed, refined
 from inertia.poses.scans.pair_features import PARTNERS, PairFeatureTable
-from inertia.poses.scans.patches import patchwise
+from inertia.poses.scans.patches import patchwise, point_tree
 from inertia.poses.scans.targets import Surfels
 
 ROUNDS = 4  # of voting, at most; each looks hardest at the points that the best pose so far leaves off
@@ -61,7 +61,7 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
         if (cost := misfit(distances, OFF * noise)) < least:
             best, least = pose, float(cost)
             limit = OFF * max(min(noise, float(np.median(distances))), LEAST_NOISE)
-            off = np.flatnonzero(patchwise(checked, distances, limit, scan.area))
+            off = np.flatnonzero(patchwise(point_tree(checked), distances, limit, scan.area))
         if len(off) <= FEW_OFF * len(checked) and (
             attempt or np.median(distances) < 2 * LEAST_NOISE or flat.mean() > 0.5
         ):

@@ -6,12 +6,11 @@ from scipy.spatial import KDTree
 from inertia.base.arrays import Floats
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
-from inertia.base.threads import map_blocks
 from inertia.bodies.composite import MassProperties
 from inertia.bodies.molecule import Molecule
 from inertia.bodies.points import PointMasses
 from inertia.geometry.nearest import lengths
-from inertia.poses.scans.patches import LocalPlanes, local_planes, subsample
+from inertia.poses.scans.patches import LocalPlanes, in_blocks, local_planes, subsample
 
 FEWEST_POINTS = 100  # fewer points outline no surface, so none of them is a stray
 REFERENCE_SAMPLE, QUICK_SAMPLE = 50_000, 3000  # points that stand for a large scan: to drop strays, and to suspect any
@@ -52,13 +51,13 @@ def _off_surface(points: Floats, tree: KDTree) -> np.ndarray:
         OFF_PLANE * np.maximum(known.thicknesses, np.median(known.thicknesses)), OFF_RADIUS * known.radii
     )
 
-    def judge(rows: slice) -> np.ndarray:
-        patches = local_planes(points[rows], tree)
+    def judge(points: Floats) -> tuple[np.ndarray]:
+        patches = local_planes(points, tree)
         near = patches.neighbours
-        heights = np.einsum("nki,nki->nk", points[rows, None] - known.middles[near], known.normals[near])
-        return isolated(patches, known) | ((np.abs(heights) > allowed[near]).mean(axis=1) > MAJORITY)
+        heights = np.einsum("nki,nki->nk", points[:, None] - known.middles[near], known.normals[near])
+        return (isolated(patches, known) | ((np.abs(heights) > allowed[near]).mean(axis=1) > MAJORITY),)
 
-    return np.concatenate(map_blocks(judge, len(points), 1 << 14))
+    return in_blocks(judge, points)[0]
 
 
 def isolated(patches: LocalPlanes, known: LocalPlanes) -> np.ndarray:

@@ -1,14 +1,14 @@
 """What a scan is fitted to: a surface or another scan, as surfels about a centre and at radius 1."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from inertia.base.arrays import TINY, Floats
+from inertia.base.arrays import TINY, Floats, Ints
 from inertia.geometry.nearest import lengths
-from inertia.poses.scans.patches import PATCH_NEIGHBOURS, local_planes, subsample
+from inertia.poses.scans.patches import PATCH_NEIGHBOURS, in_blocks, local_planes, point_tree, subsample
 from inertia.poses.scans.strays import FEWEST_POINTS, isolated, with_far_clumps
 from inertia.poses.search.unit_shape import UnitShape
 
@@ -37,8 +37,8 @@ class Surfels:
 
     def normals_at(self, places: Floats) -> Floats:
         """For places on the surface. The nearest disc may be on another face, so take the one in whose plane it is."""
-        rows = self.tree.query(places, NEAREST_SURFELS)[1]
-        heights = np.abs(np.vecdot(self.points[rows] - places[:, None], self.normals[rows]))
+        rows = self._nearest(places, NEAREST_SURFELS)
+        heights = np.abs(np.vecdot(self.points.take(rows, 0) - places[:, None], self.normals.take(rows, 0)))
         return self.normals[rows[np.arange(len(rows)), heights.argmin(axis=1)]]
 
     @cached_property
@@ -57,15 +57,19 @@ class Surfels:
 
     def rough_steps(self, places: Floats) -> Floats:
         """From places of shape (..., 3) to the disc of a near point."""
-        return self._steps_to(self.tree.query(places, eps=APPROXIMATE)[1], places)
+        return self._steps_to(self._nearest(places, 1, APPROXIMATE)[..., 0], places)
 
     def steps(self, places: Floats) -> Floats:
         """To the surface, as well as it is known."""
-        steps = self._steps_to(self.tree.query(places, NEAREST_SURFELS)[1], places[..., None, :])
+        steps = self._steps_to(self._nearest(places, NEAREST_SURFELS), places[..., None, :])
         return np.take_along_axis(steps, lengths(steps).argmin(axis=-1)[..., None, None], axis=-2)[..., 0, :]
 
+    def _nearest(self, places: Floats, count: int, eps: float = 0.0) -> Ints:
+        rows = in_blocks(partial(self.tree.query, k=count, eps=eps), places.reshape(-1, 3))[1]
+        return rows.reshape(*places.shape[:-1], count)
+
     def _steps_to(self, rows: np.ndarray, places: Floats) -> Floats:
-        arms, normals = self.points[rows] - places, self.normals[rows]
+        arms, normals = self.points.take(rows, axis=0) - places, self.normals.take(rows, axis=0)
         down = np.einsum("...i,...i", arms, normals)[..., None] * normals
         across = arms - down
         rim = SURFEL_RADIUS * self.spacing + TINY
@@ -99,7 +103,7 @@ class Scan:
 
     def __init__(self, positions: Floats, points: Floats) -> None:
         self.positions = positions
-        patches = local_planes(points, KDTree(points, balanced_tree=False))
+        patches = local_planes(points, point_tree(points))
         kept = ~with_far_clumps(points, isolated(patches, patches))
         self.center = points[kept].mean(axis=0)
         self._arms, self._normals, self.flat = points[kept] - self.center, patches.normals[kept], patches.flat[kept]
