@@ -1,41 +1,43 @@
 """`inertia align`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from inertia.cli.options import Force, Json, Plot, show, takes_a_body
+from inertia.cli.options import force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
-Moving = Annotated[Path, typer.Argument(metavar="MOVING", help="The mesh, scan or robot to move.")]
-Fixed = Annotated[Path, typer.Argument(metavar="FIXED", help="The copy that stays where it is.")]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the moved copy, in the suffix's format.")
-]
-OneUnit = Annotated[str | None, typer.Option(metavar="UNIT", help="The length unit of that file alone, such as mm.")]
-Tolerance = Annotated[
-    float,
-    typer.Option(
-        metavar="FRACTION", help="Call the shapes the same if they differ by less than this fraction of their size."
-    ),
-]
 
-
+@click.command
+@click.argument("moving", type=Path, help="The mesh, scan or robot to move.")
+@click.argument("fixed", type=Path, help="The copy that stays where it is.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Save the moved copy, in the suffix's format.")
+@click.option(
+    "--tolerance",
+    type=float,
+    default=0.01,
+    show_default=True,
+    metavar="FRACTION",
+    help="Call the shapes the same if they differ by less than this fraction of their size.",
+)
+@click.option("--moving-units", metavar="UNIT", help="The length unit of that file alone, such as mm.")
+@click.option("--fixed-units", metavar="UNIT", help="The length unit of that file alone, such as mm.")
 @takes_a_body
+@json_option
+@plot_option
+@force_option
 def align(
-    moving: Moving,
-    fixed: Fixed,
-    output: Output = None,
-    tolerance: Tolerance = 0.01,
-    moving_units: OneUnit = None,
-    fixed_units: OneUnit = None,
-    *,
+    moving: Path,
+    fixed: Path,
+    output: Path | None,
+    tolerance: float,
+    moving_units: str | None,
+    fixed_units: str | None,
     options: LoadOptions,
-    json: Json = False,
-    plot: Plot = None,
-    force: Force = False,
+    json: bool,
+    plot: Path | None,
+    force: bool,
 ) -> None:
     """Move one copy of a shape onto another, and say how well they fit.
 

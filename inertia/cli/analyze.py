@@ -1,36 +1,18 @@
 """`inertia analyze`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table
-from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
-from inertia.cli.options import POINT_HELP, Force, Json, Plot, Point, show, takes_a_body
+from inertia.cli.many import ROWS_HELP, files_argument, finish, is_batch, jobs_option, refuse_for_many, scheduler_option
+from inertia.cli.options import POINT_HELP, Point, force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
-
-PcaOf = Annotated[
-    str,
-    typer.Option(
-        metavar="mass|positions",
-        help="Weight the PCA by the mass, or use only the positions of the points or vertices.",
-    ),
-]
-Latex = Annotated[bool, typer.Option("--latex", help="Print the matrices as LaTeX.")]
-Fractions = Annotated[
-    bool, typer.Option("--fractions", help="Print LaTeX, and write numbers as fractions where that is exact.")
-]
-AboutOption = Annotated[
-    Point | None,
-    typer.Option(metavar="X Y Z", help=f"Also give the tensor and the axes about this point. {POINT_HELP}"),
-]
-Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a report with a 3-D view, as one HTML file.")]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the report.  [default: the file's name]")]
-Rows = Annotated[Path | None, typer.Option("--rows", "-o", metavar="FILE", help=ROWS_HELP)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,23 +28,44 @@ class WithAbout(Result):
         return self.comparison.as_dict() | {"about": self.about.as_dict()}
 
 
+@click.command
+@files_argument
 @takes_a_body
+@click.option(
+    "--pca-of",
+    default="mass",
+    show_default=True,
+    metavar="mass|positions",
+    help="Weight the PCA by the mass, or use only the positions of the points or vertices.",
+)
+@click.option(
+    "--about", nargs=3, metavar="X Y Z", help=f"Also give the tensor and the axes about this point. {POINT_HELP}"
+)
+@json_option
+@click.option("--latex", is_flag=True, help="Print the matrices as LaTeX.")
+@click.option("--fractions", is_flag=True, help="Print LaTeX, and write numbers as fractions where that is exact.")
+@plot_option
+@click.option("--report", type=Path, metavar="FILE", help="Save a report with a 3-D view, as one HTML file.")
+@click.option("--title", metavar="TEXT", help="The title of the report.  [default: the file's name]")
+@click.option("--rows", "-o", type=Path, metavar="FILE", help=ROWS_HELP)
+@jobs_option
+@scheduler_option
+@force_option
 def analyze(
-    files: Files,
-    *,
+    files: Sequence[Path],
     options: LoadOptions,
-    pca_of: PcaOf = "mass",
-    about: AboutOption = None,
-    json: Json = False,
-    latex: Latex = False,
-    fractions: Fractions = False,
-    plot: Plot = None,
-    report: Report = None,
-    title: Title = None,
-    rows: Rows = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    force: Force = False,
+    pca_of: str,
+    about: Point | None,
+    json: bool,
+    latex: bool,
+    fractions: bool,
+    plot: Path | None,
+    report: Path | None,
+    title: str | None,
+    rows: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    force: bool,
 ) -> None:
     """Print a body's mass properties, with PCA and the inertia tensor side by side.
 
@@ -106,6 +109,6 @@ def analyze(
     if latex or fractions:
         from inertia.plot.latex import to_latex
 
-        typer.echo("\n".join(to_latex(each, fractions=fractions) for each in (comparison, held) if each))
+        click.echo("\n".join(to_latex(each, fractions=fractions) for each in (comparison, held) if each))
     else:
         show(comparison if held is None else WithAbout(comparison, held), json)

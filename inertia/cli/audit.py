@@ -1,72 +1,80 @@
 """`inertia audit`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
-from inertia.cli.many import Jobs, Scheduler, is_batch, refuse_for_many
-from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
+from inertia.cli.many import is_batch, jobs_option, refuse_for_many, scheduler_option
+from inertia.cli.options import arg_option, force_option, json_option, package_option, pairs, show
 from inertia.formats.files import FIGURE, check_outputs
 
-Files = Annotated[
-    list[Path], typer.Argument(metavar="FILE", help="URDF, xacro, MJCF or SDF files, or folders of them.")
-]
-FailOn = Annotated[
-    Literal["warning", "error", "never"],
-    typer.Option(metavar="warning|error|never", help="Exit with 1 if a finding is at least this severe."),
-]
-Ignore = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="[LINK:]CODE",
-        help="Accept the findings with this code, in one link or in all. A * matches any text. Repeat it for several.",
-    ),
-]
-Baseline = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Accept the findings that --save-baseline listed in this file.")
-]
-SaveBaseline = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Save the present findings in this JSON file, for --baseline.")
-]
-Fix = Annotated[
-    bool, typer.Option("--fix", help="Correct the mistakes that are clear, and save the robot as the file of -o.")
-]
-Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the fixed robot here.")]
-Links = Annotated[
-    list[str] | None, typer.Option("--link", metavar="NAME", help="Fix only this link. Repeat it for several.")
-]
-Codes = Annotated[
-    list[str] | None,
-    typer.Option("--code", metavar="CODE", help="Fix only the findings with this code. Repeat it for several."),
-]
-Plot = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Draw each link with a box that has the same inertia, as PNG, PDF or SVG."),
-]
-Rows = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save one row for each file, as .csv or .jsonl.")]
 
-
+@click.command
+@click.argument(
+    "files",
+    type=Path,
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    help="URDF, xacro, MJCF or SDF files, or folders of them.",
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["warning", "error", "never"]),
+    default="warning",
+    show_default=True,
+    metavar="warning|error|never",
+    help="Exit with 1 if a finding is at least this severe.",
+)
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="[LINK:]CODE",
+    help="Accept the findings with this code, in one link or in all. A * matches any text. Repeat it for several.",
+)
+@click.option(
+    "--baseline", type=Path, metavar="FILE", help="Accept the findings that --save-baseline listed in this file."
+)
+@click.option(
+    "--save-baseline", type=Path, metavar="FILE", help="Save the present findings in this JSON file, for --baseline."
+)
+@click.option("--fix", is_flag=True, help="Correct the mistakes that are clear, and save the robot as the file of -o.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Save the fixed robot here.")
+@click.option("--link", multiple=True, metavar="NAME", help="Fix only this link. Repeat it for several.")
+@click.option(
+    "--code", multiple=True, metavar="CODE", help="Fix only the findings with this code. Repeat it for several."
+)
+@package_option
+@arg_option
+@json_option
+@click.option(
+    "--plot", type=Path, metavar="FILE", help="Draw each link with a box that has the same inertia, as PNG, PDF or SVG."
+)
+@click.option("--rows", type=Path, metavar="FILE", help="Also save one row for each file, as .csv or .jsonl.")
+@jobs_option
+@scheduler_option
+@force_option
 def audit(
-    files: Files,
-    fail_on: FailOn = "warning",
-    ignore: Ignore = None,
-    baseline: Baseline = None,
-    save_baseline: SaveBaseline = None,
-    fix: Fix = False,
-    output: Output = None,
-    link: Links = None,
-    code: Codes = None,
-    package: Packages = None,
-    arg: Arguments = None,
-    json: Json = False,
-    plot: Plot = None,
-    rows: Rows = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    force: Force = False,
+    files: Sequence[Path],
+    fail_on: str,
+    ignore: Sequence[str],
+    baseline: Path | None,
+    save_baseline: Path | None,
+    fix: bool,
+    output: Path | None,
+    link: Sequence[str],
+    code: Sequence[str],
+    package: Sequence[str],
+    arg: Sequence[str],
+    json: bool,
+    plot: Path | None,
+    rows: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    force: bool,
 ) -> None:
     """Check the inertials of a robot against physics and against its geometry.
 
@@ -106,14 +114,14 @@ def audit(
     results: list[Audit | Unaudited] = []
     if output:
         fixed = write_fixed(
-            files[0], output, links=link, codes=code, ignore=ignore, baseline=baseline, packages=packages,
-            arguments=arguments, overwrite=force,
+            files[0], output, links=link or None, codes=code or None, ignore=ignore, baseline=baseline,
+            packages=packages, arguments=arguments, overwrite=force,
         )  # fmt: skip
         show(fixed, json)
         results = [fixed.after]
     elif is_many:
         for result in audit_files(files, accepted, packages, arguments, jobs=jobs, scheduler=scheduler):
-            typer.echo("\n" * bool(results and not json), nl=False)
+            click.echo("\n" * bool(results and not json), nl=False)
             show(result, json)
             results.append(result)
     else:
@@ -137,10 +145,10 @@ def audit(
     if is_many:
         counts = [counted(errors, "error"), counted(findings - errors, "warning")]
         counts += [f"{statuses.count(status):,} {status}" for status in dict.fromkeys(statuses)]
-        typer.echo(f"{counted(len(audits), 'file')} audited: {', '.join(counts)}", err=True)
+        click.echo(f"{counted(len(audits), 'file')} audited: {', '.join(counts)}", err=True)
     if save_baseline:
-        typer.echo(f"accepted {counted(findings, 'finding')} in {save_baseline}", err=True)
+        click.echo(f"accepted {counted(findings, 'finding')} in {save_baseline}", err=True)
     if set(statuses) - {"skipped"} or not audits:
-        raise typer.Exit(2)
+        raise click.exceptions.Exit(2)
     if not save_baseline and {"warning": findings, "error": errors, "never": 0}[fail_on]:
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)

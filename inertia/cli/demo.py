@@ -1,23 +1,28 @@
 """`inertia demo`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from inertia.base.results import Table, as_text, counted
-from inertia.cli.options import Force
+from inertia.cli.options import force_option
 
 DEMO_RATE = 10.0  # rad/s
 DEMO_NUDGE = 0.03
 
 
-def demo(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Save the picture here.")] = Path(
-        "inertia-demo.png"
-    ),
-    force: Force = False,
-) -> None:
+@click.command
+@click.option(
+    "-o",
+    "--output",
+    type=Path,
+    default="inertia-demo.png",
+    show_default=True,
+    metavar="FILE",
+    help="Save the picture here.",
+)
+@force_option
+def demo(output: Path, force: bool) -> None:
     """Analyse a built-in T-handle, spin it about each principal axis, and save a picture.
 
     \b
@@ -38,5 +43,5 @@ def demo(
     spins = Table(
         f"Spun for {motions[0].times[-1]:.1f} s about each axis, with a nudge of {DEMO_NUDGE:.0%}", rows=flips
     )
-    typer.echo(as_text([Table("A steel T-handle"), *comparison.tables(), *verdicts.tables(), spins]))
-    typer.echo(f"\nSaved {output}")
+    click.echo(as_text([Table("A steel T-handle"), *comparison.tables(), *verdicts.tables(), spins]))
+    click.echo(f"\nSaved {output}")

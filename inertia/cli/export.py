@@ -1,59 +1,60 @@
 """`inertia export`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
-from inertia.cli.many import Files, Jobs, Rows, Scheduler, finish, is_batch, refuse_for_many
-from inertia.cli.options import Force, takes_a_body
+from inertia.cli.many import (
+    files_argument,
+    finish,
+    is_batch,
+    jobs_option,
+    refuse_for_many,
+    rows_option,
+    scheduler_option,
+)
+from inertia.cli.options import force_option, takes_a_body
 from inertia.workflows.options import LoadOptions
 
-To = Annotated[
-    str | None,
-    typer.Option("--to", metavar="urdf|sdf|mjcf|usd", help="The format to write.  [default: the suffix of -o]"),
-]
-Whole = Annotated[bool, typer.Option("--whole", help="Write a complete model of one body, not only the inertial.")]
-Name = Annotated[
-    str | None,
-    typer.Option(
-        "--name", metavar="NAME", help="The name of the body in a complete model.  [default: the file's name]"
-    ),
-]
-CollisionOption = Annotated[
-    str | None,
-    typer.Option(
-        "--collision",
-        metavar="hull|box|parts",
-        help="Let a complete model collide as its convex hull, its tightest box, or convex parts that keep its "
-        "hollows.",
-    ),
-]
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", metavar="PATH", help="Save to this file instead of printing. For many files, give a folder."
-    ),
-]
-JsonRows = Annotated[bool, typer.Option("--json", help="Print the rows of many files as JSON Lines.")]
 
-
+@click.command
+@files_argument
+@click.option("--to", metavar="urdf|sdf|mjcf|usd", help="The format to write.  [default: the suffix of -o]")
+@click.option("--whole", is_flag=True, help="Write a complete model of one body, not only the inertial.")
+@click.option("--name", metavar="NAME", help="The name of the body in a complete model.  [default: the file's name]")
+@click.option(
+    "--collision",
+    metavar="hull|box|parts",
+    help="Let a complete model collide as its convex hull, its tightest box, or convex parts that keep its hollows.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=Path,
+    metavar="PATH",
+    help="Save to this file instead of printing. For many files, give a folder.",
+)
 @takes_a_body
+@rows_option
+@click.option("--json", is_flag=True, help="Print the rows of many files as JSON Lines.")
+@jobs_option
+@scheduler_option
+@force_option
 def export(
-    files: Files,
-    to: To = None,
-    whole: Whole = False,
-    name: Name = None,
-    collision: CollisionOption = None,
-    output: Output = None,
-    *,
+    files: Sequence[Path],
+    to: str | None,
+    whole: bool,
+    name: str | None,
+    collision: str | None,
+    output: Path | None,
     options: LoadOptions,
-    rows: Rows = None,
-    json: JsonRows = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    force: Force = False,
+    rows: Path | None,
+    json: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    force: bool,
 ) -> None:
     """Write a body's mass, centre of mass and inertia tensor for a simulator.
 
@@ -82,6 +83,6 @@ def export(
         files[0], options, to=to, whole=whole, name=name, collision=collision, output=output, overwrite=force
     )
     if output is None:
-        typer.echo(text)
+        click.echo(text)
     for note in notes:
-        typer.echo(f"inertia: note: {note}", err=True)
+        click.echo(f"inertia: note: {note}", err=True)

@@ -1,49 +1,53 @@
 """`inertia fill`."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from inertia.cli.options import Arguments, Force, Json, Packages, pairs, show
-
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A URDF, xacro, MJCF or SDF file.")]
-Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Save the filled robot here.")]
-Mass = Annotated[
-    float | None,
-    typer.Option(
-        metavar="KG", help="The mass of the whole robot in kg, including the links that keep their inertials."
-    ),
-]
-Density = Annotated[
-    str | None, typer.Option(metavar="VALUE", help="The density of the links, as a material or a number in kg/m³.")
-]
-Masses = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="Take the masses from a table with the header link,mass (in kg) or link,mass (g)."
-    ),
-]
-Replace = Annotated[
-    list[str] | None,
-    typer.Option(metavar="LINK", help="Also replace the inertial that this link has. Repeat it for several."),
-]
-ReplaceAll = Annotated[bool, typer.Option("--replace-all", help="Replace the inertial of every link with geometry.")]
+from inertia.cli.options import arg_option, force_option, json_option, package_option, pairs, show
 
 
+@click.command
+@click.argument("file", type=Path, help="A URDF, xacro, MJCF or SDF file.")
+@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="Save the filled robot here.")
+@click.option(
+    "--mass",
+    type=float,
+    metavar="KG",
+    help="The mass of the whole robot in kg, including the links that keep their inertials.",
+)
+@click.option("--density", metavar="VALUE", help="The density of the links, as a material or a number in kg/m³.")
+@click.option(
+    "--masses",
+    type=Path,
+    metavar="FILE",
+    help="Take the masses from a table with the header link,mass (in kg) or link,mass (g).",
+)
+@click.option(
+    "--replace",
+    multiple=True,
+    metavar="LINK",
+    help="Also replace the inertial that this link has. Repeat it for several.",
+)
+@click.option("--replace-all", is_flag=True, help="Replace the inertial of every link with geometry.")
+@package_option
+@arg_option
+@json_option
+@force_option
 def fill(
-    file: File,
-    output: Output,
-    mass: Mass = None,
-    density: Density = None,
-    masses: Masses = None,
-    replace: Replace = None,
-    replace_all: ReplaceAll = False,
-    package: Packages = None,
-    arg: Arguments = None,
-    json: Json = False,
-    force: Force = False,
+    file: Path,
+    output: Path,
+    mass: float | None,
+    density: str | None,
+    masses: Path | None,
+    replace: Sequence[str],
+    replace_all: bool,
+    package: Sequence[str],
+    arg: Sequence[str],
+    json: bool,
+    force: bool,
 ) -> None:
     """Compute the missing inertials of a robot from the geometry of its links.
 

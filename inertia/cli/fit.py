@@ -1,109 +1,105 @@
 """`inertia fit`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
-from inertia.cli.options import Force, Json, Plot, show, takes_a_body
+from inertia.cli.options import force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
-Logs = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE", help="Gyroscope logs of one body. Each is a table, or the zip file or workbook of an app."
-    ),
-]
-From = Annotated[
-    float | None,
-    typer.Option("--from", metavar="SECONDS", help="The time at which the flight starts.  [default: found in the log]"),
-]
-To = Annotated[
-    float | None,
-    typer.Option("--to", metavar="SECONDS", help="The time at which the flight ends.  [default: found in the log]"),
-]
-LogUnits = Annotated[
-    str | None,
-    typer.Option(
-        "--units",
-        metavar="UNITS",
-        help="The units of the log's times and rates, and the length unit of the model, as in ms,deg/s,mm.",
-    ),
-]
-LogColumns = Annotated[
-    str | None, typer.Option("--columns", metavar="NAMES", help="Name the log's columns in order, such as t,x,y,z.")
-]
-Scale = Annotated[
-    float | None,
-    typer.Option(
-        metavar="FACTOR", help="Multiply the rates by this. For a log of raw counts, give the size of one count."
-    ),
-]
-SampleRate = Annotated[
-    float | None, typer.Option(metavar="HZ", help="The number of rows per second, for a log with no time column.")
-]
-Box = Annotated[
-    tuple[float, float, float] | None,
-    typer.Option(
-        metavar="X Y Z",
-        help="Compare with a uniform box that has these sides along the sensor's axes. They are in metres, unless "
-        "--units names a length unit.",
-    ),
-]
-MeshOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--mesh", metavar="FILE", help="Compare with a mesh, a table of point masses or a robot, in the sensor's frame."
-    ),
-]
-Moment = Annotated[
-    float | None,
-    typer.Option(
-        metavar="VALUE", help="One moment that you know, in kg·m². It turns the measured ratios into a tensor."
-    ),
-]
-About = Annotated[
-    str | None,
-    typer.Option(
-        metavar="AXIS", help="The axis of --moment: smallest, middle, largest, x, y or z.  [default: largest]"
-    ),
-]
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Export the measured body as .urdf, .sdf, .mjcf or .usda. This needs --moment and --mass.",
-    ),
-]
-Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the tables and figures as one HTML page.")]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the report.  [default: Measured spin]")]
 
-
+@click.command
+@click.argument(
+    "files",
+    type=Path,
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    help="Gyroscope logs of one body. Each is a table, or the zip file or workbook of an app.",
+)
+@click.option(
+    "--from",
+    "start",
+    type=float,
+    metavar="SECONDS",
+    help="The time at which the flight starts.  [default: found in the log]",
+)
+@click.option(
+    "--to", "end", type=float, metavar="SECONDS", help="The time at which the flight ends.  [default: found in the log]"
+)
+@click.option(
+    "--units",
+    metavar="UNITS",
+    help="The units of the log's times and rates, and the length unit of the model, as in ms,deg/s,mm.",
+)
+@click.option("--columns", metavar="NAMES", help="Name the log's columns in order, such as t,x,y,z.")
+@click.option(
+    "--scale",
+    type=float,
+    metavar="FACTOR",
+    help="Multiply the rates by this. For a log of raw counts, give the size of one count.",
+)
+@click.option(
+    "--sample-rate", type=float, metavar="HZ", help="The number of rows per second, for a log with no time column."
+)
+@click.option(
+    "--box",
+    type=float,
+    nargs=3,
+    metavar="X Y Z",
+    help="Compare with a uniform box that has these sides along the sensor's axes. They are in metres, unless "
+    "--units names a length unit.",
+)
+@click.option(
+    "--mesh",
+    type=Path,
+    metavar="FILE",
+    help="Compare with a mesh, a table of point masses or a robot, in the sensor's frame.",
+)
 @takes_a_body
+@click.option(
+    "--moment",
+    type=float,
+    metavar="VALUE",
+    help="One moment that you know, in kg·m². It turns the measured ratios into a tensor.",
+)
+@click.option(
+    "--about", metavar="AXIS", help="The axis of --moment: smallest, middle, largest, x, y or z.  [default: largest]"
+)
+@click.option(
+    "--output",
+    "-o",
+    type=Path,
+    metavar="FILE",
+    help="Export the measured body as .urdf, .sdf, .mjcf or .usda. This needs --moment and --mass.",
+)
+@json_option
+@plot_option
+@click.option("--report", type=Path, metavar="FILE", help="Save the tables and figures as one HTML page.")
+@click.option("--title", metavar="TEXT", help="The title of the report.  [default: Measured spin]")
+@force_option
 def fit(
-    files: Logs,
-    start: From = None,
-    end: To = None,
-    units: LogUnits = None,
-    columns: LogColumns = None,
-    scale: Scale = None,
-    sample_rate: SampleRate = None,
-    box: Box = None,
-    mesh: MeshOption = None,
-    *,
+    files: Sequence[Path],
+    start: float | None,
+    end: float | None,
+    units: str | None,
+    columns: str | None,
+    scale: float | None,
+    sample_rate: float | None,
+    box: tuple[float, float, float] | None,
+    mesh: Path | None,
     options: LoadOptions,
-    moment: Moment = None,
-    about: About = None,
-    output: Output = None,
-    json: Json = False,
-    plot: Plot = None,
-    report: Report = None,
-    title: Title = None,
-    force: Force = False,
+    moment: float | None,
+    about: str | None,
+    output: Path | None,
+    json: bool,
+    plot: Path | None,
+    report: Path | None,
+    title: str | None,
+    force: bool,
 ) -> None:
     """Measure the moments of a thrown body from the log of its gyroscope.
 

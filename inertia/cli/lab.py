@@ -2,32 +2,24 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
-from inertia.cli.options import FILE_HELP, Force, takes_a_body
+from inertia.cli.options import FILE_HELP, force_option, takes_a_body
 from inertia.formats.files import check_outputs
 from inertia.workflows.options import LoadOptions
 
-File = Annotated[Path | None, typer.Argument(metavar="FILE", help=f"{FILE_HELP}  [default: only the built-in bodies]")]
-Output = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Save the page here.  [default: open it in the browser]"),
-]
-Title = Annotated[str, typer.Option(metavar="TEXT", help="The heading of the page.")]
 
-
+@click.command
+@click.argument("file", type=Path, required=False, help=f"{FILE_HELP}  [default: only the built-in bodies]")
 @takes_a_body
-def lab(
-    file: File = None,
-    *,
-    options: LoadOptions,
-    output: Output = None,
-    title: Title = "Inertia lab",
-    force: Force = False,
-) -> None:
+@click.option(
+    "--output", "-o", type=Path, metavar="FILE", help="Save the page here.  [default: open it in the browser]"
+)
+@click.option("--title", default="Inertia lab", show_default=True, metavar="TEXT", help="The heading of the page.")
+@force_option
+def lab(file: Path | None, options: LoadOptions, output: Path | None, title: str, force: bool) -> None:
     """Make a web page on which students build a body and spin it.
 
     \b
@@ -52,6 +44,6 @@ def lab(
     path = output or Path(tempfile.mkdtemp(prefix="inertia-")) / "lab.html"
     page.save(path, inputs=inputs, overwrite=force)
     if output is None and webbrowser.open(path.as_uri()):
-        typer.echo(f"Opened {path} in the browser. To keep the page, add -o lab.html.")
+        click.echo(f"Opened {path} in the browser. To keep the page, add -o lab.html.")
     else:
-        typer.echo(f"Saved {path}. Open it in a browser, or put it on a website.")
+        click.echo(f"Saved {path}. Open it in a browser, or put it on a website.")

@@ -6,20 +6,20 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
-import typer
+import click
 
+from inertia import __version__
 from inertia.base.errors import InertiaError, as_flags
 from inertia.base.results import printable
 from inertia.cli import align, analyze, audit, demo, export, fill, fit, lab, orient, pca, spin
-from inertia.cli.options import Command
 from inertia.kernels import switch
 
 # Their modules import the library only when a command runs.
-COMMANDS: dict[str, Callable[..., None]] = {
-    command.__name__: command
+COMMANDS = {
+    str(command.name): command
     for command in (
         analyze.analyze,
         spin.spin,
@@ -36,32 +36,28 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 
-def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback(invoke_without_command=True)(_root)
-    for name in commands:
-        summary = (COMMANDS[name].__doc__ or "").split("\n\n")[0]  # typer would cut it to one line
-        app.command(name, cls=orient.OrientCommand if name == "orient" else Command, short_help=summary)(COMMANDS[name])
-    return app
+class Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Click would sort them by name, and cut each summary to one line."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, command.get_short_help_str(limit=200)) for name, command in COMMANDS.items()])
 
 
-def _root(context: typer.Context, version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+@click.group(
+    cls=Commands,
+    commands=COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, message="inertia %(version)s", help="Show the version.")
+@click.pass_context
+def app(context: click.Context) -> None:
     """Find the mass properties of point masses or a mesh, compare them with PCA, and see how the body spins.
 
     Start with `inertia demo`. For the options of a command and an example, run `inertia COMMAND --help`.
     """
-    if version:
-        from importlib import metadata
-
-        typer.echo(f"inertia {metadata.version('inertia')}")
-        raise typer.Exit
     if context.invoked_subcommand is None:
-        typer.echo(context.get_help())
+        click.echo(context.get_help())
 
 
 def _drop_unwritable_output() -> None:
@@ -83,18 +79,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    app = build_app([name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS)
     try:
         return app(arguments, prog_name="inertia", standalone_mode=False) or 0
+    except click.Abort as error:
+        if isinstance(error.__cause__, EOFError):  # click takes it for the end of a prompt, and we have none
+            raise
+        return 130  # as a shell reports Ctrl-C
     except InertiaError as error:
         message = as_flags(str(error))
-    except typer.TyperException as error:
+    except click.ClickException as error:
         message = f"{error.format_message().rstrip('.')}; see --help"
     except MemoryError:
         message = "there is not enough memory for this input"
-    except OSError as error:  # typer itself ends quietly on a closed pipe
+    except OSError as error:  # click itself ends quietly on a closed pipe
         message = f"{error.filename or 'the output could not be written'}: {error.strerror or error}"
     with suppress(OSError):
-        typer.echo("inertia: " + printable(re.sub(r"\s*\n\s*", " ", message)), err=True)
+        click.echo("inertia: " + printable(re.sub(r"\s*\n\s*", " ", message)), err=True)
     _drop_unwritable_output()
     return 2

@@ -4,31 +4,31 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
 
 if TYPE_CHECKING:
     from inertia.workflows.batch.rows import RowLayout
 
-Files = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE", help="A mesh, a table of point masses or a robot. You can also give many files, or folders."
-    ),
-]
-Jobs = Annotated[
-    int | None,
-    typer.Option("--jobs", "-j", metavar="N", help="Use this many processes for many files.  [default: all cores]"),
-]
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Send the files to the Dask cluster whose scheduler has this address."),
-]
+files_argument = click.argument(
+    "files",
+    type=Path,
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    help="A mesh, a table of point masses or a robot. You can also give many files, or folders.",
+)
+jobs_option = click.option(
+    "--jobs", "-j", type=int, metavar="N", help="Use this many processes for many files.  [default: all cores]"
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send the files to the Dask cluster whose scheduler has this address."
+)
 ROWS_HELP = "Save one row for each file, as .csv or .jsonl. An interrupted run can then resume."
-Rows = Annotated[Path | None, typer.Option("--rows", metavar="FILE", help=ROWS_HELP)]
+rows_option = click.option("--rows", type=Path, metavar="FILE", help=ROWS_HELP)
 
 
 def is_batch(files: Sequence[Path], *batch_options: object) -> bool:
@@ -50,5 +50,5 @@ def finish(results: Sequence[dict[str, Any]], layout: "RowLayout", rows: Path | 
         sys.stdout.flush()  # a full disk or a closed pipe shows now, not as Python exits
     counts = Counter(row["status"] for row in results)
     summary = ", ".join(f"{counts[status]:,} {status}" for status in ("ok", "refused", "crashed") if counts[status])
-    typer.echo(summary + ("" if rows is None else f"; saved {rows}"), err=True)
-    raise typer.Exit(int(counts["ok"] < len(results)))
+    click.echo(summary + ("" if rows is None else f"; saved {rows}"), err=True)
+    raise click.exceptions.Exit(int(counts["ok"] < len(results)))

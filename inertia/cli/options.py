@@ -3,14 +3,12 @@
 import inspect
 import json
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer.core import TyperCommand
+import click
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result
@@ -20,65 +18,54 @@ FILE_HELP = "A mesh, a table of point masses or a robot."
 POINT_HELP = "Use metres if the length unit is known, or write units, as in 0 0 50mm."
 Point = tuple[str, str, str]
 
-UnitsOption = Annotated[
-    str | None,
-    typer.Option(
+package_option = click.option(
+    "--package",
+    multiple=True,
+    metavar="NAME=FOLDER",
+    help="Look in this folder for a robot's package://NAME paths. Repeat it for several.",
+)
+arg_option = click.option(
+    "--arg", multiple=True, metavar="NAME=VALUE", help="Set an argument of a xacro file. Repeat it for several."
+)
+json_option = click.option("--json", is_flag=True, help="Print the result as JSON, with all its digits.")
+plot_option = click.option("--plot", type=Path, metavar="FILE", help="Save a figure, as PNG, PDF or SVG.")
+force_option = click.option("--force", is_flag=True, help="Replace existing output files. An input is never replaced.")
+
+_BODY_OPTIONS = {
+    "units": click.option(
         "--units",
         metavar="UNIT",
         help="The file's length unit, such as mm. For a table you can add the mass unit, as in cm,g.",
     ),
-]
-Density = Annotated[
-    list[str] | None,
-    typer.Option(
+    "density": click.option(
         "--density",
+        multiple=True,
         metavar="[PART=]VALUE",
         help="A material such as steel, or a number in kg/m³ (kg/m² for a shell) if the length unit is known. Repeat "
         "it to give each part its own.",
     ),
-]
-Mass = Annotated[
-    float | None, typer.Option("--mass", metavar="KG", help="The total mass, in kg if the length unit is known.")
-]
-ModelOption = Annotated[
-    str,
-    typer.Option(
+    "mass": click.option("--mass", type=float, metavar="KG", help="The total mass, in kg if the length unit is known."),
+    "model": click.option(
         "--model",
+        default="solid",
+        show_default=True,
         metavar="MODEL",
         help="Treat a mesh as a solid, a thin shell, its convex hull, or a solid with all holes closed: solid, shell,"
         " hull or capped.",
     ),
-]
-Columns = Annotated[
-    str | None, typer.Option("--columns", metavar="NAMES", help="Name a table's columns in order, such as x,y,z,mass.")
-]
-DropStrays = Annotated[
-    bool, typer.Option("--drop-strays", help="Leave out the outliers of a scan, which lie on no surface.")
-]
-Joints = Annotated[
-    list[str] | None,
-    typer.Option(
+    "columns": click.option("--columns", metavar="NAMES", help="Name a table's columns in order, such as x,y,z,mass."),
+    "drop_strays": click.option(
+        "--drop-strays", is_flag=True, help="Leave out the outliers of a scan, which lie on no surface."
+    ),
+    "joint": click.option(
         "--joint",
+        multiple=True,
         metavar="NAME=VALUE",
         help="Set a robot's joint, in radians or metres, or as in elbow=30deg. Repeat it for several.",
     ),
-]
-Packages = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--package",
-        metavar="NAME=FOLDER",
-        help="Look in this folder for a robot's package://NAME paths. Repeat it for several.",
-    ),
-]
-Arguments = Annotated[
-    list[str] | None,
-    typer.Option("--arg", metavar="NAME=VALUE", help="Set an argument of a xacro file. Repeat it for several."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, with all its digits.")]
-Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Save a figure, as PNG, PDF or SVG.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace existing output files. An input is never replaced.")]
-
+    "package": package_option,
+    "arg": arg_option,
+}
 _USAGE = {
     "--package": "a name and a folder, as in --package arm=src/arm",
     "--arg": "a name and a value, as in --arg prefix=left_",
@@ -86,54 +73,44 @@ _USAGE = {
 }
 
 
-class Command(TyperCommand):
-    """Typer has no setting to show an argument as plain FILE, without braces and without its Python type."""
-
-    def get_help(self, ctx: Any) -> str:
-        text = re.sub(r"\{([A-Z]+)\}", r"\1", super().get_help(ctx))
-        return re.sub(r"<path>|<list\[Path\]>", lambda kind: " " * len(kind[0]), text)
-
-
 def _load_options(
-    units: UnitsOption = None,
-    density: Density = None,
-    mass: Mass = None,
-    model: ModelOption = "solid",
-    columns: Columns = None,
-    drop_strays: DropStrays = False,
-    joint: Joints = None,
-    package: Packages = None,
-    arg: Arguments = None,
+    density: Sequence[str],
+    mass: float | None,
+    model: str,
+    drop_strays: bool,
+    joint: Sequence[str],
+    package: Sequence[str],
+    arg: Sequence[str],
+    units: str | None = None,
+    columns: str | None = None,
 ) -> LoadOptions:
-    """These parameters are the options of every command that takes a body."""
     names = None if columns is None else [name.strip() for name in columns.split(",")]
     joints = {name: _joint_value(name, text) for name, text in pairs("--joint", joint).items()}
     robot = joints, pairs("--package", package), pairs("--arg", arg)
-    return LoadOptions(units, _density(density or []), mass, model, names, drop_strays, *robot)
+    return LoadOptions(units, _density(density), mass, model, names, drop_strays, *robot)
 
 
 def takes_a_body(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the shared options in place of the command's parameter `options`, and hand them over as one object.
+    """Give the command the options of `load`, and hand them over as its one parameter `options`.
 
     A command may have its own parameter with the name of a shared one, as `fit` has `units`. Its own then stands.
     """
-    own = inspect.signature(command).parameters
-    shared = [each for each in inspect.signature(_load_options).parameters.values() if each.name not in own]
+    shared = [name for name in _BODY_OPTIONS if name not in inspect.signature(command).parameters]
 
     @wraps(command)
     def run(**given: Any) -> None:
-        options = _load_options(**{each.name: given.pop(each.name) for each in shared})
+        options = _load_options(**{name: given.pop(name) for name in shared})
         command(**given, options=options)
 
-    shown = [each for name in own for each in (shared if name == "options" else [own[name]])]
-    run.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in shown])  # type: ignore[attr-defined]
+    for name in reversed(shared):
+        _BODY_OPTIONS[name](run)
     return run
 
 
-def pairs(option: str, entries: list[str] | None) -> dict[str, str]:
+def pairs(option: str, entries: Sequence[str]) -> dict[str, str]:
     """Each entry is NAME=VALUE, or NAME:=VALUE as ROS has it."""
     values = {}
-    for entry in entries or []:
+    for entry in entries:
         name, equals, value = entry.partition("=")
         name = name.removesuffix(":").strip()
         if not (name and equals and (value or option == "--arg")):
@@ -152,7 +129,7 @@ def _joint_value(name: str, text: str) -> float:
         raise InertiaError(f"--joint takes {_USAGE['--joint']}, not {f'{name}={text}'!r}") from None
 
 
-def _density(entries: list[str]) -> Any:
+def _density(entries: Sequence[str]) -> Any:
     by_part: dict[str, float | str] = {}
     for entry in entries:
         part, _, value = entry.rpartition("=")
@@ -166,4 +143,4 @@ def _density(entries: list[str]) -> Any:
 
 
 def show(result: Result, as_json: bool) -> None:
-    typer.echo(json.dumps(result.as_dict(), allow_nan=False) if as_json else str(result))
+    click.echo(json.dumps(result.as_dict(), allow_nan=False) if as_json else str(result))

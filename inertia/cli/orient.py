@@ -1,85 +1,88 @@
 """`inertia orient`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from inertia.cli.many import ROWS_HELP, Files, Jobs, Scheduler, finish, is_batch, refuse_for_many
-from inertia.cli.options import Command, Force, Json, Plot, show, takes_a_body
+from inertia.cli.many import ROWS_HELP, files_argument, finish, is_batch, jobs_option, refuse_for_many, scheduler_option
+from inertia.cli.options import force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, InFolder, check_outputs
 from inertia.workflows.options import LoadOptions
 
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="PATH",
-        help="Save the moved body, in the format of the suffix. For many files, give a folder. A robot cannot be "
-        "saved.",
-    ),
-]
-Rows = Annotated[Path | None, typer.Option(metavar="FILE", help=ROWS_HELP)]
-Axes = Annotated[
-    str, typer.Option(metavar="ORDER", help="Put the long, middle and short axes of the body on these coordinate axes.")
-]
-Up = Annotated[
-    str | None,
-    typer.Option(
-        metavar="AXIS|X,Y,Z",
-        help="Rotate only about this axis, such as y. With three numbers, rotate that direction to +z.",
-    ),
-]
-Rest = Annotated[
-    int | None,
-    typer.Option(
-        metavar="[N]", help="Lay the body on z = 0 in its most likely resting pose, or in the Nth most likely."
-    ),
-]
-Box = Annotated[
-    bool, typer.Option("--box", help="Centre the body's tightest box on the origin, with its sides along the axes.")
-]
-Also = Annotated[
-    list[Path] | None,
-    typer.Option(
-        metavar="FILE",
-        help="Move this file in the same way. Repeat it for several. For many files, give a folder of files with the "
-        "same names, or a name with {stem} in it.",
-    ),
-]
-AlsoUnits = Annotated[
-    str | None, typer.Option(metavar="UNIT", help="The length unit of the files of --also, such as mm.")
-]
 
+class OrientCommand(click.Command):
+    """The value of --rest may be left out. Click's own setting for that would take a file's name for the value."""
 
-class OrientCommand(Command):
-    """Typer has no option whose value may be left out, as that of --rest may."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         words = zip(args, [*args[1:], ""], strict=False)
         filled = ["--rest=1" if word == "--rest" and not after.lstrip("-").isdigit() else word for word, after in words]
         return super().parse_args(ctx, filled)
 
 
+@click.command(cls=OrientCommand)
+@files_argument
+@click.option(
+    "--output",
+    "-o",
+    type=Path,
+    metavar="PATH",
+    help="Save the moved body, in the format of the suffix. For many files, give a folder. A robot cannot be saved.",
+)
+@click.option(
+    "--axes",
+    default="xyz",
+    show_default=True,
+    metavar="ORDER",
+    help="Put the long, middle and short axes of the body on these coordinate axes.",
+)
+@click.option(
+    "--up",
+    metavar="AXIS|X,Y,Z",
+    help="Rotate only about this axis, such as y. With three numbers, rotate that direction to +z.",
+)
+@click.option(
+    "--rest",
+    type=int,
+    metavar="[N]",
+    help="Lay the body on z = 0 in its most likely resting pose, or in the Nth most likely.",
+)
+@click.option(
+    "--box", is_flag=True, help="Centre the body's tightest box on the origin, with its sides along the axes."
+)
+@click.option(
+    "--also",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help="Move this file in the same way. Repeat it for several. For many files, give a folder of files with the "
+    "same names, or a name with {stem} in it.",
+)
+@click.option("--also-units", metavar="UNIT", help="The length unit of the files of --also, such as mm.")
 @takes_a_body
+@json_option
+@plot_option
+@click.option("--rows", type=Path, metavar="FILE", help=ROWS_HELP)
+@jobs_option
+@scheduler_option
+@force_option
 def orient(
-    files: Files,
-    output: Output = None,
-    axes: Axes = "xyz",
-    up: Up = None,
-    rest: Rest = None,
-    box: Box = False,
-    also: Also = None,
-    also_units: AlsoUnits = None,
-    *,
+    files: Sequence[Path],
+    output: Path | None,
+    axes: str,
+    up: str | None,
+    rest: int | None,
+    box: bool,
+    also: Sequence[Path],
+    also_units: str | None,
     options: LoadOptions,
-    json: Json = False,
-    plot: Plot = None,
-    rows: Rows = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    force: Force = False,
+    json: bool,
+    plot: Path | None,
+    rows: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    force: bool,
 ) -> None:
     """Rotate a body into a standard pose, lay it on a table, or fit it in a box.
 
@@ -101,12 +104,12 @@ def orient(
 
         refuse_for_many(plot=plot)
         results = orient_files(
-            files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also or (), overwrite=force, **settings
+            files, output, rows=rows, jobs=jobs, scheduler=scheduler, also=also, overwrite=force, **settings
         )
         finish(results, layout_of(rest, box, bool(also)), rows, json)
     (file,) = files
     target = InFolder(output / file.name) if output is not None and output.is_dir() else output
-    others = companion_targets(file, target, also or ())
+    others = companion_targets(file, target, also)
     inputs = [file, *others]
     check_outputs(target, *others.values(), (plot, FIGURE), inputs=inputs, overwrite=force)
     moved = orient_file(file, target, also=others, overwrite=force, **settings)

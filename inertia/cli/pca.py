@@ -1,78 +1,66 @@
 """`inertia pca`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError, naming
-from inertia.cli.options import Force, Json, Plot, show
+from inertia.cli.options import force_option, json_option, plot_option, show
 from inertia.formats.files import FIGURE, check_outputs
 
-TableFile = Annotated[
-    Path, typer.Argument(metavar="TABLE", help="A table with one row for each sample, as text, .xlsx or .npy.")
-]
-Components = Annotated[
-    str | None,
-    typer.Option(
-        "--components",
-        "-k",
-        metavar="N|FRACTION",
-        help="Keep N components, or enough to explain a fraction of the variance, such as 0.99 or 99%.",
-    ),
-]
-Standardize = Annotated[bool, typer.Option("--standardize", help="Divide each column by its standard deviation.")]
-Label = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--label",
-        metavar="COLUMN",
-        help="Treat this column, given by title or number, as a label and not as data. Repeat it for several.",
-    ),
-]
-Variables = Annotated[
-    list[str] | None, typer.Option("--columns", metavar="COLUMNS", help="Analyse only these columns, such as a,b,c.")
-]
-Weights = Annotated[str | None, typer.Option(metavar="COLUMN", help="Weight the rows by this column.")]
-Ddof = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N", help="Divide the variances by the number of rows minus N.  [default: 1, or 0 with weights]"
-    ),
-]
-Scores = Annotated[
-    Path | None, typer.Option("--scores", "--csv", "--output", "-o", metavar="FILE", help="Save the scores as CSV.")
-]
-Solid = Annotated[bool, typer.Option("--3d", help="Plot three components, not two.")]
-Biplot = Annotated[bool, typer.Option("--biplot", help="Add an arrow for each column to the plot.")]
-Missing = Annotated[
-    str | None,
-    typer.Option(
-        metavar="drop|mean",
-        help="Drop the rows that have empty cells, or fill each such cell with the mean of its column.",
-    ),
-]
-Transpose = Annotated[
-    bool, typer.Option("--transpose", help="Read each column as a sample, and each row as a variable.")
-]
 
-
+@click.command
+@click.argument("table", type=Path, help="A table with one row for each sample, as text, .xlsx or .npy.")
+@click.option(
+    "--components",
+    "-k",
+    metavar="N|FRACTION",
+    help="Keep N components, or enough to explain a fraction of the variance, such as 0.99 or 99%.",
+)
+@click.option("--standardize", is_flag=True, help="Divide each column by its standard deviation.")
+@click.option(
+    "--label",
+    multiple=True,
+    metavar="COLUMN",
+    help="Treat this column, given by title or number, as a label and not as data. Repeat it for several.",
+)
+@click.option("--columns", multiple=True, metavar="COLUMNS", help="Analyse only these columns, such as a,b,c.")
+@click.option("--weights", metavar="COLUMN", help="Weight the rows by this column.")
+@click.option(
+    "--missing",
+    metavar="drop|mean",
+    help="Drop the rows that have empty cells, or fill each such cell with the mean of its column.",
+)
+@click.option("--transpose", is_flag=True, help="Read each column as a sample, and each row as a variable.")
+@click.option(
+    "--ddof",
+    type=int,
+    metavar="N",
+    help="Divide the variances by the number of rows minus N.  [default: 1, or 0 with weights]",
+)
+@click.option("--scores", "--csv", "--output", "-o", type=Path, metavar="FILE", help="Save the scores as CSV.")
+@json_option
+@plot_option
+@click.option("--3d", "solid", is_flag=True, help="Plot three components, not two.")
+@click.option("--biplot", is_flag=True, help="Add an arrow for each column to the plot.")
+@force_option
 def pca(
-    table: TableFile,
-    components: Components = None,
-    standardize: Standardize = False,
-    label: Label = None,
-    columns: Variables = None,
-    weights: Weights = None,
-    missing: Missing = None,
-    transpose: Transpose = False,
-    ddof: Ddof = None,
-    scores: Scores = None,
-    json: Json = False,
-    plot: Plot = None,
-    solid: Solid = False,
-    biplot: Biplot = False,
-    force: Force = False,
+    table: Path,
+    components: str | None,
+    standardize: bool,
+    label: Sequence[str],
+    columns: Sequence[str],
+    weights: str | None,
+    missing: str | None,
+    transpose: bool,
+    ddof: int | None,
+    scores: Path | None,
+    json: bool,
+    plot: Path | None,
+    solid: bool,
+    biplot: bool,
+    force: bool,
 ) -> None:
     """Find the principal components of a table with any number of columns.
 
@@ -87,9 +75,7 @@ def pca(
     if (solid or biplot) and plot is None:
         raise InertiaError(f"{'--3d' if solid else '--biplot'} describes the figure; add --plot FILE")
     check_outputs((scores, SCORES), (plot, FIGURE), inputs=[table], overwrite=force)
-    dataset = read_dataset(
-        table, labels=label or (), columns=columns or (), weights=weights, missing=missing, transpose=transpose
-    )
+    dataset = read_dataset(table, labels=label, columns=columns, weights=weights, missing=missing, transpose=transpose)
     with naming(table):
         report = PCAReport.of(dataset, n_components=cutoff, ddof=ddof, standardize=standardize)
     if plot is not None:

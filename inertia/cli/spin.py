@@ -1,110 +1,116 @@
 """`inertia spin`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from inertia.base.errors import InertiaError
-from inertia.cli.options import FILE_HELP, POINT_HELP, Force, Json, Plot, Point, show, takes_a_body
+from inertia.cli.options import FILE_HELP, POINT_HELP, Point, force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import ANIMATION, FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
 
 Triple = tuple[float, float, float]
 
-OptionalFile = Annotated[Path | None, typer.Argument(metavar="FILE", help=FILE_HELP)]
-MomentsOption = Annotated[
-    Triple | None,
-    typer.Option(metavar="A B C", help="Give the principal moments about x, y and z, in kg·m², instead of a file."),
-]
-Axis = Annotated[
-    str | None,
-    typer.Option(
-        metavar="smallest|middle|largest", help="Spin about the principal axis with this moment.  [default: middle]"
-    ),
-]
-Rate = Annotated[
-    float | None, typer.Option(metavar="RATE", help="The rate of spin about that axis, in rad/s.  [default: 1]")
-]
-Nudge = Annotated[
-    float | None,
-    typer.Option(
-        metavar="FRACTION", help="Add this fraction of the rate about another axis.  [default: 0.001; 0 for a top]"
-    ),
-]
-Omega = Annotated[
-    Triple | None,
-    typer.Option(
-        metavar="X Y Z", help="Give ω in rad/s, in the body's coordinates, instead of --axis, --rate and --nudge."
-    ),
-]
-Duration = Annotated[
-    float | None,
-    typer.Option(
-        metavar="SECONDS", help="Follow the motion for this long.  [default: two periods of ω, which is four flips]"
-    ),
-]
-Samples = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Compute the motion at this many times.  [default: 1001, or more for a long run]"),
-]
-Dissipation = Annotated[
-    float | None,
-    typer.Option(
-        metavar="NUMBER",
-        help="Add internal friction, which keeps L and loses energy. Give a number from 0 to 1, such as 0.05.",
-    ),
-]
-Pivot = Annotated[Point | None, typer.Option(metavar="X Y Z", help=f"Hold this point of the body still. {POINT_HELP}")]
-Gravity = Annotated[
-    float | None,
-    typer.Option(metavar="G", help="Add gravity along the world's −z, in m/s², such as 9.81. This needs --pivot."),
-]
-Rotor = Annotated[
-    Triple | None,
-    typer.Option(
-        metavar="X Y Z",
-        help="Add a wheel inside the body, with this constant angular momentum in kg·m²/s, in the body's coordinates.",
-    ),
-]
-Attitude = Annotated[
-    Triple | None, typer.Option(metavar="PHI THETA PSI", help="Start with these z-x-z Euler angles, in degrees.")
-]
-Animate = Annotated[Path | None, typer.Option(metavar="FILE", help="Save an animation, as GIF or MP4.")]
-ThreeAxes = Annotated[bool, typer.Option("--three-axes", help="Animate spin about all three axes, side by side.")]
-Frames = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N", help="The number of frames in the animation.  [default: 31 per turn, for at most 64 turns]"
-    ),
-]
-Csv = Annotated[Path | None, typer.Option("--csv", "--output", "-o", metavar="FILE", help="Save the motion as CSV.")]
 
-
+@click.command
+@click.argument("file", type=Path, required=False, help=FILE_HELP)
+@click.option(
+    "--moments",
+    type=float,
+    nargs=3,
+    metavar="A B C",
+    help="Give the principal moments about x, y and z, in kg·m², instead of a file.",
+)
+@click.option(
+    "--axis",
+    metavar="smallest|middle|largest",
+    help="Spin about the principal axis with this moment.  [default: middle]",
+)
+@click.option("--rate", type=float, metavar="RATE", help="The rate of spin about that axis, in rad/s.  [default: 1]")
+@click.option(
+    "--nudge",
+    type=float,
+    metavar="FRACTION",
+    help="Add this fraction of the rate about another axis.  [default: 0.001; 0 for a top]",
+)
+@click.option(
+    "--omega",
+    type=float,
+    nargs=3,
+    metavar="X Y Z",
+    help="Give ω in rad/s, in the body's coordinates, instead of --axis, --rate and --nudge.",
+)
+@click.option(
+    "--duration",
+    type=float,
+    metavar="SECONDS",
+    help="Follow the motion for this long.  [default: two periods of ω, which is four flips]",
+)
+@click.option(
+    "--samples",
+    type=int,
+    metavar="N",
+    help="Compute the motion at this many times.  [default: 1001, or more for a long run]",
+)
+@click.option(
+    "--dissipation",
+    type=float,
+    metavar="NUMBER",
+    help="Add internal friction, which keeps L and loses energy. Give a number from 0 to 1, such as 0.05.",
+)
+@click.option(
+    "--attitude", type=float, nargs=3, metavar="PHI THETA PSI", help="Start with these z-x-z Euler angles, in degrees."
+)
+@click.option("--pivot", nargs=3, metavar="X Y Z", help=f"Hold this point of the body still. {POINT_HELP}")
+@click.option(
+    "--gravity",
+    type=float,
+    metavar="G",
+    help="Add gravity along the world's −z, in m/s², such as 9.81. This needs --pivot.",
+)
+@click.option(
+    "--rotor",
+    type=float,
+    nargs=3,
+    metavar="X Y Z",
+    help="Add a wheel inside the body, with this constant angular momentum in kg·m²/s, in the body's coordinates.",
+)
 @takes_a_body
+@click.option("--csv", "--output", "-o", type=Path, metavar="FILE", help="Save the motion as CSV.")
+@json_option
+@plot_option
+@click.option("--animate", type=Path, metavar="FILE", help="Save an animation, as GIF or MP4.")
+@click.option("--three-axes", is_flag=True, help="Animate spin about all three axes, side by side.")
+@click.option(
+    "--frames",
+    type=int,
+    metavar="N",
+    help="The number of frames in the animation.  [default: 31 per turn, for at most 64 turns]",
+)
+@force_option
 def spin(
-    file: OptionalFile = None,
-    moments: MomentsOption = None,
-    axis: Axis = None,
-    rate: Rate = None,
-    nudge: Nudge = None,
-    omega: Omega = None,
-    duration: Duration = None,
-    samples: Samples = None,
-    dissipation: Dissipation = None,
-    attitude: Attitude = None,
-    pivot: Pivot = None,
-    gravity: Gravity = None,
-    rotor: Rotor = None,
-    *,
+    file: Path | None,
+    moments: Triple | None,
+    axis: str | None,
+    rate: float | None,
+    nudge: float | None,
+    omega: Triple | None,
+    duration: float | None,
+    samples: int | None,
+    dissipation: float | None,
+    attitude: Triple | None,
+    pivot: Point | None,
+    gravity: float | None,
+    rotor: Triple | None,
     options: LoadOptions,
-    csv: Csv = None,
-    json: Json = False,
-    plot: Plot = None,
-    animate: Animate = None,
-    three_axes: ThreeAxes = False,
-    frames: Frames = None,
-    force: Force = False,
+    csv: Path | None,
+    json: bool,
+    plot: Path | None,
+    animate: Path | None,
+    three_axes: bool,
+    frames: int | None,
+    force: bool,
 ) -> None:
     """Spin a body, and say which of its axes are stable.
 

@@ -85,8 +85,8 @@ def _number(text: Any, start: Any, decimal: int) -> tuple[Any, int, Any, bool]:
     mantissa, whole_end = digits_from(first, np.uint64(0))
     point = whole_end + np.uint64(text[whole_end] == decimal)
     mantissa, at = digits_from(point, mantissa)
-    exponent = -np.int64(at - point)
-    digits = np.int64(whole_end - first) - exponent
+    exponent: Any = -np.int64(at - point)
+    digits: Any = np.int64(whole_end - first) - exponent
     while digits > _MOST_DIGITS and (text[first] == 48 or text[first] == decimal):  # leading zeros take no room
         digits -= text[first] == 48
         first += _ONE
