@@ -83,8 +83,10 @@ def _number(text: Any, start: Any, decimal: int) -> tuple[Any, int, Any, bool]:
 
     first = start + np.uint64((text[start] == 45) | (text[start] == 43))
     mantissa, whole_end = digits_from(first, np.uint64(0))
-    point = whole_end + np.uint64(text[whole_end] == decimal)
-    mantissa, at = digits_from(point, mantissa)
+    point = at = whole_end
+    if text[at] == decimal:
+        point += _ONE
+        mantissa, at = digits_from(point, mantissa)
     exponent: Any = -np.int64(at - point)
     digits: Any = np.int64(whole_end - first) - exponent
     while digits > _MOST_DIGITS and (text[first] == 48 or text[first] == decimal):  # leading zeros take no room

@@ -54,6 +54,19 @@ def point_loop(formula: Formula) -> Kernel:
 
 
 @functools.cache
+def offset_loop(formula: Formula) -> Kernel:
+    """The twin of `mass.direct.sum_inertia`."""
+
+    def loop(coordinates: Floats, weights: Floats, origin: Floats) -> Terms:
+        x, y, z, r, sums = origin[0], origin[1], origin[2], coordinates, _ZEROS[:10]
+        for i in range(len(weights)):
+            sums = plus(sums, formula(weights[i], r[3 * i] - x, r[3 * i + 1] - y, r[3 * i + 2] - z))
+        return sums
+
+    return Kernel(loop, reorder=True, formula=formula)
+
+
+@functools.cache
 def face_loop(formula: Formula) -> Kernel:
     """The twin of `geometry.integrals.sum_faces`. Zeros follow the formula's own sums, up to eleven."""
 

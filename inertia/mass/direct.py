@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from inertia.base.arrays import Floats
 from inertia.base.threads import map_blocks
 from inertia.kernels.compile import helper
-from inertia.kernels.sums import Terms
-from inertia.mass.moments import CACHED_POINTS, UNFOLDED, point_block
+from inertia.kernels.sums import Terms, offset_loop
+from inertia.kernels.switch import choose
+from inertia.mass.moments import POINTS_PER_SECOND, UNFOLDED, point_block
 from inertia.mass.tensors import tensor_of
+
+INERTIA_BLOCK = 1 << 15  # points; threads lose more than they gain on shorter blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +64,13 @@ def inertia_terms(m: Any, x: Any, y: Any, z: Any) -> Terms:
     return m, m * x, m * y, m * z, xx, -m * x * y, -m * x * z, yy, -m * y * z, zz
 
 
-def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: Floats) -> DirectSums:
-    @np.errstate(all="ignore")
-    def sum_block(rows: slice) -> Terms:
-        coordinates, weights = point_block(positions, masses, rows)
-        offsets = np.subtract(coordinates.reshape(-1, 3).T, origin[:, None], order="C")
-        return tuple(term.sum() for term in inertia_terms(weights, *offsets))
+@np.errstate(all="ignore")
+def sum_inertia(coordinates: Floats, weights: Floats, origin: Floats) -> Terms:
+    offsets = np.subtract(coordinates.reshape(-1, 3).T, origin[:, None], order="C")
+    return tuple(term.sum() for term in inertia_terms(weights, *offsets))
 
-    return DirectSums.from_rows(origin, map_blocks(sum_block, len(positions), CACHED_POINTS))
+
+def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: Floats) -> DirectSums:
+    loop = choose(sum_inertia, offset_loop(inertia_terms), len(positions) / POINTS_PER_SECOND)
+    rows = map_blocks(lambda rows: loop(*point_block(positions, masses, rows), origin), len(positions), INERTIA_BLOCK)
+    return DirectSums.from_rows(origin, rows)

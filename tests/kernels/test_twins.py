@@ -10,7 +10,8 @@ from inertia import Mesh, compare
 from inertia.geometry import crossings
 from inertia.geometry.integrals import simplex_terms, sum_faces, triangle_inertia_terms
 from inertia.kernels import hashing, rays
-from inertia.kernels.sums import face_loop, point_loop
+from inertia.kernels.sums import face_loop, offset_loop, point_loop
+from inertia.mass.direct import inertia_terms, sum_inertia
 from inertia.mass.moments import Moments, moment_terms, sum_points
 from inertia.solids.stars import sighting_terms
 
@@ -43,6 +44,8 @@ def test_sums_of_points(rng, count, offset):
         moments = Moments.from_rows(anchors, rows)
         results.append((moments.weight, moments.mean / (1 + offset), moments.scatter.ravel(), negative))
     assert_close(*results)
+    origin = rng.normal(size=3) + offset
+    assert_close(offset_loop(inertia_terms)(*arguments, origin), sum_inertia(*arguments, origin))
 
 
 @given(randoms, counts, st.integers(0, 1))

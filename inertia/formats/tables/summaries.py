@@ -33,8 +33,8 @@ class SummaryCheck:
         self._rows, self._lines = np.empty((0, len(self._origin))), np.empty(0, int)
 
     def add(self, values: Floats, lines: Ints) -> None:
-        rows = np.concatenate([self._rows, values[:, :KEPT_COLUMNS]])
-        if len(dropped := rows[:-KEPT_ROWS]):
+        rows = np.concatenate([self._rows, values[-KEPT_ROWS:, :KEPT_COLUMNS]])
+        for dropped in filter(len, (rows[:-KEPT_ROWS], values[:-KEPT_ROWS, :KEPT_COLUMNS])):
             self._earlier += self._moments(dropped)
             self._extremes = _extremes(np.concatenate([self._extremes, _extremes(dropped)]))
         self._rows, self._lines = rows[-KEPT_ROWS:], np.append(self._lines, lines[-KEPT_ROWS:])[-KEPT_ROWS:]
@@ -99,7 +99,8 @@ class SummaryCheck:
         gaps = np.isnan(columns)
         columns[gaps] = 0
         squares, products = np.einsum("ij,ij->i", columns, columns), np.einsum("ij,j->i", columns, columns[-1])
-        return np.array([len(rows) - gaps.sum(axis=1), columns.sum(axis=1), squares, products])
+        counts = [len(rows) - np.count_nonzero(column) for column in gaps]
+        return np.array([counts, columns.sum(axis=1), squares, products])
 
     @np.errstate(all="ignore")
     def _compare(self, rows: Floats, start: int, end: int) -> tuple[NDArray[np.bool_], Floats]:
@@ -169,8 +170,7 @@ def _designed_chance(rows: Floats, run: Floats, digit: Floats) -> Floats:
 
 def _extremes(rows: Floats) -> Floats:
     """Each column's least and greatest value, without its gaps."""
-    columns = np.ascontiguousarray(rows.T)
-    return np.array([np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)])
+    return np.array([np.fmin.reduce(rows), np.fmax.reduce(rows)])
 
 
 def _last_digit(values: Floats) -> Floats:

@@ -174,7 +174,8 @@ class TextTable(CellTable):
         def pick(kind: str, indices: list[int]) -> NDArray[Any]:
             blocks = [records[str(index)] for index, run in enumerate(runs) if run[0] == kind]
             places = np.cumsum(np.array(kinds) == kind)[indices] - 1
-            return np.hstack(blocks).take(places, axis=1) if indices else np.empty((len(records), 0), kind)
+            # Each column stays together in memory, as the checks go down the columns.
+            return np.hstack(blocks).T[places].T if indices else np.empty((len(records), 0), kind)
 
         places = np.arange(first, first + len(lines))
         if len(records) != len(lines):
@@ -196,7 +197,7 @@ def _line(file: TextIO) -> str:
 
 def _to_end_of_row(text: str, file: TextIO) -> str:
     """The text, read on to the end of a line that is outside quotation marks, since a quoted cell may span lines."""
-    lines, quotes = [text], text.count('"')
+    lines, quotes = [text], '"' in text and text.count('"')  # searching is much faster than counting
     for _ in range(100):  # an odd mark may also be an inch sign
         lines.append(_line(file))
         quotes += lines[-1].count('"')
