@@ -1,6 +1,6 @@
-"""Reads plain numbers from text: a table's rows, or those of a mesh's words that are numbers.
+"""Reads plain numbers from text: a table's rows, or a mesh's words.
 
-The definition is `numpy.loadtxt`, as `formats/tables/text.py` and `formats/meshes/words.py` call it, to the last bit.
+The definitions are in `formats/tables/text.py` and `formats/meshes/words.py`, and it matches them to the last bit.
 """
 
 import functools
@@ -8,14 +8,18 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inertia.base.arrays import Floats, Ints
 from inertia.kernels.compile import helper, kernel
+
+Scan = tuple[Floats, NDArray[np.uint8], Ints, Ints]
 
 # What a cell is, where it is not a number to keep. One that is kept has its place in the result instead.
 UNUSED_NUMBER, LABEL, BLANK = -1, -2, -3
 # What a word is. SLASHED is an integer before a slash, as OBJ writes a corner, and WORD is anything but a number.
 NUMBER, SLASHED, WORD = range(3)
+PACKED_LETTERS = 6  # the value of a WORD packs so many of its first letters, in lower case
 
 _MOST_DIGITS = 19  # that fit 64 bits
 _MOST_POWER = 250
@@ -33,12 +37,21 @@ def read_rows(text: bytes, delimiter: str, decimal: str, cells: Ints) -> tuple[F
     count = int(np.count_nonzero(codes == 10))
     most = min(count, len(codes) // len(cells) + 1)
     values, lines = np.empty((cells.max() + 1, most)), np.empty(most, np.int64)
-    rows = fill_rows(codes, ord(delimiter), ord(decimal), cells, powers_of_ten(), values, lines)
+    rows = fill_rows(codes, ord(delimiter), ord(decimal), cells, _powers_of_ten(), values, lines)
     return None if rows < 0 else (values[:, :rows], lines[:rows], count)
 
 
+def scan_words(codes: NDArray[np.uint8]) -> Scan | None:
+    """The twin of `formats.meshes.words._scan`. None means that a number cannot be rounded with certainty here."""
+    blank = is_blank(codes)
+    count = np.count_nonzero(blank[:-1] > blank[1:])
+    values, kinds, (firsts, offsets) = np.empty(count), np.empty(count, np.uint8), np.empty((2, count), np.int64)
+    lines = fill_words(codes, _powers_of_ten(), values, kinds, firsts, offsets)
+    return None if lines < 0 else (values, kinds, firsts[:lines].copy(), offsets[:lines])
+
+
 @functools.cache
-def powers_of_ten() -> Floats:
+def _powers_of_ten() -> Floats:
     """Each as the nearest float, and the rest."""
     exact = [Fraction(10) ** power for power in range(-_MOST_POWER, _MOST_POWER + 1)]
     return np.array([(float(power), float(power - Fraction(float(power)))) for power in exact])
@@ -112,15 +125,39 @@ def _value(mantissa: Any, exponent: int, powers: Any) -> float:
     return np.nan
 
 
+@helper
+def is_blank(code: Any) -> Any:
+    return (code == 32) | ((code >= 9) & (code <= 13))
+
+
 @kernel
-def fill_numbers(text: Any, starts: Any, ends: Any, powers: Any, values: Any, kinds: Any) -> None:
-    """Each word's kind and, if it is a number, its value or NaN. `text` ends with white space."""
-    for word in range(len(starts)):
-        start = np.uint64(starts[word])
+def fill_words(text: Any, powers: Any, values: Any, kinds: Any, firsts: Any, offsets: Any) -> int:
+    """The number of lines, or -1. `text` starts with a newline, and ends with a blank."""
+    at, lines = np.uint64(0), 0
+    for word in range(len(values)):
+        is_first = False
+        while is_blank(text[at]):
+            is_first |= (text[at] == 10) | (text[at] == 13)
+            at += _ONE
+        start = at
+        if is_first:
+            firsts[lines], offsets[lines] = word, start - _ONE
+            lines += 1
         mantissa, exponent, at, is_slashed = _number(text, start, 46)
-        value = _value(mantissa, exponent, powers)
-        values[word] = -value if text[start] == 45 else value
-        kinds[word] = NUMBER if at == np.uint64(ends[word]) else SLASHED if is_slashed else WORD
+        kinds[word] = NUMBER if is_blank(text[at]) else SLASHED if is_slashed else WORD
+        while not is_blank(text[at]):
+            at += _ONE
+        if kinds[word] == WORD:
+            value, weight = 0.0, 1.0
+            for place in range(start, min(at, start + np.uint64(PACKED_LETTERS))):
+                value += weight * (text[place] + 32 * (65 <= text[place] <= 90))
+                weight *= 256
+        else:
+            value = _value(mantissa, exponent, powers) * (-1 if text[start] == 45 else 1)
+        if np.isnan(value):
+            return -1
+        values[word] = value
+    return lines
 
 
 @kernel

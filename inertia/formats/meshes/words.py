@@ -13,15 +13,14 @@ from inertia.base.arrays import Floats, Ints
 from inertia.base.errors import InertiaError
 from inertia.base.threads import map_blocks
 from inertia.formats.source import BLOCK_BYTES, quoted
-from inertia.kernels.rows import NUMBER, SLASHED, WORD, fill_numbers, powers_of_ten
+from inertia.kernels.rows import NUMBER, PACKED_LETTERS, SLASHED, WORD, Scan, fill_words, is_blank, scan_words
 from inertia.kernels.switch import choose
 
 Value = TypeVar("Value")
 
 # How far a number has been read. After these states comes the word's kind, which is final.
 START, _SIGN, _WHOLE, _POINT, _FRACTION, _E, _E_SIGN, _POWER = range(WORD + 1, WORD + 9)
-PACKED_LETTERS = 6  # the value of a WORD packs so many of its first letters, in lower case
-BYTES_PER_SECOND = 1e8  # that the compiled reader of numbers saves
+BYTES_PER_SECOND = 1e8  # that the compiled reader saves
 _LINE = re.compile(rb"[^\r\n]*")
 _COMMENT = re.compile(rb"#[^\r\n]*")
 _NAN_WORDS = [sign + word for sign in ("", "-", "+") for word in ("nan", "nan(ind)", "inf", "infinity")]
@@ -118,18 +117,23 @@ class Words:
             raise self.error(line, f"{quoted(found)} is not {expected}; correct it, or export the file again")
 
 
-def _scan(text: bytes, *, compiled: bool) -> tuple[Floats, NDArray[np.uint8], Ints, Ints]:
-    """Each word's value and kind, and each line's first word and offset, without empty lines and comments from #."""
+def _codes(text: bytes) -> NDArray[np.uint8]:
+    """The bytes between a newline and eight blanks, with blanks for comments from #, and points for commas."""
     if b"#" in text:
         text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
-    codes = np.frombuffer(b"\n%b        " % text.replace(b",", b"."), np.uint8)
-    blank = (codes == 32) | (codes - 9 < 5)
+    return np.frombuffer(b"".join([b"\n", text.replace(b",", b"."), b" " * 8]), np.uint8)
+
+
+def _scan(codes: NDArray[np.uint8]) -> Scan:
+    """Each word's value and kind, and each line's first word and offset, without empty lines."""
+    blank = is_blank(codes)
     starts, ends = np.add(np.flatnonzero(blank[:-1] != blank[1:]).reshape(-1, 2).T, 1, order="C")
-    values, kinds = np.empty(len(starts)), np.empty(len(starts), np.uint8)
-    if compiled:
-        fill_numbers(codes, starts, ends, powers_of_ten(), values, kinds)
-    if not compiled or (np.isnan(values) & (kinds != WORD)).any():
-        _fill_numbers(codes, starts, values, kinds)
+    kinds, stops = _numbers_at(codes, starts)
+    values = np.empty(len(starts))
+    if len(numbers := np.flatnonzero(kinds != WORD)):  # NumPy's parser gets the numbers alone, as one row
+        stretches = np.diff(np.column_stack([starts[numbers], stops[numbers]]).ravel(), prepend=0, append=len(codes))
+        in_number = np.repeat(np.arange(len(stretches)) & 1 == 1, stretches)
+        values[numbers] = np.loadtxt([np.maximum(codes * in_number, 32).tobytes().decode()], comments=None)
     words = np.flatnonzero(kinds == WORD)
     heads = np.ndarray(len(codes) - 7, "<i8", codes, strides=1)[starts[words]]  # the eight bytes from each start
     bits = 8 * (ends[words] - starts[words]).clip(max=PACKED_LETTERS)
@@ -160,9 +164,9 @@ def _grammar() -> Ints:
     return table
 
 
-def _fill_numbers(codes: NDArray[np.uint8], starts: Ints, values: Floats, kinds: NDArray[np.uint8]) -> None:
-    """Each word's kind, and each number's value. All words are read together, a byte at a time."""
-    stops = np.empty_like(starts)
+def _numbers_at(codes: NDArray[np.uint8], starts: Ints) -> tuple[NDArray[np.uint8], Ints]:
+    """The kind of each word, and where its number stops. All words are read together, a byte at a time."""
+    kinds, stops = np.empty(len(starts), np.uint8), np.empty_like(starts)
     words, at, states = np.arange(len(starts)), starts.copy(), np.full(len(starts), START)
     while len(words):
         for _ in range(6):  # dropping the finished words costs as much as several steps
@@ -171,10 +175,7 @@ def _fill_numbers(codes: NDArray[np.uint8], starts: Ints, values: Floats, kinds:
         kinds[words], stops[words] = states, at
         unfinished = np.flatnonzero(states > WORD)
         words, at, states = words[unfinished], at[unfinished], states[unfinished]
-    if len(numbers := np.flatnonzero(kinds != WORD)):  # NumPy's parser gets the numbers alone, as one row
-        stretches = np.diff(np.column_stack([starts[numbers], stops[numbers]]).ravel(), prepend=0, append=len(codes))
-        in_number = np.repeat(np.arange(len(stretches)) & 1 == 1, stretches)
-        values[numbers] = np.loadtxt([np.maximum(codes * in_number, 32).tobytes().decode()], comments=None)
+    return kinds, stops
 
 
 def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> list[Value]:
@@ -183,10 +184,11 @@ def map_words(text: bytes, work: Callable[[Words], Value], start: int = 0) -> li
     while cuts[-1] < len(text) or len(cuts) == 1:
         end = min(cuts[-1] + BLOCK_BYTES, len(text))
         cuts.append(end + len(line_at(text, end)))
-    compiled = choose(_fill_numbers, fill_numbers, len(text) / BYTES_PER_SECOND) is fill_numbers
+    compiled = choose(_scan, fill_words, len(text) / BYTES_PER_SECOND) is fill_words
 
     def read_block(block: slice) -> Value:
-        values, kinds, firsts, offsets = _scan(text[cuts[block.start] : cuts[block.stop]], compiled=compiled)
+        codes = _codes(text[cuts[block.start] : cuts[block.stop]])
+        values, kinds, firsts, offsets = (compiled and scan_words(codes)) or _scan(codes)
         sizes = np.diff(firsts, append=len(values))
         return work(Words(text, values, kinds, firsts, sizes, offsets + cuts[block.start]))
 
