@@ -52,7 +52,7 @@ def stream_points(path: Path, columns: Columns, units: str | None) -> StreamedCl
             if (now.st_size, now.st_mtime_ns) != (version.st_size, version.st_mtime_ns):
                 raise InertiaError("the file has changed since it was loaded; load it again")
             for positions, masses in map(points_of, table.chunks(list(roles.values()))):
-                yield np.column_stack(positions.T), masses  # in rows, or each of the two sums would copy them
+                yield np.column_stack([*positions.T]), masses  # in rows, or each of the two sums would copy them
 
     return StreamedCloud(StreamedRows(read, weighed="mass" in roles), _notes(table, roles), metres, kilograms)
 
