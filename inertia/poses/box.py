@@ -13,10 +13,12 @@ from inertia.bodies.body import Body, as_held, with_geometry
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.mesh import Mesh
 from inertia.poses.orient import lies_in_its_plane, matrix_table, read_options, search, smallest_turn
-from inertia.poses.placing.least_box import box_frames, cost, least_rectangles
+from inertia.poses.placing.calipers import cost, rectangle_frames
+from inertia.poses.placing.least_box import box_frames
 from inertia.poses.placing.outline import Hull, Outline
 
 QHULL_JOGGLE = 1e-11  # of the width: enough that Qhull merges no faces
+FLARE = 1e-6  # of the width: over the rounding of single precision, so that a flat face stays one
 SAME_SIZE = 4e-7  # sizes and volumes that differ by a lesser share are equal, even in single precision
 _SIGNED = np.array(
     [np.diag(signs)[list(order)] for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
@@ -110,12 +112,11 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     span, dimensions = outline.span()
     frames = np.eye(3)[None]
     if dimensions == 3:
-        hull = Hull.around(outline.points / length, span, QHULL_JOGGLE)
-        outline = Outline(hull.corners * length, outline.rounds)
+        hull = Hull.around(outline.points / length, span, QHULL_JOGGLE, FLARE)
         frames = np.vstack([frames, box_frames(hull, span)])
     elif dimensions == 2:
-        found, sizes = least_rectangles(outline.points / length, np.eye(3)[2] if is_plane else span[2])
-        frames = np.vstack([frames[: len(outline.rounds)], found[np.argsort(cost(sizes))[:64]]])
+        found = rectangle_frames(outline.points / length, np.eye(3)[2] if is_plane else span[2])
+        frames = np.vstack([frames[: len(outline.rounds)], found])
     elif dimensions == 1 and not is_plane:
         frames = span[None]
 

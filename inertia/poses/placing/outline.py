@@ -74,12 +74,17 @@ class Hull:
     twins: Ints  # for each side, the same edge in the other face
 
     @classmethod
-    def around(cls, points: Floats, axes: Floats, joggle: float) -> "Hull":
-        """`joggle` is a share of the width along each of the `axes`, which are those of `Outline.span`."""
-        local = points @ axes.T
-        widths = np.ptp(local, axis=0)
+    def around(cls, points: Floats, axes: Floats, joggle: float, flare: float = 0.0) -> "Hull":
+        """`joggle` is a share of the width along each of the `axes`, which are those of `Outline.span`.
+
+        `flare` is the share by which the farthest points are pushed out. Nearer ones are pushed less, so that those
+        within a flat face or a straight edge sink in, and are no corners.
+        """
+        widths = np.ptp(axes @ points.T, axis=1)
+        local = points @ (axes.T / widths)  # as wide as it is long, since Qhull fails on a foil
         noise = joggle * np.random.default_rng(0).uniform(-1, 1, points.shape)
-        found = ConvexHull(local / widths + noise)  # as wide as it is long, since Qhull fails on a foil
+        noise += flare * np.vecdot(local, local)[:, None] * local
+        found = ConvexHull(local + noise)
         is_used = np.bincount(found.simplices.ravel()) > 0
         used, faces = is_used.nonzero()[0], (is_used.cumsum() - 1).take(found.simplices)
         a, b, c = found.points.take(found.simplices.T, axis=0)
