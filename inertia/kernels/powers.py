@@ -7,6 +7,7 @@ from inertia.base.arrays import Floats
 from inertia.kernels.compile import Kernel, helper
 
 TRIANGLES_PER_SECOND = 8e6  # that the twin saves
+HEIGHTS_AT_ONCE = 1 << 13  # of each corner, so that their powers stay in the processor's cache
 
 
 @helper
@@ -25,8 +26,10 @@ def sum_powers(corners: Floats, weights: Floats, directions: Floats, sums: Float
 
     h is the sum of all products of k + 2 of them, for k up to 4. `corners` has a row for each of the 9 coordinates.
     """
-    for row, direction in enumerate(directions):
-        sums[row] = [weights @ h for h in _products(*direction @ corners.reshape(3, 3, -1))]
+    at_once = HEIGHTS_AT_ONCE // len(weights) or 1
+    for row in range(0, len(directions), at_once):
+        heights = directions[row : row + at_once] @ corners.reshape(3, 3, -1)
+        sums.T[:, row : row + at_once] = [h @ weights for h in _products(*heights)]
 
 
 @partial(Kernel, reorder=True)

@@ -19,7 +19,7 @@ from inertia.poses.placing.outline import Hull, angles, unit
 
 LONGEST_PIECE, NO_BEND = 0.15, 1e-6  # radians
 CELLS = (1 / 5, 1 / 15, 1 / 45, 1e-9)  # radians: lines in one cell share a measurement, until the next round
-SURVEYED = 200  # cells in each round after the first, which takes them all
+SURVEYED = 300  # cells in each round after the first, which takes them all
 STEEPEST = 1.5  # of the cost, for each radian: a cell that is worse than the best by more than this is left
 FAR_END = 0.2  # a piece is ranked by the cost at its better end, and this much of the other
 PIECES, CUTS, MOST_ROUNDS = 48, 4, 14  # the last cuts are 1e-9 apart
@@ -38,9 +38,9 @@ def box_frames(hull: Hull, axes: Floats) -> Floats:
     # A cell is measured at its largest face, on which a box is likeliest to lie.
     order = np.append(np.argsort(-face_areas(hull.corners, hull.faces)), np.arange(len(hull.faces), len(lines)))
     better, worse = np.sort(_survey(calipers, unstretch, lines, order)[pieces], axis=1).T
-    least, frames = calipers.least, calipers.best_frames()
-    _narrow(calipers, unstretch, lines[pieces[np.argsort(better + FAR_END * worse)[:PIECES]]])
-    return calipers.best_frames() if calipers.least < least * (1 - WORTH_TURNING) else frames
+    to_beat, frames = calipers.least * (1 - WORTH_TURNING), calipers.best_frames()
+    _narrow(calipers, unstretch, lines[pieces[np.argsort(better + FAR_END * worse)[:PIECES]]], to_beat)
+    return calipers.best_frames() if calipers.least < to_beat else frames
 
 
 def _arcs(normals: Floats, left: Ints, right: Ints) -> tuple[Floats, Ints]:
@@ -74,7 +74,7 @@ def _survey(calipers: Calipers, unstretch: Floats, lines: Floats, waiting: Ints)
     return costs
 
 
-def _narrow(calipers: Calipers, unstretch: Floats, pieces: Floats) -> None:
+def _narrow(calipers: Calipers, unstretch: Floats, pieces: Floats, to_beat: float) -> None:
     """Cut the pieces, and go on with the cuts in which the cost might fall below the least so far."""
     shares = np.linspace(0, 1, CUTS + 1)[:, None]
     for _ in range(MOST_ROUNDS):
@@ -85,7 +85,7 @@ def _narrow(calipers: Calipers, unstretch: Floats, pieces: Floats) -> None:
         floors = (costs[:, :-1] + costs[:, 1:] - np.abs(np.diff(costs)).max(axis=1, keepdims=True)) / 2
         floors *= 1 - CURVATURE * np.vecdot(spans, spans) / CUTS**2
         best = np.argsort(floors, axis=None)[:PIECES]
-        rows, cuts = np.divmod(best[floors.flat[best] < calipers.least * (1 - SETTLED)], CUTS)
+        rows, cuts = np.divmod(best[floors.flat[best] < min(to_beat, calipers.least * (1 - SETTLED))], CUTS)
         if not len(rows):
             break
         pieces = lines[rows[:, None], cuts[:, None] + [0, 1]]
