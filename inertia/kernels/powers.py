@@ -1,13 +1,17 @@
-"""Powers of a coordinate, summed over simplices."""
+"""Powers of a coordinate, real or complex, summed over simplices."""
 
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from inertia.base.arrays import Floats
 from inertia.kernels.compile import Kernel, helper
 
-TRIANGLES_PER_SECOND = 8e6  # that the twin saves
+TRIANGLES_PER_SECOND, HARMONICS_PER_SECOND = 8e6, 6e8  # that the twins save; a harmonic is of one triangle
 HEIGHTS_AT_ONCE = 1 << 13  # of each corner, so that their powers stay in the processor's cache
+_RUN = 256  # triangles, whose harmonics then stay in its nearest cache
+_FLOOR = 1e-200  # keeps high powers from becoming subnormal, which is slow
 
 
 @helper
@@ -26,7 +30,7 @@ def sum_powers(corners: Floats, weights: Floats, directions: Floats, sums: Float
 
     h is the sum of all products of k + 2 of them, for k up to 4. `corners` has a row for each of the 9 coordinates.
     """
-    at_once = HEIGHTS_AT_ONCE // len(weights) or 1
+    at_once = HEIGHTS_AT_ONCE // (len(weights) + 1) + 1
     for row in range(0, len(directions), at_once):
         heights = directions[row : row + at_once] @ corners.reshape(3, 3, -1)
         sums.T[:, row : row + at_once] = [h @ weights for h in _products(*heights)]
@@ -45,3 +49,38 @@ def sum_powers_compiled(corners: Floats, weights: Floats, directions: Floats, su
             w = weights[face]
             s2, s3, s4, s5, s6 = s2 + w * h2, s3 + w * h3, s4 + w * h4, s5 + w * h5, s6 + w * h6
         sums[row, 0], sums[row, 1], sums[row, 2], sums[row, 3], sums[row, 4] = s2, s3, s4, s5, s6
+
+
+@np.errstate(under="ignore")
+def sum_harmonics(corners: np.ndarray, weights: Floats, sums: np.ndarray) -> None:
+    """Add Σ weight · h(a, b, c) to `sums[m]`, where the rows a, b and c of `corners` are x + iy at each triangle's.
+
+    h is the sum of all products of m of them. Row k of `terms` holds that sum for the first k + 1 corners.
+    """
+    terms = np.tile(weights + 0j, (3, 1))
+    for order in range(len(sums)):
+        sums[order] += terms[2].sum()
+        terms *= corners
+        terms[1] += terms[0]
+        terms[2] += terms[1]
+
+
+@partial(Kernel, reorder=True)
+def sum_harmonics_compiled(corners: np.ndarray, weights: Floats, sums: np.ndarray) -> None:
+    for start in range(0, len(weights), _RUN):
+        work = np.zeros(12 * _RUN)  # corners and terms at fixed offsets, so the compiler sees that none overlap
+        for face in range(min(_RUN, len(weights) - start)):
+            for at in range(face, 3 * _RUN, _RUN):
+                place = corners[at // _RUN, start + face]
+                work[at], work[at + 3 * _RUN], work[at + 6 * _RUN] = place.real, place.imag, weights[start + face]
+        for order in range(len(sums)):
+            real = imaginary = 0.0
+            for face in range(_RUN):
+                real, imaginary = real + work[8 * _RUN + face], imaginary + work[11 * _RUN + face]
+                u = v = _FLOOR
+                for corner in range(3):
+                    at = corner * _RUN + face
+                    x, y, p, q = work[at], work[at + 3 * _RUN], work[at + 6 * _RUN], work[at + 9 * _RUN]
+                    u, v = u + x * p - y * q, v + x * q + y * p
+                    work[at + 6 * _RUN], work[at + 9 * _RUN] = u, v
+            sums[order] += complex(real, imaginary)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from inertia.geometry.nearest import TriangleTree, lengths
-from inertia.kernels.powers import sum_powers, sum_powers_compiled
+from inertia.kernels.powers import sum_harmonics, sum_harmonics_compiled, sum_powers, sum_powers_compiled
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -33,3 +33,13 @@ def test_both_find_the_same_distances_even_where_every_face_is_near(enough, monk
         monkeypatch.setenv("INERTIA_BACKEND", backend)
         distances.append(np.maximum(lengths(tree.steps(points, enough)), enough))
     assert_allclose(*distances, rtol=1e-14)
+
+
+@pytest.mark.parametrize("count", [1, 256, 700])
+def test_sums_of_harmonics(count):
+    rng = np.random.default_rng(count)
+    corners, weights = rng.random((3, count)) * np.exp(7j * rng.random((3, count))), rng.normal(size=count)
+    plain, compiled = np.zeros((2, 361), complex)
+    sum_harmonics(corners, weights, plain)
+    sum_harmonics_compiled(corners, weights, compiled)
+    assert_allclose(compiled, plain, atol=1e-11)

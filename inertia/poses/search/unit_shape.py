@@ -19,7 +19,7 @@ from inertia.geometry.integrals import vector_areas
 from inertia.geometry.nearest import TriangleTree, lengths
 from inertia.geometry.topology import used_vertices
 from inertia.geometry.triangles import Triangles, sample_cells
-from inertia.kernels.powers import TRIANGLES_PER_SECOND, sum_powers, sum_powers_compiled
+from inertia.kernels import powers
 from inertia.kernels.switch import choose
 from inertia.solids.matter import Matter
 
@@ -137,7 +137,7 @@ class Simplices(Triangles):
         return (orders + 1) * (orders + 2) / 2 * ((orders + 3) / 3 if self.solid else 1)
 
     def summed_moments(self) -> Floats:
-        fill = choose(sum_powers, sum_powers_compiled, len(self.faces) / TRIANGLES_PER_SECOND)
+        fill = choose(powers.sum_powers, powers.sum_powers_compiled, len(self.faces) / powers.TRIANGLES_PER_SECOND)
 
         def sum_block(rows: slice) -> Floats:
             sums = np.empty((len(_SUMMED), len(ORDERS)))
@@ -149,17 +149,12 @@ class Simplices(Triangles):
 
     def harmonics(self, plane: Floats, highest: int) -> np.ndarray:
         places = self.vertices @ (plane[0] + 1j * plane[1])
+        saving = len(self.faces) * highest / powers.HARMONICS_PER_SECOND
+        add = choose(powers.sum_harmonics, powers.sum_harmonics_compiled, saving)
 
-        @np.errstate(under="ignore")
         def sum_block(rows: slice) -> np.ndarray:
-            # Row k of `terms` sums all the products, of each order in turn, of the first k + 1 corners.
-            corners, terms = places.take(self.faces[rows].T), np.tile(self.weights[rows] + 0j, (3, 1))
-            sums = np.empty(highest + 1, complex)
-            for order in range(highest + 1):
-                sums[order] = terms[2].sum()
-                terms *= corners
-                terms[1] += terms[0]
-                terms[2] += terms[1]
+            sums = np.zeros(highest + 1, complex)
+            add(places.take(self.faces[rows].T), self.weights[rows], sums)
             return sums
 
         return np.sum(map_blocks(sum_block, len(self.faces), FACE_BLOCK), axis=0) / self._terms(np.arange(highest + 1))
