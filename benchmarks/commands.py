@@ -13,7 +13,7 @@ import numpy as np
 import polars
 import trimesh
 
-from benchmarks.placing import TILT
+from benchmarks.placing import tilted_ring
 from benchmarks.processes import INERTIA, compile_bytecode, run
 from benchmarks.sums import ring
 from benchmarks.timing import duration, megabytes, print_header, print_row, relative_error
@@ -54,10 +54,7 @@ class Command(NamedTuple):
 
 
 def write_ring(triangles: int, path: Path, *, lopsided: bool = True) -> None:
-    vertices, faces = ring(triangles)
-    x, y, z = vertices.T
-    bulge = 0.1 * np.sin(x / 3 + 1) * np.cos(y / 3 + 0.3) + 0.05 * np.sin(z + y / 4)
-    trimesh.Trimesh(TILT.apply(vertices * (1 + lopsided * bulge)[:, None]), faces, process=False).export(path)
+    tilted_ring(triangles, lopsided=lopsided).export(path)
 
 
 def write_table(path: Path) -> None:

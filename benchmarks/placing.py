@@ -8,6 +8,7 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 import inertia
+from benchmarks.sums import ring
 from benchmarks.timing import best_time, duration, print_header, print_row, use_backend
 
 TILT = Rotation.from_rotvec([0.3, -1.1, 0.7])
@@ -19,6 +20,20 @@ def pebble(subdivisions: int) -> trimesh.Trimesh:
     x, y, z = ball.vertices.T
     radii = 1 + 0.12 * np.sin(4 * x + 1) * np.cos(3 * y) + 0.08 * np.sin(5 * z + 2 * x)
     return trimesh.Trimesh(TILT.apply(ball.vertices * radii[:, None] * [3, 2, 1.4]), ball.faces, process=False)
+
+
+def tilted_ring(triangles: int, *, lopsided: bool = True) -> trimesh.Trimesh:
+    vertices, faces = ring(triangles)
+    x, y, z = vertices.T
+    bulge = 0.1 * np.sin(x / 3 + 1) * np.cos(y / 3 + 0.3) + 0.05 * np.sin(z + y / 4)
+    return trimesh.Trimesh(TILT.apply(vertices * (1 + lopsided * bulge)[:, None]), faces, process=False)
+
+
+def bracket() -> trimesh.Trimesh:
+    """An L of 1,280 triangles, whose hull has only seven sides."""
+    corners, fan = [[0, 0], [6, 0], [6, 0.5], [0.5, 0.5], [0.5, 4], [0, 4]], [[0, k, k + 1] for k in range(1, 5)]
+    mesh = trimesh.creation.extrude_triangulation(corners, fan, 2).subdivide().subdivide().subdivide()
+    return trimesh.Trimesh(TILT.apply(np.array(mesh.vertices)).astype(np.float32), mesh.faces, process=False)
 
 
 def race(work: str, mesh: trimesh.Trimesh, ours: Callable[..., Any], theirs: Callable[..., Any]) -> tuple[Any, ...]:
@@ -50,7 +65,13 @@ def print_placing() -> None:
 def print_boxes() -> None:
     print_header(use_backend("numpy"), "Ours", "trimesh's", "Speed-up", "Answers")
     tetrahedron = trimesh.convex.convex_hull(TILT.apply([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]))
-    for name, mesh in (("a tetrahedron", tetrahedron), *(("a pebble", pebble(level)) for level in (3, 4, 5))):
+    for name, mesh in (
+        *(("a pebble", pebble(level)) for level in (3, 4, 5)),
+        *(("a ring", tilted_ring(triangles)) for triangles in (1280, 20_480, 200_000)),
+        ("a bracket", bracket()),
+        ("a cylinder", trimesh.creation.cylinder(1, 3, sections=320)),
+        ("a tetrahedron", tetrahedron),
+    ):
         cells, box, (_, size) = race(
             f"`bounding_box` of {name}", mesh, inertia.bounding_box, trimesh.bounds.oriented_bounds
         )

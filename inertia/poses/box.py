@@ -108,7 +108,7 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     outline = Outline.of(body, "bounding_box")
     shape = unit_shape(body, for_symmetry=True)
     outline = outline.seen_from(shape.center, np.eye(3))
-    length = np.ptp(outline.points.T.copy(), axis=1).max() or 1.0
+    length = np.ptp(outline.points, axis=0).max() or 1.0
     span, dimensions = outline.span()
     frames = np.empty((0, 3, 3))
     if dimensions == 3:

@@ -4,6 +4,8 @@ import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.linalg import null_space
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from inertia import Mesh, PointMasses, bounding_box, shapes
@@ -80,3 +82,36 @@ def test_a_fine_hull_with_sharp_edges_is_boxed_along_them():
     corners = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
     points = np.vstack([corners[1:], 0.95 + 0.05 * trimesh.creation.icosphere(3).vertices])
     assert bounding_box(PointMasses(TILT.apply(points))).volume <= 8 * (1 + 1e-9)
+
+
+def least_volume_on_a_face(points):
+    """By brute force: each face's normal, with each side of the shadow along it."""
+    least = np.inf
+    for normal in ConvexHull(points).equations[:, :3]:
+        shadow = points @ null_space(normal[None])
+        outline = ConvexHull(shadow)
+        ring, across = shadow[outline.vertices], outline.equations[:, :2].T
+        areas = np.ptp(ring @ across, axis=0) * np.ptp(ring @ [[0, 1], [-1, 0]] @ across, axis=0)
+        least = min(least, areas.min() * np.ptp(points @ normal))
+    return least
+
+
+@settings(max_examples=6, deadline=None, derandomize=True)
+@given(st.integers(0, 10_000), st.sampled_from([1, 0.1, 1e-4]))
+def test_no_face_of_a_fine_round_hull_has_a_smaller_box(seed, thickness):
+    points = np.random.default_rng(seed).normal(size=(500, 3))
+    points = TILT.apply(points / np.linalg.norm(points, axis=1)[:, None] * [1, 0.9, thickness])
+    assert bounding_box(PointMasses(points)).volume <= least_volume_on_a_face(points) * (1 + 1e-5)
+
+
+def test_a_finely_divided_brick_in_single_precision_holds_every_vertex():
+    brick = trimesh.creation.box([3, 2, 1]).subdivide().subdivide().subdivide()
+    vertices = TILT.apply(np.array(brick.vertices)).astype(np.float32).astype(float)
+    found = bounding_box(Mesh(vertices, brick.faces))
+    assert_allclose(found.size, [3, 2, 1], rtol=1e-6)
+    assert_allclose(np.abs(found.transform.apply(vertices)).max(axis=0), found.size / 2, rtol=1e-13)
+
+
+@pytest.mark.parametrize("body", [shapes.box([3, 2, 1]), trimesh.creation.box([2, 2, 2])])
+def test_a_symmetric_part_that_lies_square_is_not_turned(body):
+    assert_allclose(bounding_box(body).matrix, np.eye(4), atol=1e-12)

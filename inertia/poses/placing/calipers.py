@@ -86,7 +86,7 @@ def _rectangles(x: Floats, y: Floats, polygons: Ints) -> tuple[Ints, np.ndarray,
     sides = np.where(is_turned, y, x) + 1j * np.where(is_turned, x, y)
     rises = sides.imag / (x + y + TINY)  # from 0 to 1 with the heading, and quicker to find than its angle
     order = np.argsort(2 * polygons + rises)
-    polygons, sides, rises, is_turned = (each.take(order) for each in (polygons, sides, rises, is_turned))
+    polygons, sides, rises, is_turned = polygons[order], sides[order], rises[order], is_turned[order]
 
     sums = np.zeros((2, len(sides) + 1), complex)  # running, of the plain sides and of the turned ones
     np.cumsum(sides * np.array([~is_turned, is_turned]), axis=1, out=sums[:, 1:])

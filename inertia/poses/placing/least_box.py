@@ -19,7 +19,7 @@ from inertia.poses.placing.outline import Hull, angles, unit
 
 LONGEST_PIECE, NO_BEND = 0.15, 1e-6  # radians
 CELLS = (1 / 5, 1 / 15, 1 / 45, 1e-9)  # radians: lines in one cell share a measurement, until the next round
-SURVEYED = 300  # cells in each round after the first, which takes them all
+SURVEYED = 450  # cells in each round after the first, which takes them all
 STEEPEST = 1.5  # of the cost, for each radian: a cell that is worse than the best by more than this is left
 FAR_END = 0.2  # a piece is ranked by the cost at its better end, and this much of the other
 PIECES, CUTS, MOST_ROUNDS = 48, 4, 14  # the last cuts are 1e-9 apart
