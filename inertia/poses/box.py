@@ -21,7 +21,7 @@ from inertia.poses.search.selection import best_by_moments
 from inertia.poses.search.unit_parts import unit_shape
 
 QHULL_JOGGLE = 1e-11  # of the width: enough that Qhull merges no faces
-FLARE = 1e-6  # of the width: over the rounding of single precision, so that a flat face stays one
+FLARE = 1e-6  # of the width: more than single precision rounds by, so that no point within a flat face is a corner
 SAME_SIZE = 4e-7  # sizes and volumes that differ by a lesser share are equal, even in single precision
 _SIGNED = np.array(
     [np.diag(signs)[list(order)] for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
@@ -132,7 +132,7 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     fitting = turns[ways] @ frames[boxes]
     chosen = best_by_moments(shape, Candidates(fitting))[0]
     frame = chosen[smallest_turn(placing @ chosen)]
-    index = np.einsum("nij,ij->n", fitting, frame).argmax()
+    index = np.einsum("nij,ij->n", fitting, frame).argmax()  # where that frame stands among those that fit
     best, turn = boxes[index], ways[index]
 
     rotation, middle = placing @ frame, shape.center + (high + low)[best] / 2 @ frames[best]

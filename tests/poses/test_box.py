@@ -104,6 +104,14 @@ def test_no_face_of_a_fine_round_hull_has_a_smaller_box(seed, thickness):
     assert bounding_box(PointMasses(points)).volume <= least_volume_on_a_face(points) * (1 + 1e-5)
 
 
+@pytest.mark.parametrize("seed", [3, 9])
+def test_no_face_of_a_rounded_cube_has_a_smaller_box(seed):
+    """Many of its faces are nearly parallel and nearly as good, so a coarse look at them picks the wrong one."""
+    points = np.random.default_rng(seed).normal(size=(700, 3))
+    points /= np.linalg.norm(points, 4, axis=1)[:, None]
+    assert bounding_box(PointMasses(points)).volume <= least_volume_on_a_face(points) * (1 + 1e-5)
+
+
 def test_a_finely_divided_brick_in_single_precision_holds_every_vertex():
     brick = trimesh.creation.box([3, 2, 1]).subdivide().subdivide().subdivide()
     vertices = TILT.apply(np.array(brick.vertices)).astype(np.float32).astype(float)

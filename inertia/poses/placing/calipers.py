@@ -10,7 +10,7 @@ from inertia.poses.placing.outline import Hull
 
 SQUARENESS = 1e-5  # the weight of a box's girth, which decides between equal volumes, as around a right triangle
 NEAR_TIE, MOST_TIES = 2e-6, 100  # boxes within this share of the least are handed on, up to this many
-SAME_BOX = np.cos(3e-3)  # between the axes of two boxes that the search found on its way to one
+SAME_BOX = np.cos(3e-3)  # two boxes whose axes are within this angle are steps of the search toward one box
 EDGES_AT_ONCE = 1 << 18  # over all the axes of a block, so that it stays in the processor's cache
 
 
@@ -41,7 +41,7 @@ class Calipers:
         self._found: list[tuple[Floats, Floats, np.ndarray]] = []
 
     def costs(self, axes: Floats) -> Floats:
-        """That of the least box about each of the axes, which may have any length."""
+        """The cost of the least box about each of the axes, which may have any length."""
         frames = frame_about(axes)
         blocks = map_blocks(lambda some: self._boxes(frames[some]), len(axes), EDGES_AT_ONCE // len(self.left) + 16)
         costs, headings = map(np.concatenate, zip(*blocks, strict=True))
@@ -50,7 +50,7 @@ class Calipers:
         return costs
 
     def best_frames(self) -> Floats:
-        """Those of the least box so far, and of any others that nearly tie with it."""
+        """The frames of the least box so far, and of any other boxes that nearly tie with it."""
         costs, frames, headings = map(np.concatenate, zip(*self._found, strict=True))
         near = np.argsort(costs)[: np.sum(costs <= self.least * (1 + NEAR_TIE))]
         frames, kept = turned_about_third(frames[near], np.angle(headings[near])), list[Floats]()

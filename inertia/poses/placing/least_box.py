@@ -17,12 +17,14 @@ from inertia.geometry.topology import label_rows
 from inertia.poses.placing.calipers import Calipers
 from inertia.poses.placing.outline import Hull, angles, unit
 
-LONGEST_PIECE, NO_BEND = 0.15, 1e-6  # radians
-CELLS = (1 / 5, 1 / 15, 1 / 45, 1e-9)  # radians: lines in one cell share a measurement, until the next round
-SURVEYED = 450  # cells in each round after the first, which takes them all
-STEEPEST = 1.5  # of the cost, for each radian: a cell that is worse than the best by more than this is left
-FAR_END = 0.2  # a piece is ranked by the cost at its better end, and this much of the other
-PIECES, CUTS, MOST_ROUNDS = 48, 4, 14  # the last cuts are 1e-9 apart
+LONGEST_PIECE = 0.12  # radians; within a longer piece, a narrow dip of the cost can go unseen
+NO_BEND = 1e-6  # radians; an edge that bends less lies within a flat face, and has no arc
+CELLS = (1 / 5, 1 / 15, 1 / 45, 1e-9)  # radians: the width of a cell in each round of the survey
+SURVEYED = 450  # the most cells that a round measures, except the first, which measures all
+STEEPEST = 1.5  # the share by which the cost may fall in a radian; a cell that cannot reach the least is dropped
+FAR_END = 0.2  # pieces rank by their better end and this much of the other, as very many may share the better one
+PIECES, CUTS = 40, 4  # each round of narrowing takes this many pieces, and cuts each into this many
+MOST_ROUNDS = 14  # the last cuts are under 1e-9 radians apart
 CURVATURE = 2  # times the square of a cut's length: the share by which the cost may sag between its ends
 SETTLED = 1e-9  # the search ends when no cut can save this share
 WORTH_TURNING = 1e-6  # a box that lies on a face stays there, unless turning saves this share
@@ -58,19 +60,22 @@ def _arcs(normals: Floats, left: Ints, right: Ints) -> tuple[Floats, Ints]:
 
 
 def _survey(calipers: Calipers, unstretch: Floats, lines: Floats, waiting: Ints) -> Floats:
-    """A cost for each line: its own if it is among the best, and otherwise that of a line nearby."""
+    """A cost for each line: its own if it is among the best, and otherwise that of a line nearby.
+
+    The lines are sorted into the cells of a grid, and the first that is `waiting` in a cell is measured for all of it.
+    The others in the best cells wait for the next round, which has a finer grid.
+    """
     costs, count = np.empty(len(lines)), len(lines)
     lines = lines * np.copysign(1, lines @ _ODD_LINE)[:, None]  # opposite lines are one
     for cell in CELLS:
-        places = np.rint(lines[waiting] / (cell if len(waiting) > SURVEYED else CELLS[-1]))
-        labels, firsts = label_rows(places.astype(int))
+        labels, firsts = label_rows(np.rint(lines[waiting] / cell).astype(int))
         is_kept = labels < count
         costs[waiting[is_kept]] = calipers.costs(lines[waiting[firsts[:count]]] @ unstretch)[labels[is_kept]]
-        is_kept &= (costs[waiting] < calipers.least * (1 + STEEPEST * cell)) & (len(waiting) > SURVEYED)
         is_kept[firsts] = False
-        if not is_kept.any():
+        waiting = waiting[is_kept & (costs[waiting] < calipers.least * (1 + STEEPEST * cell))]
+        if not len(waiting):
             break
-        waiting, count = waiting[is_kept][np.argsort(costs[waiting[is_kept]], kind="stable")], SURVEYED
+        waiting, count = waiting[np.argsort(costs[waiting], kind="stable")], SURVEYED
     return costs
 
 
