@@ -8,7 +8,7 @@ import numpy as np
 from inertia.base.arrays import Floats
 from inertia.kernels.compile import Kernel, helper
 
-TRIANGLES_PER_SECOND, HARMONICS_PER_SECOND = 8e6, 6e8  # that the twins save; a harmonic is of one triangle
+TRIANGLES_PER_SECOND, HARMONICS_PER_SECOND = 8e6, 6e8  # that the twins save; harmonics count once for each triangle
 HEIGHTS_AT_ONCE = 1 << 13  # of each corner, so that their powers stay in the processor's cache
 _RUN = 256  # triangles, whose harmonics then stay in its nearest cache
 _FLOOR = 1e-200  # keeps high powers from becoming subnormal, which is slow
@@ -67,20 +67,21 @@ def sum_harmonics(corners: np.ndarray, weights: Floats, sums: np.ndarray) -> Non
 
 @partial(Kernel, reorder=True)
 def sum_harmonics_compiled(corners: np.ndarray, weights: Floats, sums: np.ndarray) -> None:
+    """The corners are x + iy and the terms are p + iq, as real arrays let the processor take several faces at once."""
+    shape = 3, _RUN
     for start in range(0, len(weights), _RUN):
-        work = np.zeros(12 * _RUN)  # corners and terms at fixed offsets, so the compiler sees that none overlap
+        x, y, p, q = np.zeros(shape), np.zeros(shape), np.zeros(shape), np.zeros(shape)  # one array would be slower
         for face in range(min(_RUN, len(weights) - start)):
-            for at in range(face, 3 * _RUN, _RUN):
-                place = corners[at // _RUN, start + face]
-                work[at], work[at + 3 * _RUN], work[at + 6 * _RUN] = place.real, place.imag, weights[start + face]
+            for corner in range(3):
+                at, place = (corner, face), corners[corner, start + face]
+                x[at], y[at], p[at] = place.real, place.imag, weights[start + face]
         for order in range(len(sums)):
             real = imaginary = 0.0
             for face in range(_RUN):
-                real, imaginary = real + work[8 * _RUN + face], imaginary + work[11 * _RUN + face]
+                real, imaginary = real + p[2, face], imaginary + q[2, face]
                 u = v = _FLOOR
                 for corner in range(3):
-                    at = corner * _RUN + face
-                    x, y, p, q = work[at], work[at + 3 * _RUN], work[at + 6 * _RUN], work[at + 9 * _RUN]
-                    u, v = u + x * p - y * q, v + x * q + y * p
-                    work[at + 6 * _RUN], work[at + 9 * _RUN] = u, v
+                    at = corner, face
+                    u, v = u + x[at] * p[at] - y[at] * q[at], v + x[at] * q[at] + y[at] * p[at]
+                    p[at], q[at] = u, v
             sums[order] += complex(real, imaginary)
