@@ -12,7 +12,7 @@ from numpydoc.docscrape import NumpyDocString
 import inertia
 import inertia.symbolic
 from inertia.base.results import Result
-from inertia.cli.main import COMMANDS
+from inertia.cli.main import app
 from tests.manual import ROOT, write_readers_files
 
 COMMAND_LINE = (ROOT / "docs/reference/command-line.md").read_text(encoding="utf-8")
@@ -66,12 +66,12 @@ def test_importing_the_package_imports_nothing_heavy():
 
 def test_help_gives_each_summary_whole(cli):
     listing = " ".join(cli("--help")[1].split())
-    for name, command in COMMANDS.items():
+    for name, command in app.commands.items():
         summary = " ".join(command.__doc__.split("\n\n")[0].split())
         assert f"{name} {summary}".replace("- ", "-") in listing.replace("- ", "-")  # a line may break at a hyphen
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", app.commands)
 def test_help_names_its_values_and_has_examples_that_run(name, cli):
     write_readers_files()
     text = cli(name, "--help")[1]

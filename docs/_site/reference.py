@@ -9,7 +9,7 @@ from types import ModuleType
 
 import inertia
 from docs._site.pages import SOURCE, append, fenced, toctree
-from inertia.cli.main import COMMANDS, main
+from inertia.cli.main import app, main
 
 FOLDER = SOURCE / "docs/reference"
 SUBMODULES = ("inertia.shapes", "inertia.plot", "inertia.symbolic")
@@ -62,8 +62,8 @@ def inheritance(kind: type) -> list[str]:
 
 
 def write_commands() -> None:
-    for name in COMMANDS:
+    for name in app.commands:
         with redirect_stdout(io.StringIO()) as output:
             main([name, "--help"])
         append(FOLDER / f"commands/{name}.md", f"# inertia {name}\n\n{fenced('text', output.getvalue())}")
-    append(FOLDER / "command-line.md", "## Commands\n\n" + toctree(f"commands/{name}" for name in COMMANDS))
+    append(FOLDER / "command-line.md", "## Commands\n\n" + toctree(f"commands/{name}" for name in app.commands))

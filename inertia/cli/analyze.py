@@ -9,7 +9,15 @@ import click
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import Result, Table
-from inertia.cli.many import ROWS_HELP, files_argument, finish, is_batch, jobs_option, refuse_for_many, scheduler_option
+from inertia.cli.many import (
+    ROWS_HELP,
+    bodies_argument,
+    finish,
+    is_batch,
+    jobs_option,
+    refuse_for_many,
+    scheduler_option,
+)
 from inertia.cli.options import POINT_HELP, Point, force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import LoadOptions
@@ -29,7 +37,7 @@ class WithAbout(Result):
 
 
 @click.command
-@files_argument
+@bodies_argument
 @takes_a_body
 @click.option(
     "--pca-of",

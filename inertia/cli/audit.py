@@ -7,20 +7,13 @@ import click
 
 from inertia.base.errors import InertiaError
 from inertia.base.results import counted
-from inertia.cli.many import is_batch, jobs_option, refuse_for_many, scheduler_option
+from inertia.cli.many import files_argument, is_batch, jobs_option, refuse_for_many, scheduler_option
 from inertia.cli.options import arg_option, force_option, json_option, package_option, pairs, show
 from inertia.formats.files import FIGURE, check_outputs
 
 
 @click.command
-@click.argument(
-    "files",
-    type=Path,
-    nargs=-1,
-    required=True,
-    metavar="FILE...",
-    help="URDF, xacro, MJCF or SDF files, or folders of them.",
-)
+@files_argument(help="URDF, xacro, MJCF or SDF files, or folders of them.")
 @click.option(
     "--fail-on",
     type=click.Choice(["warning", "error", "never"]),

@@ -7,7 +7,7 @@ import click
 
 from inertia.base.errors import InertiaError
 from inertia.cli.many import (
-    files_argument,
+    bodies_argument,
     finish,
     is_batch,
     jobs_option,
@@ -20,7 +20,7 @@ from inertia.workflows.options import LoadOptions
 
 
 @click.command
-@files_argument
+@bodies_argument
 @click.option("--to", metavar="urdf|sdf|mjcf|usd", help="The format to write.  [default: the suffix of -o]")
 @click.option("--whole", is_flag=True, help="Write a complete model of one body, not only the inertial.")
 @click.option("--name", metavar="NAME", help="The name of the body in a complete model.  [default: the file's name]")

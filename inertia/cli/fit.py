@@ -6,20 +6,14 @@ from pathlib import Path
 import click
 
 from inertia.base.errors import InertiaError
+from inertia.cli.many import files_argument
 from inertia.cli.options import force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, check_outputs
 from inertia.workflows.options import FOR_GEOMETRY, FOR_ROBOTS, LoadOptions
 
 
 @click.command
-@click.argument(
-    "files",
-    type=Path,
-    nargs=-1,
-    required=True,
-    metavar="FILE...",
-    help="Gyroscope logs of one body. Each is a table, or the zip file or workbook of an app.",
-)
+@files_argument(help="Gyroscope logs of one body. Each is a table, or the zip file or workbook of an app.")
 @click.option(
     "--from",
     "start",

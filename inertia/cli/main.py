@@ -18,29 +18,26 @@ from inertia.cli import align, analyze, audit, demo, export, fill, fit, lab, ori
 from inertia.kernels import switch
 
 # Their modules import the library only when a command runs.
-COMMANDS = {
-    str(command.name): command
-    for command in (
-        analyze.analyze,
-        spin.spin,
-        lab.lab,
-        fit.fit,
-        pca.pca,
-        orient.orient,
-        align.align,
-        export.export,
-        audit.audit,
-        fill.fill,
-        demo.demo,
-    )
-}
+COMMANDS = (
+    analyze.analyze,
+    spin.spin,
+    lab.lab,
+    fit.fit,
+    pca.pca,
+    orient.orient,
+    align.align,
+    export.export,
+    audit.audit,
+    fill.fill,
+    demo.demo,
+)
 
 
 class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Click would sort them by name, and cut each summary to one line."""
         with formatter.section("Commands"):
-            formatter.write_dl([(name, command.get_short_help_str(limit=200)) for name, command in COMMANDS.items()])
+            formatter.write_dl([(name, each.get_short_help_str(limit=200)) for name, each in self.commands.items()])
 
 
 @click.group(

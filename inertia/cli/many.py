@@ -3,24 +3,20 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from inertia.base.errors import InertiaError
+from inertia.cli.options import FILE_HELP
 
 if TYPE_CHECKING:
     from inertia.workflows.batch.rows import RowLayout
 
-files_argument = click.argument(
-    "files",
-    type=Path,
-    nargs=-1,
-    required=True,
-    metavar="FILE...",
-    help="A mesh, a table of point masses or a robot. You can also give many files, or folders.",
-)
+files_argument = partial(click.argument, "files", type=Path, nargs=-1, required=True, metavar="FILE...")
+bodies_argument = files_argument(help=f"{FILE_HELP} You can also give many files, or folders.")
 jobs_option = click.option(
     "--jobs", "-j", type=int, metavar="N", help="Use this many processes for many files.  [default: all cores]"
 )

@@ -6,7 +6,15 @@ from typing import Any
 
 import click
 
-from inertia.cli.many import ROWS_HELP, files_argument, finish, is_batch, jobs_option, refuse_for_many, scheduler_option
+from inertia.cli.many import (
+    bodies_argument,
+    finish,
+    is_batch,
+    jobs_option,
+    refuse_for_many,
+    rows_option,
+    scheduler_option,
+)
 from inertia.cli.options import force_option, json_option, plot_option, show, takes_a_body
 from inertia.formats.files import FIGURE, InFolder, check_outputs
 from inertia.workflows.options import LoadOptions
@@ -22,7 +30,7 @@ class OrientCommand(click.Command):
 
 
 @click.command(cls=OrientCommand)
-@files_argument
+@bodies_argument
 @click.option(
     "--output",
     "-o",
@@ -63,7 +71,7 @@ class OrientCommand(click.Command):
 @takes_a_body
 @json_option
 @plot_option
-@click.option("--rows", type=Path, metavar="FILE", help=ROWS_HELP)
+@rows_option
 @jobs_option
 @scheduler_option
 @force_option
