@@ -28,9 +28,10 @@ def missing_height(points: Floats, steps: Floats, spacing: float, target: Surfel
 
     `points` are the scan's, laid on the target, and `steps` lead from them to it.
     """
-    normals, is_off = target.normals_at(points + steps), lengths(steps) > BURIED * np.median(lengths(steps))
+    normals, distances = target.normals_at(points + steps), lengths(steps)
+    is_off = distances > BURIED * np.median(distances)
     is_buried = is_off & (target.outward(np.vecdot(steps, normals)) > 0)
-    kept = ~is_off | is_buried | (lengths(steps) <= allowed)  # the others are strays
+    kept = ~is_off | is_buried | (distances <= allowed)  # the others are strays
     points, normals, is_buried = points[kept], normals[kept], is_buried[kept]
     tree = point_tree(points)
 
@@ -57,8 +58,10 @@ def missing_height(points: Floats, steps: Floats, spacing: float, target: Surfel
         stands = (heights > allowed) & ((aside < OFF_CENTRE) | on_footprint) & ~overhangs
         return rows[stands], heights[stands]
 
-    points_each, every = (target.spacing / spacing) ** 2, np.arange(len(target.points))
-    # The places are in random order. A piece has EXPECTED_POINTS among the first, so if none stands, it is not there.
+    points_each = (target.spacing / spacing) ** 2  # of the scan, for each place of the target
+    every = np.arange(len(target.points))
+    # The places are in random order, so the first ones are a sample that is as dense as the scan. A piece that counts
+    # should have EXPECTED_POINTS in that sample too, and is as unlikely to have none. If none stands, we skip the rest.
     first, rest = np.split(every, [int(np.ceil(points_each * len(every)))])
     rows, heights = in_blocks(standing, first)
     if len(rows):
