@@ -20,6 +20,7 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr("inertia.formats.tables.arrays.CHUNK_CELLS", 2000)
     monkeypatch.setattr("inertia.formats.tables.parquet.CHUNK_CELLS", 8000)
     monkeypatch.setattr("inertia.formats.tables.text.CHUNK_CHARACTERS", 40_000)
+    monkeypatch.setattr("inertia.formats.tables.text.BLOCK_BYTES", 10_000)  # the compiled reader holds 16 at once
 
 
 def rows(count):
