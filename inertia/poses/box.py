@@ -12,13 +12,10 @@ from inertia.base.results import Result, Table, number, vector
 from inertia.bodies.body import Body, as_held, with_geometry
 from inertia.bodies.from_trimesh import TrimeshObject, trimesh_surface
 from inertia.bodies.mesh import Mesh
-from inertia.poses.orient import lies_in_its_plane, matrix_table, read_options, smallest_turn
+from inertia.poses.orient import lies_in_its_plane, matrix_table, read_options, search, smallest_turn
 from inertia.poses.placing.calipers import cost, rectangle_frames
 from inertia.poses.placing.least_box import box_frames
 from inertia.poses.placing.outline import Hull, Outline
-from inertia.poses.search.candidates import Candidates, candidate_frames
-from inertia.poses.search.selection import best_by_moments
-from inertia.poses.search.unit_parts import unit_shape
 
 QHULL_JOGGLE = 1e-11  # of the width: enough that Qhull merges no faces
 FLARE = 1e-6  # of the width: more than single precision rounds by, so that no point within a flat face is a corner
@@ -27,6 +24,8 @@ _SIGNED = np.array(
     [np.diag(signs)[list(order)] for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
 )
 _BOX_TURNS = _SIGNED[np.linalg.det(_SIGNED) > 0]
+# Of equal boxes, the one nearest to this frame is taken. It is near the canonical one, and lines up with no symmetry.
+_PREFERRED = Rotation.from_rotvec([0.0137, 0.0219, 0.0311]).as_matrix() * [[1], [0.83], [0.61]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,19 +105,20 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     is_plane = lies_in_its_plane(body)
     placing, up = read_options(axes, "z" if is_plane else None)
     outline = Outline.of(body, "bounding_box")
-    shape = unit_shape(body, for_symmetry=True)
-    outline = outline.seen_from(shape.center, np.eye(3))
+    center, _, choice = search(body, up)
+    own = choice.frames[smallest_turn(placing @ choice.frames)]
+    outline = outline.seen_from(center, own)
     length = np.ptp(outline.points, axis=0).max() or 1.0
     span, dimensions = outline.span()
-    frames = np.empty((0, 3, 3))
+    frames = np.eye(3)[None]
     if dimensions == 3:
-        frames = box_frames(Hull.around(outline.points / length, span, QHULL_JOGGLE, FLARE), span)
+        hull = Hull.around(outline.points / length, span, QHULL_JOGGLE, FLARE)
+        frames = np.vstack([frames, box_frames(hull, span)])
     elif dimensions == 2:
-        frames = rectangle_frames(outline.points / length, span[2] if up is None else up)
+        found = rectangle_frames(outline.points / length, np.eye(3)[2] if is_plane else span[2])
+        frames = np.vstack([frames[: len(outline.rounds)], found])
     elif dimensions == 1 and not is_plane:
         frames = span[None]
-    if outline.rounds or not len(frames):  # a box on facets lies a little askew on the true curves
-        frames = np.vstack([candidate_frames(shape, shape.covariance, up).frames[:1], frames])
 
     high, low = (sign * outline.reach(sign * frames.reshape(-1, 3)).reshape(-1, 3) for sign in (1, -1))
     sizes = np.where(np.arange(3) < dimensions, high - low, 0)
@@ -127,15 +127,11 @@ def bounding_box(body: Body, *, axes: str = "xyz") -> BoundingBox:
     turned = np.einsum("tij,fj->fti", np.abs(turns), sizes)
     fits = (turned[..., 1:] <= turned[..., :-1] * (1 + SAME_SIZE)).all(axis=2)
     fits &= (costs <= costs.min() * (1 + SAME_SIZE))[:, None]
-    boxes, ways = fits.nonzero()
-    # Of equal boxes and their turns, the body's own moments choose, so that a turned copy gets the same pose.
-    fitting = turns[ways] @ frames[boxes]
-    chosen = best_by_moments(shape, Candidates(fitting))[0]
-    frame = chosen[smallest_turn(placing @ chosen)]
-    index = np.einsum("nij,ij->n", fitting, frame).argmax()  # where that frame stands among those that fit
-    best, turn = boxes[index], ways[index]
+    nearness = np.einsum("tij,fjk,ik->ft", turns, frames, _PREFERRED)
+    best, turn = np.unravel_index(np.where(fits, nearness, -np.inf).argmax(), fits.shape)
 
-    rotation, middle = placing @ frame, shape.center + (high + low)[best] / 2 @ frames[best]
+    rotation = placing @ turns[turn] @ frames[best] @ own
+    middle = center + (high + low)[best] / 2 @ frames[best] @ own
     size = np.maximum.accumulate(turned[best, turn, ::-1])[::-1]
     motion = RigidTransform.from_components(-rotation @ middle, Rotation.from_matrix(rotation))
     return BoundingBox(as_held(RigidTransform.from_translation(size), held).translation, as_held(motion, held))

@@ -123,3 +123,14 @@ def test_a_finely_divided_brick_in_single_precision_holds_every_vertex():
 @pytest.mark.parametrize("body", [shapes.box([3, 2, 1]), trimesh.creation.box([2, 2, 2])])
 def test_a_symmetric_part_that_lies_square_is_not_turned(body):
     assert_allclose(bounding_box(body).matrix, np.eye(4), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "mesh",
+    [trimesh.creation.cylinder(10, 20, sections=7), trimesh.convex.convex_hull([[0, 0, 0], *np.diag([40, 25, 10])])],
+    ids=["a prism whose moments are blind to its corners", "a corner with four boxes of one volume"],
+)
+def test_turned_copies_get_one_pose_among_equal_boxes(mesh):
+    copies = [Rotation.random(rng=seed).apply(np.array(mesh.vertices)) for seed in range(10)]
+    first, *others = (bounding_box(Mesh(copy, mesh.faces)).transform.apply(copy) for copy in copies)
+    assert max(gap(other, first, mesh.faces) for other in others) < 1e-6

@@ -68,7 +68,7 @@ class Calipers:
         outline = self._edges.take(edges, axis=1)
         x, y = (np.einsum("ij,ij->j", outline, row.take(views, axis=1)) for row in (first, second))
         views, headings, sizes = _rectangles(x, y, views)
-        areas = sizes[0] * sizes[1]
+        areas = cost(sizes.T)
         ties = np.flatnonzero(areas == np.minimum.reduceat(areas, views.searchsorted(each)).take(views))
         best = ties[views[ties].searchsorted(each)]
         return cost(np.vstack([sizes[:, best], np.ptp(third.T @ self._corners, axis=1)]).T), headings[best]

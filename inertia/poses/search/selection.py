@@ -63,7 +63,7 @@ class Choice:
 
 
 def choose_pose(shape: UnitShape, candidates: Candidates) -> Choice:
-    frames, rivals = best_by_moments(shape, candidates)
+    frames, rivals = _best_by_moments(shape, candidates)
     if all_symmetric(shape, frames):
         return Choice(frames, rivals)
     kept = _best_by_surface(shape, frames)
@@ -71,7 +71,7 @@ def choose_pose(shape: UnitShape, candidates: Candidates) -> Choice:
     return Choice(frames[kept], np.concatenate([rivals, np.delete(frames, kept, axis=0)]))
 
 
-def best_by_moments(shape: UnitShape, candidates: Candidates) -> tuple[Floats, Floats]:
+def _best_by_moments(shape: UnitShape, candidates: Candidates) -> tuple[Floats, Floats]:
     """The frames that win, and those that nearly did. A spare frame wins only where no ordinary one does."""
     frames = np.concatenate([candidates.frames, candidates.spares])
     margins = [*np.maximum(MOMENT_MARGINS, shape.moment_error), *(EXACT_MARGINS if shape.tie <= EXACT_TIE else ())]
