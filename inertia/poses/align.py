@@ -252,8 +252,7 @@ def _fit_scan(pair: ScanPair, scan_moves: bool) -> Alignment:
     size_ratio = (pair.scan.radius / radius) ** (1 if scan_moves else -1)
     remark = ""
     if verdict == "different" and not FRAGMENT < pair.scan.radius / radius < 1 / PART:
-        remark = UNITS_REMARK.format(size_ratio)
-        remark += " A scan must span half of the shape." * (pair.scan.radius < radius)
+        remark = UNITS_REMARK.format(size_ratio) + " A scan must span half of the shape."
     elif fit.may_be_hidden:
         remark = (
             "The scan shows only a part of the other. The rest may be hidden or missing: "

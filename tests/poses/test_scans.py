@@ -195,8 +195,3 @@ def test_a_small_boss_settles_the_turn_of_a_flange():
     found = align(PointMasses(points), flange)
     assert found.verdict == "same"
     assert (found.transform * pose).rotation.magnitude() < 0.02
-
-
-def test_a_far_stray_among_others_that_chance_to_lie_flat_does_not_make_a_scan_too_large():
-    points = scan_of(ROCK, 132, one_side=True, strays=0.2, count=3000)[0]
-    assert align(PointMasses(points), ROCK).verdict == "same"

@@ -67,7 +67,7 @@ class ScanPair:
     def judged(self) -> tuple[ScanFit, str]:
         """The best proper fit and its verdict."""
         fit, size = self._fit(1, ROUNDS), self.scan.radius / self.other.radius
-        if size <= FRAGMENT:
+        if not FRAGMENT < size < 1 / FRAGMENT:
             return fit, "different"
         allowed, across = self._allowed, self.tolerance * middle_width(np.cov(self._target.points.T))
         if fit.patch_worst > allowed:
