@@ -125,11 +125,14 @@ def test_a_symmetric_part_that_lies_square_is_not_turned(body):
     assert_allclose(bounding_box(body).matrix, np.eye(4), atol=1e-12)
 
 
-@pytest.mark.parametrize(
-    "mesh",
-    [trimesh.creation.cylinder(10, 20, sections=7), trimesh.convex.convex_hull([[0, 0, 0], *np.diag([40, 25, 10])])],
-    ids=["a prism whose moments are blind to its corners", "a corner with four boxes of one volume"],
-)
+EQUAL_BOXES = {
+    "a prism whose moments are blind to its corners": trimesh.creation.cylinder(10, 20, sections=7),
+    "a corner with four boxes of one volume": trimesh.convex.convex_hull([[0, 0, 0], *np.diag([40, 25, 10])]),
+    "a pyramid with mirrored boxes about one axis": trimesh.creation.cone(1, 0.4, sections=5),
+}
+
+
+@pytest.mark.parametrize("mesh", EQUAL_BOXES.values(), ids=EQUAL_BOXES)
 def test_turned_copies_get_one_pose_among_equal_boxes(mesh):
     copies = [Rotation.random(rng=seed).apply(np.array(mesh.vertices)) for seed in range(10)]
     first, *others = (bounding_box(Mesh(copy, mesh.faces)).transform.apply(copy) for copy in copies)

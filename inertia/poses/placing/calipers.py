@@ -13,6 +13,8 @@ NEAR_TIE, MOST_TIES = 2e-6, 100  # boxes within this share of the least are hand
 SAME_BOX = np.cos(3e-3)  # two boxes whose axes are within this angle are steps of the search toward one box
 EDGES_AT_ONCE = 1 << 18  # over all the axes of a block, so that it stays in the processor's cache
 
+Boxes = tuple[Floats, Floats, np.ndarray]  # each one's cost, a frame about its axis, and its heading in that frame
+
 
 def cost(sizes: Floats) -> Floats:
     """The volume or area, for sizes in units of about the body's length."""
@@ -38,14 +40,14 @@ class Calipers:
         self.least = np.inf
         self._normals, self._corners = hull.normals, hull.corners.T.copy()
         self._edges = self._corners[:, hull.heads[sides]] - self._corners[:, hull.tails[sides]]
-        self._found: list[tuple[Floats, Floats, np.ndarray]] = []
+        self._found: list[Boxes] = []
 
     def costs(self, axes: Floats) -> Floats:
         """The cost of the least box about each of the axes, which may have any length."""
         frames = frame_about(axes)
         blocks = map_blocks(lambda some: self._boxes(frames[some]), len(axes), EDGES_AT_ONCE // len(self.left) + 16)
-        costs, headings = map(np.concatenate, zip(*blocks, strict=True))
-        self._found.append((costs, frames, headings))
+        costs = np.concatenate([least for least, _ in blocks])
+        self._found += [boxes for _, boxes in blocks]
         self.least = min(self.least, costs.min())
         return costs
 
@@ -56,22 +58,26 @@ class Calipers:
         frames, kept = turned_about_third(frames[near], np.angle(headings[near])), list[Floats]()
         while len(frames) and len(kept) < MOST_TIES:
             kept.append(frames[0])
-            frames = frames[np.abs(frames @ frames[0].T).max(axis=2).min(axis=1) < SAME_BOX]
+            cosines = np.abs(frames[0] @ frames.reshape(-1, 3).T).max(axis=0)  # to the nearest of its axes
+            frames = frames[np.minimum(cosines[::3], cosines[1::3]) < SAME_BOX]
         return np.array(kept)
 
-    def _boxes(self, frames: Floats) -> tuple[Floats, np.ndarray]:
-        """Seen along a frame's third row, the hull's outline is the edges between a front face and a back one."""
-        (first, second, third), each = frames.transpose(1, 2, 0).copy(), np.arange(len(frames))
+    def _boxes(self, frames: Floats) -> tuple[Floats, Boxes]:
+        """The least cost about each frame's third row, and the boxes that tie for it, as mirror images do.
+
+        Seen along that row, the hull's outline is the edges between a front face and a back one.
+        """
+        first, second, third = frames.transpose(1, 2, 0).copy()
         is_front = self._normals @ third > 0
         on_outline = is_front.take(self.left, axis=0) != is_front.take(self.right, axis=0)
         edges, views = np.divmod(np.flatnonzero(on_outline), len(frames))
         outline = self._edges.take(edges, axis=1)
         x, y = (np.einsum("ij,ij->j", outline, row.take(views, axis=1)) for row in (first, second))
         views, headings, sizes = _rectangles(x, y, views)
-        areas = cost(sizes.T)
-        ties = np.flatnonzero(areas == np.minimum.reduceat(areas, views.searchsorted(each)).take(views))
-        best = ties[views[ties].searchsorted(each)]
-        return cost(np.vstack([sizes[:, best], np.ptp(third.T @ self._corners, axis=1)]).T), headings[best]
+        costs = cost(np.vstack([sizes, np.ptp(third.T @ self._corners, axis=1).take(views)]).T)
+        least = np.minimum.reduceat(costs, views.searchsorted(np.arange(len(frames))))
+        ties = np.flatnonzero(costs <= least.take(views) * (1 + NEAR_TIE))
+        return least, (costs[ties], frames[views[ties]], headings[ties])
 
 
 def _rectangles(x: Floats, y: Floats, polygons: Ints) -> tuple[Ints, np.ndarray, Floats]:
