@@ -18,7 +18,7 @@ POINTS_PER_SECOND = 2e8  # that the twin saves
 # A body comes down to ten sums: a measure, a first moment x, y, z, and xx, xy, xz, yy, yz, zz.
 UNFOLDED = np.array([0, 1, 2, 3, 4, 5, 6, 5, 7, 8, 6, 8, 9])  # the measure, the first moment and the whole matrix
 POINT_BLOCK = 128 * RUN
-CACHED_POINTS = 8 * RUN  # whose terms stay in the processor's cache, and are too few for BLAS to use threads
+CACHED_POINTS = 32 * RUN  # whose terms stay in the processor's cache; with fewer, threads wait for each other's Python
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +99,10 @@ def sum_points(coordinates: Floats, weights: Floats) -> tuple[Floats, Floats, in
     for start in range(0, len(weights), CACHED_POINTS):
         run = slice(start, start + CACHED_POINTS)
         w, r = weights[run], coordinates.reshape(-1, 3)[run].T.copy()
-        anchors.append(np.vecdot(r, w) / (w.sum() or 1.0))
+        anchors.append(np.einsum("ij,j", r, w) / (w.sum() or 1.0))  # BLAS's own threads would change the last digits
         r -= anchors[-1][:, None]
-        rows.append([w.sum(), *np.vecdot(r, w), *np.vecdot((w * r)[:, None], r).take([0, 1, 2, 4, 5, 8])])
+        wr = w * r
+        rows.append(np.hstack([w.sum(), wr.sum(axis=1), *(np.einsum("ij,j", r[k:], wr[k]) for k in range(3))]))
     return np.array(anchors), np.array(rows), int(np.count_nonzero(weights < 0))
 
 
