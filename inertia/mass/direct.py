@@ -12,10 +12,8 @@ from inertia.base.threads import map_blocks
 from inertia.kernels.compile import helper
 from inertia.kernels.sums import Terms, offset_loop
 from inertia.kernels.switch import choose
-from inertia.mass.moments import POINTS_PER_SECOND, UNFOLDED, point_block
+from inertia.mass.moments import CACHED_POINTS, POINTS_PER_SECOND, UNFOLDED, point_block
 from inertia.mass.tensors import tensor_of
-
-INERTIA_BLOCK = 1 << 15  # points; threads lose more than they gain on shorter blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,5 +70,5 @@ def sum_inertia(coordinates: Floats, weights: Floats, origin: Floats) -> Terms:
 
 def point_inertia(positions: NDArray[Any], masses: NDArray[Any] | None, origin: Floats) -> DirectSums:
     loop = choose(sum_inertia, offset_loop(inertia_terms), len(positions) / POINTS_PER_SECOND)
-    rows = map_blocks(lambda rows: loop(*point_block(positions, masses, rows), origin), len(positions), INERTIA_BLOCK)
+    rows = map_blocks(lambda rows: loop(*point_block(positions, masses, rows), origin), len(positions), CACHED_POINTS)
     return DirectSums.from_rows(origin, rows)

@@ -99,10 +99,11 @@ def sum_points(coordinates: Floats, weights: Floats) -> tuple[Floats, Floats, in
     for start in range(0, len(weights), CACHED_POINTS):
         run = slice(start, start + CACHED_POINTS)
         w, r = weights[run], coordinates.reshape(-1, 3)[run].T.copy()
-        anchors.append(np.einsum("ij,j", r, w) / (w.sum() or 1.0))  # BLAS's own threads would change the last digits
+        total = w.sum()
+        anchors.append(np.einsum("ij,j", r, w) / (total or 1.0))  # BLAS's own threads would change the last digits
         r -= anchors[-1][:, None]
         wr = w * r
-        rows.append(np.hstack([w.sum(), wr.sum(axis=1), *(np.einsum("ij,j", r[k:], wr[k]) for k in range(3))]))
+        rows.append(np.hstack([total, wr.sum(axis=1), *(np.einsum("ij,j", r[k:], wr[k]) for k in range(3))]))
     return np.array(anchors), np.array(rows), int(np.count_nonzero(weights < 0))
 
 

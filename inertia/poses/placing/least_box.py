@@ -11,6 +11,7 @@ thin body's box changes fastest near its short axis.
 import numpy as np
 
 from inertia.base.arrays import Floats, Ints
+from inertia.base.ranges import ranges
 from inertia.base.threads import serial_blas
 from inertia.geometry.integrals import face_areas
 from inertia.geometry.topology import label_rows
@@ -49,8 +50,7 @@ def _arcs(normals: Floats, left: Ints, right: Ints) -> tuple[Floats, Ints]:
     """The faces' normals followed by lines between them, and which two of all these are the ends of each piece."""
     bends = angles(normals[left], normals[right])
     counts = np.ceil((bends - NO_BEND) / LONGEST_PIECE).astype(int)
-    edges = np.arange(len(left)).repeat(counts)
-    steps = np.arange(len(edges)) - edges.searchsorted(edges)
+    edges, steps = ranges(np.zeros_like(counts), counts)
     pieces, inner = np.column_stack([left[edges], right[edges]]), np.flatnonzero(steps)
     pieces[inner, 0] = pieces[inner - 1, 1] = len(normals) + np.arange(len(inner))
     edges = edges[inner]

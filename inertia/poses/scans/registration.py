@@ -43,6 +43,7 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
     center, noise = target.points.mean(axis=0), max(roughness, LEAST_NOISE)
     starts = motions_about(target.axes.T @ (HALF_TURNS * scan.axes), end=center)
     best, least, off = starts[0], np.inf, everywhere[:0]
+    tree = point_tree(checked)
     for attempt in range(rounds):
         references = _mixed(trusted, np.intersect1d(off, trusted), SCAN_REFERENCES, rng)
         voted = table.motions(scan, references, _mixed(trusted, off, PARTNERS, rng), rng)
@@ -61,7 +62,7 @@ def find_pose(scan: Surfels, flat: np.ndarray, target: Surfels, roughness: float
         if (cost := misfit(distances, OFF * noise)) < least:
             best, least = pose, float(cost)
             limit = OFF * max(min(noise, float(np.median(distances))), LEAST_NOISE)
-            off = np.flatnonzero(patchwise(point_tree(checked), distances, limit, scan.area))
+            off = np.flatnonzero(patchwise(tree, distances, limit, scan.area))
         if len(off) <= FEW_OFF * len(checked) and (
             attempt or np.median(distances) < 2 * LEAST_NOISE or flat.mean() > 0.5
         ):
